@@ -1,0 +1,5 @@
+//! What is installed, as elements and diagnostics.
+
+mod element;
+
+pub use element::{Access, Element, Kind, Source};

@@ -1,0 +1,56 @@
+//! The command line: one file a subcommand.
+
+mod completions;
+mod failure;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::{Args, Parser, Subcommand};
+
+use crate::environment::Environment;
+pub use failure::{BadInput, Outcome};
+
+/// Names the installed skill that fits each prompt, or says nothing
+#[derive(Parser)]
+#[command(name = "skillcue", version, max_term_width = 100)]
+struct Cli {
+    #[command(flatten)]
+    globals: Globals,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Args)]
+pub struct Globals {
+    /// The project's directory [default: the working directory]
+    #[arg(long, global = true, value_name = "DIR")]
+    project: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Completions),
+}
+
+pub fn run() -> ExitCode {
+    let Cli { globals, command } = Cli::parse();
+    let _ = &globals;
+    failure::exit_code(match command {
+        Command::Completions(command) => command.run(),
+    })
+}
+
+impl Globals {
+    pub fn environment(&self) -> anyhow::Result<Environment> {
+        let given = self.project.clone().unwrap_or_else(|| ".".into());
+        let project = given
+            .canonicalize()
+            .with_context(|| BadInput(format!("cannot open the project {}", given.display())))?;
+        if !project.is_dir() {
+            anyhow::bail!(BadInput(format!("the project {} is not a folder", given.display())));
+        }
+        Ok(Environment::for_project(project)?)
+    }
+}

@@ -1,0 +1,60 @@
+//! Text as people really save it, turned into clean UTF-8 with `\n` line ends.
+
+use std::fs::OpenOptions;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+
+/// Reads a regular file of at most `max_bytes`.
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Diagnostic> {
+    read_optional_text(path, max_bytes)?.ok_or_else(|| Diagnostic::new(path, "no such file"))
+}
+
+/// Like [`read_text`], for a file that need not exist.
+pub fn read_optional_text(path: &Path, max_bytes: u64) -> Result<Option<String>, Diagnostic> {
+    match read_bytes(path, max_bytes) {
+        Ok(bytes) => Ok(Some(decode(bytes))),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        Err(error) => Err(Diagnostic::new(path, error)),
+    }
+}
+
+/// Drops a byte-order mark, follows it to UTF-16, and replaces what is not valid with U+FFFD.
+pub fn decode(bytes: Vec<u8>) -> String {
+    let text = match bytes.as_slice() {
+        [0xFF, 0xFE, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+    };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units)
+}
+
+fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut options = OpenOptions::new();
+    options.read(true);
+    // Opening a FIFO would otherwise wait for a writer.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+    let file = options.open(path)?;
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    if metadata.len() > max_bytes {
+        let size = metadata.len();
+        return Err(io::Error::other(format!("{size} bytes is over the limit of {max_bytes}")));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    file.take(max_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

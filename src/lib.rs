@@ -1,0 +1,10 @@
+//! The inside of the `skillcue` executable; `ARCHITECTURE.md` is the map.
+//!
+//! Internal: this target serves the project's own benchmarks and fuzzers, and offers no stable API.
+#![doc(hidden)]
+
+pub mod catalog;
+pub mod cli;
+pub mod diagnostic;
+pub mod environment;
+pub mod files;

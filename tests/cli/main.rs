@@ -1,0 +1,4 @@
+//! Behaviour, tested through the real executable. One test target keeps linking quick.
+
+mod completions;
+mod sandbox;
