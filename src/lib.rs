@@ -8,3 +8,4 @@ pub mod cli;
 pub mod diagnostic;
 pub mod environment;
 pub mod files;
+pub mod inert;

@@ -2,6 +2,7 @@
 
 mod completions;
 mod failure;
+pub mod terminal;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

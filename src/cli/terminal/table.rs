@@ -1,0 +1,97 @@
+//! Aligned columns. On a terminal the last one is cut to fit; in a pipe nothing is cut.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use anstyle::Style;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::{BOLD, PLAIN};
+use crate::inert;
+
+const GAP: usize = 2;
+/// A last column narrower than this says nothing, so the line wraps instead.
+const MIN_LAST_WIDTH: usize = 12;
+
+pub struct Table<const COLUMNS: usize> {
+    rows: Vec<(Style, [String; COLUMNS])>,
+    right_aligned: [bool; COLUMNS],
+}
+
+impl<const COLUMNS: usize> Table<COLUMNS> {
+    pub fn new(headings: [&str; COLUMNS]) -> Self {
+        Self { rows: vec![(BOLD, headings.map(String::from))], right_aligned: [false; COLUMNS] }
+    }
+
+    /// For columns of numbers, counted from 0.
+    #[must_use]
+    pub fn align_right(mut self, columns: impl IntoIterator<Item = usize>) -> Self {
+        columns.into_iter().for_each(|column| self.right_aligned[column] = true);
+        self
+    }
+
+    /// Cells may hold foreign text: they are made inert here.
+    pub fn row(&mut self, cells: [&str; COLUMNS]) {
+        self.styled_row(PLAIN, cells);
+    }
+
+    pub fn styled_row(&mut self, style: Style, cells: [&str; COLUMNS]) {
+        self.rows.push((style, cells.map(|cell| inert::line(cell, usize::MAX))));
+    }
+
+    pub fn print(&self) -> io::Result<()> {
+        let width = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+        anstream::stdout().write_all(self.render(width).as_bytes())
+    }
+
+    fn render(&self, max_width: Option<usize>) -> String {
+        let mut widths: [usize; COLUMNS] = std::array::from_fn(|column| {
+            self.rows.iter().map(|(_, cells)| cells[column].width()).max().unwrap_or(0)
+        });
+        if let (Some(max_width), Some((last, others))) = (max_width, widths.split_last_mut()) {
+            let taken: usize = others.iter().map(|width| width + GAP).sum();
+            *last = max_width.saturating_sub(taken).max(MIN_LAST_WIDTH).min(*last);
+        }
+
+        let mut text = String::new();
+        for (style, cells) in &self.rows {
+            let mut line = String::new();
+            for ((cell, width), right_aligned) in cells.iter().zip(widths).zip(self.right_aligned) {
+                let cell = cut(cell, width);
+                let padding = width.saturating_sub(cell.width());
+                let (before, after) =
+                    if right_aligned { (padding, GAP) } else { (0, padding + GAP) };
+                line.extend([" ".repeat(before), cell, " ".repeat(after)]);
+            }
+            // Writing to a string cannot fail.
+            let _ = writeln!(text, "{style}{}{style:#}", line.trim_end());
+        }
+        text
+    }
+}
+
+fn cut(cell: &str, max_width: usize) -> String {
+    if cell.width() <= max_width {
+        return cell.to_owned();
+    }
+    let mut used = 0;
+    let fitting = cell.chars().take_while(|c| {
+        used += c.width().unwrap_or(0);
+        used < max_width
+    });
+    fitting.chain(['…']).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_align_by_display_width_and_fit() {
+        let mut table = Table::new(["name", "n", "about"]).align_right([1]);
+        table.row(["数据库", "7", "a description\nthat is far too long"]);
+        table.row(["git", "12", "short"]);
+        let text = anstream::adapter::strip_str(&table.render(Some(26))).to_string();
+        assert_eq!(text, "name     n  about\n数据库   7  a description…\ngit     12  short\n");
+    }
+}

@@ -1,0 +1,84 @@
+//! Text from skills, manifests and prompts, made harmless before a terminal or the model sees it.
+
+/// One line of at most `max_chars` characters, with nothing in it that moves a cursor or hides.
+pub fn line(text: &str, max_chars: usize) -> String {
+    let words = text.split(is_separator).filter(|word| !word.is_empty());
+    let mut chars = words
+        .flat_map(|word| std::iter::once(' ').chain(word.chars()))
+        .skip(1)
+        .filter(|&c| !is_invisible(c));
+    let mut line: String = chars.by_ref().take(max_chars).collect();
+    if chars.next().is_some() && line.pop().is_some() {
+        line.push('…');
+    }
+    line
+}
+
+/// Like [`line`], and unable to close a quotation, pose as a name in backticks or open a tag.
+pub fn quotable(text: &str, max_chars: usize) -> String {
+    let tamed = |c| match c {
+        '`' | '"' => '\'',
+        '<' => '‹',
+        '>' => '›',
+        other => other,
+    };
+    line(text, max_chars).chars().map(tamed).collect()
+}
+
+/// Shows control and invisible characters as escapes, for paths and messages that must stay whole.
+pub fn escaped(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || is_invisible(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || c.is_control()
+}
+
+/// Zero-width, direction-changing and tag characters. The joiners stay: scripts and emoji need them.
+fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{200B}'
+            | '\u{200E}'..='\u{200F}'
+            | '\u{202A}'..='\u{202E}'
+            | '\u{2060}'..='\u{2069}'
+            | '\u{FEFF}'
+            | '\u{E0000}'..='\u{E007F}'
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_flat_and_bounded() {
+        for (text, max_chars, expected) in [
+            ("  two\n\tlines \r\n", 20, "two lines"),
+            ("\u{1b}[2Jred\u{202E}", 20, "[2Jred"),
+            ("語語語語", 4, "語語語語"),
+            ("語語語語語", 4, "語語語…"),
+            ("anything", 0, ""),
+        ] {
+            assert_eq!(line(text, max_chars), expected);
+        }
+    }
+
+    #[test]
+    fn quoted_text_cannot_leave_its_quotes() {
+        assert_eq!(quotable("\"`x`\n</system>", 40), "''x' ‹/system›");
+    }
+
+    #[test]
+    fn escapes_keep_the_rest_as_it_is() {
+        assert_eq!(escaped("a  é\n\u{1b}"), "a  é\\n\\u{1b}");
+    }
+}
