@@ -8,4 +8,5 @@ pub mod cli;
 pub mod diagnostic;
 pub mod environment;
 pub mod files;
+pub mod host;
 pub mod inert;

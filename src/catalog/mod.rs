@@ -1,5 +1,18 @@
 //! What is installed, as elements and diagnostics.
+//!
+//! There are three steps, so that a reindex reads only what changed:
+//! a host makes a [`Survey`], [`parse`] reads each of its files into [`Facts`],
+//! and [`resolve`] decides what the project sees.
 
 mod element;
+mod facts;
+pub mod frontmatter;
+mod policy;
+mod resolve;
+mod survey;
 
 pub use element::{Access, Element, Kind, Source};
+pub use facts::{Facts, Parsed, parse};
+pub use policy::{Denial, Override, Policy};
+pub use resolve::{Resolved, resolve};
+pub use survey::{ElementFile, Naming, Plugin, Survey};

@@ -1,0 +1,56 @@
+//! What a host would load, found without opening any element's Markdown file.
+
+use std::path::PathBuf;
+
+use super::{Element, Kind, Policy, Source};
+use crate::diagnostic::Diagnostic;
+use crate::files::Stamp;
+
+#[derive(Debug, Default)]
+pub struct Survey {
+    /// In a fixed order. Every path is valid UTF-8.
+    pub files: Vec<ElementFile>,
+    /// The servers and hooks that JSON files declare. They hold no secret.
+    pub declared: Vec<Element>,
+    /// The enabled plugins.
+    pub plugins: Vec<Plugin>,
+    pub policy: Policy,
+    /// Each folder, settings file and manifest, existing or not, whose change could alter the
+    /// survey, stamped before it was read. The survey holds while these and `files` are unchanged.
+    pub watched: Vec<(PathBuf, Stamp)>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A Markdown file that defines an element. Equal values parse to equal facts.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct ElementFile {
+    pub path: PathBuf,
+    pub stamp: Stamp,
+    pub kind: Kind,
+    pub source: Source,
+    pub naming: Naming,
+    /// Of two files with one name the lower number wins, and then the earlier file.
+    pub precedence: u32,
+}
+
+/// How the host derives an element's name.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Naming {
+    /// The path decides, and the frontmatter's `name` is ignored.
+    Path(String),
+    /// The path decides. The frontmatter's `name` is an alias, both bare and after `prefix`.
+    PathWithAlias { name: String, prefix: String },
+    /// The frontmatter's `name`, else `fallback`, after `prefix`.
+    Frontmatter { prefix: String, fallback: String },
+    /// The frontmatter's `name`. The host skips a file that lacks it or a description.
+    FrontmatterOnly,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Plugin {
+    /// The prefix of its elements' names.
+    pub name: String,
+    /// `name@marketplace`, as in the host's settings.
+    pub id: String,
+    pub root: PathBuf,
+}

@@ -1,0 +1,5 @@
+//! Claude Code.
+
+mod survey;
+
+pub use survey::survey;

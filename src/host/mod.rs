@@ -1,0 +1,3 @@
+//! One module a host: its wire formats, where its files live, and its settings.
+
+pub mod claude;
