@@ -10,3 +10,5 @@ pub mod environment;
 pub mod files;
 pub mod host;
 pub mod inert;
+pub mod rank;
+pub mod text;

@@ -1,0 +1,47 @@
+//! A corpus as one project sees it.
+
+use skillcue_index::{Corpus, DocId};
+
+#[derive(Clone, Copy)]
+pub struct Shelf<'a> {
+    pub corpus: &'a Corpus<'a>,
+    /// One [`Standing`] a document, as its byte.
+    pub standing: &'a [u8],
+}
+
+/// The part that a document plays in ranking.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Standing {
+    /// Shadowed, withheld, muted, or of a kind that is never suggested.
+    Out = 0,
+    /// A skill or command that the model can invoke.
+    Skill = 1,
+    /// A skill or command that only the user can run. It must be a strong match.
+    UserOnly = 2,
+    /// Costly to follow: one at most is shown, and it must be a strong match.
+    Agent = 3,
+    /// One of the host's own skills. It is never shown, and silences those that it clearly beats.
+    Bundled = 4,
+    /// A skill that the host does not load. It loses a tie with an installed one.
+    Library = 5,
+}
+
+impl Standing {
+    pub fn competes(self) -> bool {
+        self != Self::Out
+    }
+}
+
+impl Shelf<'_> {
+    pub fn standing_of(&self, doc: DocId) -> Standing {
+        match self.standing.get(doc as usize) {
+            Some(1) => Standing::Skill,
+            Some(2) => Standing::UserOnly,
+            Some(3) => Standing::Agent,
+            Some(4) => Standing::Bundled,
+            Some(5) => Standing::Library,
+            _ => Standing::Out,
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The one tokeniser, for documents and prompts alike.
+//!
+//! [`words`] cuts text into words as they were written, and [`terms`] turns one word into the
+//! terms that it stands for. The second step depends on the word alone, so a builder can cache it.
+
+mod outline;
+mod terms;
+mod vocabulary;
+mod words;
+
+pub use outline::{Block, blocks};
+pub use terms::{Role, terms};
+pub use words::{Word, is_unspaced, words};
