@@ -12,3 +12,5 @@ pub mod host;
 pub mod inert;
 pub mod rank;
 pub mod text;
+pub mod toolbox;
+pub mod triggers;

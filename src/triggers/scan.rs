@@ -1,0 +1,70 @@
+//! Which needles occur in a text.
+
+use aho_corasick::AhoCorasick;
+use memchr::memmem::Finder;
+
+use super::Boundary;
+
+/// Past this size the sieve fills up, and one pass of an automaton repays building it.
+const LONG_TEXT_BYTES: usize = 32 * 1024;
+/// 32,768 bits: a page of stack, and still mostly empty after a few kilobytes of prose.
+const SIEVE_BITS_LOG2: u32 = 15;
+
+/// For each needle, whether it occurs in `text` where its boundary allows.
+pub fn occurring(needles: &[(&str, Boundary)], text: &str) -> Vec<bool> {
+    if text.len() > LONG_TEXT_BYTES
+        && let Ok(automaton) = AhoCorasick::new(needles.iter().map(|(needle, _)| needle))
+    {
+        return in_one_pass(&automaton, needles, text);
+    }
+    let sieve = Sieve::of(text);
+    let search = |&(needle, boundary)| sieve.may_hold(needle) && occurs(needle, boundary, text);
+    needles.iter().map(search).collect()
+}
+
+fn in_one_pass(automaton: &AhoCorasick, needles: &[(&str, Boundary)], text: &str) -> Vec<bool> {
+    let mut found = vec![false; needles.len()];
+    for occurrence in automaton.find_overlapping_iter(text) {
+        let number = occurrence.pattern().as_usize();
+        found[number] = found[number] || needles[number].1.allows(text, occurrence.range());
+    }
+    found
+}
+
+fn occurs(needle: &str, boundary: Boundary, text: &str) -> bool {
+    let finder = Finder::new(needle);
+    let mut from = 0;
+    while let Some(offset) = text.as_bytes().get(from..).and_then(|rest| finder.find(rest)) {
+        let start = from + offset;
+        if boundary.allows(text, start..start + needle.len()) {
+            return true;
+        }
+        from = start + 1;
+    }
+    false
+}
+
+/// The text's runs of three bytes, hashed. It rules out most needles without a search.
+struct Sieve([u64; (1 << SIEVE_BITS_LOG2) / 64]);
+
+impl Sieve {
+    fn of(text: &str) -> Self {
+        let mut words = [0; _];
+        for bit in trigram_bits(text) {
+            words[bit / 64] |= 1 << (bit % 64);
+        }
+        Self(words)
+    }
+
+    fn may_hold(&self, needle: &str) -> bool {
+        trigram_bits(needle).all(|bit| self.0[bit / 64] & (1 << (bit % 64)) != 0)
+    }
+}
+
+fn trigram_bits(text: &str) -> impl Iterator<Item = usize> {
+    const GOLDEN_RATIO: u32 = 0x9E37_79B1;
+    text.as_bytes().windows(3).map(|run| {
+        let packed = u32::from_le_bytes([run[0], run[1], run[2], 0]);
+        (packed.wrapping_mul(GOLDEN_RATIO) >> (u32::BITS - SIEVE_BITS_LOG2)) as usize
+    })
+}
