@@ -2,6 +2,11 @@
 
 mod completions;
 mod failure;
+mod hook;
+mod list;
+mod prompt;
+pub mod reindex;
+mod suggest;
 pub mod terminal;
 
 use std::path::PathBuf;
@@ -11,6 +16,7 @@ use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
 
 use crate::environment::Environment;
+use crate::store::{self, Index};
 pub use failure::{BadInput, Outcome};
 
 /// Names the installed skill that fits each prompt, or says nothing
@@ -32,18 +38,30 @@ pub struct Globals {
 
 #[derive(Subcommand)]
 enum Command {
+    Suggest(suggest::Suggest),
+    List(list::List),
+    Reindex(reindex::Reindex),
+    Hook(hook::Hook),
     Completions(completions::Completions),
 }
 
 pub fn run() -> ExitCode {
     let Cli { globals, command } = Cli::parse();
-    let _ = &globals;
     failure::exit_code(match command {
+        Command::Suggest(command) => command.run(&globals),
+        Command::List(command) => command.run(&globals),
+        Command::Reindex(command) => command.run(&globals),
+        Command::Hook(command) => Ok(command.run(&globals)),
         Command::Completions(command) => command.run(),
     })
 }
 
 impl Globals {
+    /// The project's index, brought up to date.
+    pub fn index(&self) -> anyhow::Result<Index> {
+        Ok(store::refresh(&self.environment()?, &terminal::IndexingBar::default())?)
+    }
+
     pub fn environment(&self) -> anyhow::Result<Environment> {
         let given = self.project.clone().unwrap_or_else(|| ".".into());
         let project = given

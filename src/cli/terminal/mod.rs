@@ -1,5 +1,6 @@
 //! Output made for reading. `anstream` drops the colour off a terminal and under `NO_COLOR`.
 
+mod progress;
 mod table;
 
 use std::io::{self, BufWriter, Write};
@@ -9,6 +10,7 @@ use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
 use crate::inert;
+pub use progress::IndexingBar;
 pub use table::Table;
 
 pub const PLAIN: Style = Style::new();

@@ -1,5 +1,6 @@
 //! Claude Code.
 
 mod survey;
+pub mod wire;
 
 pub use survey::survey;

@@ -1,0 +1,159 @@
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::terminal::{self, IndexingBar, Table, counted};
+use super::{Globals, Outcome};
+use crate::catalog::{Access, Element, Kind, Source};
+use crate::diagnostic::Diagnostic;
+use crate::environment::Environment;
+use crate::{inert, store};
+
+/// Build the project's index now, and report what is in it
+///
+/// Other commands and the hook do this by themselves when a file has changed.
+#[derive(Args)]
+#[command(after_help = "Example:\n  skillcue reindex --all")]
+pub struct Reindex {
+    /// Also build the index of every other project that has one
+    #[arg(long)]
+    all: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// One project's build.
+struct Report {
+    project: PathBuf,
+    elements: Vec<Element>,
+    diagnostics: Vec<Diagnostic>,
+    toolbox_notice: Option<String>,
+    took: Duration,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    /// Summed over the projects.
+    elements: usize,
+    kinds: BTreeMap<Kind, usize>,
+    sources: BTreeMap<String, usize>,
+    diagnostics: Vec<&'a Diagnostic>,
+    projects: Vec<String>,
+}
+
+impl Reindex {
+    pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
+        let here = globals.environment()?;
+        let mut projects = if self.all { store::known_projects(&here) } else { Vec::new() };
+        // `--all` may be run from anywhere, and that does not make the place a project.
+        if projects.is_empty() || (globals.project.is_some() && !projects.contains(&here.project)) {
+            projects.push(here.project.clone());
+        }
+        let build = |project| Report::build(&Environment { project, ..here.clone() });
+        let reports = projects.into_iter().map(build).collect::<Result<Vec<_>, _>>()?;
+
+        match reports.as_slice() {
+            _ if self.json => terminal::print_json(&Json::of(&reports))?,
+            [only] => only.print()?,
+            _ => {
+                terminal::print_diagnostics(distinct_diagnostics(&reports))?;
+                reports.iter().try_for_each(Report::print_headline)?;
+            }
+        }
+        Ok(Outcome::Fine)
+    }
+}
+
+/// Builds one project's index, and prints its diagnostics and its summary.
+pub fn build_and_report(environment: &Environment) -> anyhow::Result<()> {
+    Ok(Report::build(environment)?.print()?)
+}
+
+impl Report {
+    fn build(environment: &Environment) -> Result<Self, store::Error> {
+        let start = Instant::now();
+        let index = store::rebuild(environment, &IndexingBar::default())?;
+        Ok(Self {
+            took: start.elapsed(),
+            project: environment.project.clone(),
+            elements: index.elements()?,
+            diagnostics: index.diagnostics()?,
+            toolbox_notice: index.briefing()?.for_user,
+        })
+    }
+
+    fn print(&self) -> std::io::Result<()> {
+        terminal::print_diagnostics(&self.diagnostics)?;
+        self.print_headline()?;
+        if self.elements.is_empty() {
+            return Ok(());
+        }
+        let mut table =
+            Table::new(["kind", "user", "project", "plugins", "managed", "total", "invocable"])
+                .align_right(1..7);
+        for group in self.elements.chunk_by(|a, b| a.kind == b.kind) {
+            let count =
+                |belongs: fn(&Element) -> bool| match group.iter().filter(|it| belongs(it)).count()
+                {
+                    0 => "-".to_owned(),
+                    count => count.to_string(),
+                };
+            table.row([
+                group[0].kind.as_str(),
+                &count(|it| it.source == Source::User),
+                &count(|it| it.source == Source::Project),
+                &count(|it| matches!(it.source, Source::Plugin(_))),
+                &count(|it| it.source == Source::Managed),
+                &count(|_| true),
+                &count(|it| it.access == Access::Model),
+            ]);
+        }
+        table.print()
+    }
+
+    fn print_headline(&self) -> std::io::Result<()> {
+        if let Some(notice) = &self.toolbox_notice {
+            writeln!(anstream::stderr(), "{}", inert::escaped(notice))?;
+        }
+        let warnings = match self.diagnostics.len() {
+            0 => String::new(),
+            count => format!(", with {}", counted(count, "warning")),
+        };
+        writeln!(
+            anstream::stdout(),
+            "indexed {} for {} in {} ms{warnings}",
+            counted(self.elements.len(), "element"),
+            inert::escaped(&self.project.to_string_lossy()),
+            self.took.as_millis(),
+        )
+    }
+}
+
+impl<'a> Json<'a> {
+    fn of(reports: &'a [Report]) -> Self {
+        let (mut kinds, mut sources) = (BTreeMap::new(), BTreeMap::new());
+        for element in reports.iter().flat_map(|report| &report.elements) {
+            *kinds.entry(element.kind).or_default() += 1;
+            *sources.entry(element.source.to_string()).or_default() += 1;
+        }
+        Self {
+            elements: kinds.values().sum(),
+            kinds,
+            sources,
+            diagnostics: distinct_diagnostics(reports),
+            projects: reports.iter().map(|it| it.project.to_string_lossy().into()).collect(),
+        }
+    }
+}
+
+/// A bad file of the user's is met by every project, and reported once.
+fn distinct_diagnostics(reports: &[Report]) -> Vec<&Diagnostic> {
+    let mut seen = std::collections::HashSet::new();
+    let all = reports.iter().flat_map(|report| &report.diagnostics);
+    all.filter(|it| seen.insert((&it.path, it.line, &it.message))).collect()
+}

@@ -1,0 +1,32 @@
+//! A bar on stderr while the index is built. Off a terminal it draws nothing.
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use crate::store::Progress;
+
+/// Fewer documents are indexed before a bar could be read.
+const MIN_DOCUMENTS: usize = 200;
+
+/// It clears itself when dropped.
+pub struct IndexingBar(ProgressBar);
+
+impl Default for IndexingBar {
+    fn default() -> Self {
+        let style = ProgressStyle::with_template("indexing {bar:30} {pos}/{len}")
+            .expect("the template is valid");
+        Self(ProgressBar::hidden().with_style(style).with_finish(ProgressFinish::AndClear))
+    }
+}
+
+impl Progress for IndexingBar {
+    fn start(&self, documents: usize) {
+        self.0.set_length(documents as u64);
+        if documents >= MIN_DOCUMENTS {
+            self.0.set_draw_target(ProgressDrawTarget::stderr());
+        }
+    }
+
+    fn advance(&self, documents: usize) {
+        self.0.inc(documents as u64);
+    }
+}

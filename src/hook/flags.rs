@@ -1,0 +1,31 @@
+//! The hook's few flags, parsed without clap.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::Silence;
+
+#[derive(Default)]
+pub struct Flags {
+    pub project: Option<PathBuf>,
+}
+
+/// A flag or host that this version does not know may change what the answer should be, so it is
+/// met with silence.
+pub fn parse(arguments: &[OsString]) -> Result<Flags, Silence> {
+    let mut flags = Flags::default();
+    let mut arguments = arguments.iter().map(|argument| argument.to_string_lossy());
+    while let Some(argument) = arguments.next() {
+        let (name, value) = match argument.split_once('=') {
+            Some((name, value)) => (name, Some(value.into())),
+            None => (argument.as_ref(), arguments.next()),
+        };
+        match (name, value.as_deref()) {
+            ("--host", Some("claude" | "claude-code")) => {}
+            ("--host", Some(host)) => return Err(Silence::UnknownHost(host.to_owned())),
+            ("--project", Some(project)) => flags.project = Some(project.into()),
+            _ => return Err(Silence::UnknownFlag(name.to_owned())),
+        }
+    }
+    Ok(flags)
+}

@@ -1,0 +1,69 @@
+//! `skillcue hook`: one event in, one JSON object or nothing out, and exit code 0 whatever happens.
+
+mod background;
+mod flags;
+mod input;
+mod prompt;
+mod session_start;
+mod silence;
+mod suggestion;
+mod wording;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::panic;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::environment::{Environment, path_variable};
+use crate::host::Occasion;
+use crate::host::claude::wire;
+pub use input::MAX_INPUT_BYTES;
+use silence::{Silence, is_switched_on, log};
+pub use suggestion::{Depth, Suggestion, suggest};
+
+/// The panic boundary. `flags` are the arguments after `hook`.
+pub fn run(flags: &[OsString]) -> ExitCode {
+    panic::set_hook(Box::new(|panic| log(format_args!("{panic}"))));
+    if let Ok(Err(silence)) = panic::catch_unwind(|| answer(flags)) {
+        log(format_args!("silent: {silence}"));
+    }
+    ExitCode::SUCCESS
+}
+
+fn answer(flags: &[OsString]) -> Result<(), Silence> {
+    // The event is read first in every case, so that the host never writes to a closed pipe.
+    let json = input::read_event()?;
+    if is_switched_on("SKILLCUE_DISABLE") {
+        return Err(Silence::Disabled);
+    }
+    let flags = flags::parse(flags)?;
+    let event = wire::parse(&json)?.ok_or(Silence::OtherEvent)?;
+
+    let project = (flags.project.or_else(|| path_variable("CLAUDE_PROJECT_DIR")))
+        .unwrap_or_else(|| PathBuf::from(event.working_directory.as_deref().unwrap_or(".")));
+    let project = std::path::absolute(project).map_err(Silence::NoProject)?;
+    let environment = Environment::for_project(project)?;
+    let conversation = event.conversation.as_deref();
+    let reply = match &event.occasion {
+        Occasion::Prompt(text) => prompt::answer(environment, conversation, text)?,
+        Occasion::SessionStart { keeps_history } => {
+            session_start::answer(environment, conversation, *keeps_history)?
+        }
+    };
+
+    for text in [&reply.context, &reply.notice].into_iter().flatten() {
+        log(format_args!("{text}"));
+    }
+    let mut stdout = io::stdout().lock();
+    let line = wire::render(&event.occasion, &reply);
+    stdout.write_all(line.as_bytes()).and_then(|()| stdout.flush()).map_err(Silence::Output)
+}
+
+/// An index is filed under the project's real path, which takes a system call for each folder.
+fn with_links_resolved(environment: Environment) -> Environment {
+    match environment.project.canonicalize() {
+        Ok(project) => Environment { project, ..environment },
+        Err(_) => environment,
+    }
+}

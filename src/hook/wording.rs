@@ -1,0 +1,105 @@
+//! The text that the model reads: calm, short, attributed, and with a way out.
+//!
+//! Backticks hold the names that the model can invoke, each once, and nothing else. Descriptions
+//! are left out, since their authors could make them say anything.
+
+use super::Suggestion;
+use crate::catalog::{Access, Kind};
+use crate::inert;
+
+const ATTRIBUTION: &str = "skillcue: ";
+/// Longer than any word, yet short of a pasted token or hash.
+const MAX_WORD_CHARS: usize = 24;
+
+/// How a suggestion is followed. Those that are followed alike share a sentence.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Load,
+    Delegate,
+    AskUser,
+}
+
+/// `toolbox_lines` come ready. `None` means that there is nothing to say.
+pub fn context(suggestions: &[Suggestion], toolbox_lines: &[&str]) -> Option<String> {
+    let mut groups: Vec<(Use, Vec<&Suggestion>)> = Vec::new();
+    for suggestion in suggestions {
+        let name = &suggestion.element.name;
+        if toolbox_lines.iter().any(|line| line.split('`').skip(1).step_by(2).any(|it| it == name))
+        {
+            continue;
+        }
+        let usage = Use::of(suggestion);
+        match groups.iter_mut().find(|(known, _)| *known == usage) {
+            Some((_, members)) => members.push(suggestion),
+            None => groups.push((usage, vec![suggestion])),
+        }
+    }
+
+    let sentences = groups.iter().map(|(usage, members)| sentence(*usage, members));
+    let mut lines = sentences.chain(toolbox_lines.iter().map(|&line| line.to_owned()));
+    let mut text = lines.next()?;
+    if !text.starts_with(ATTRIBUTION) {
+        text.insert_str(0, ATTRIBUTION);
+    }
+    for line in lines {
+        let start = text.len() + 1;
+        text.extend(["\n", &line]);
+        if let Some(initial) = text.get_mut(start..=start) {
+            initial.make_ascii_uppercase();
+        }
+    }
+    Some(text)
+}
+
+impl Use {
+    fn of(suggestion: &Suggestion) -> Self {
+        match (&suggestion.element.access, suggestion.element.kind) {
+            (Access::Model, Kind::Agent) => Self::Delegate,
+            (Access::Model, _) => Self::Load,
+            _ => Self::AskUser,
+        }
+    }
+}
+
+fn sentence(usage: Use, members: &[&Suggestion]) -> String {
+    let each = |mention: fn(&Suggestion) -> String, joint| {
+        members.iter().map(|member| mention(member)).collect::<Vec<_>>().join(joint)
+    };
+    let (statement, step) = match (usage, members) {
+        (Use::AskUser, _) => (
+            format!("the user can run {}", each(|it| slashed(it) + &reason(it), " or ")),
+            "Only the user can start it, so mention it if it would help.",
+        ),
+        (Use::Load, [only]) => (
+            format!("the installed {} covers this{}", named(only), reason(only)),
+            "Load it with the Skill tool before you start, unless it does not fit.",
+        ),
+        (Use::Delegate, [only]) => (
+            format!("the installed {} covers this{}", named(only), reason(only)),
+            "Delegate to it with the Agent tool, unless it does not fit.",
+        ),
+        (Use::Load | Use::Delegate, _) => (
+            format!("the installed {} cover this", each(|it| named(it) + &reason(it), " and ")),
+            if usage == Use::Load {
+                "Load those that fit with the Skill tool before you start."
+            } else {
+                "Delegate to one with the Agent tool, unless none fits."
+            },
+        ),
+    };
+    format!("{statement}. {step}")
+}
+
+fn named(suggestion: &Suggestion) -> String {
+    format!("{} `{}`", suggestion.element.kind, suggestion.element.name)
+}
+
+fn slashed(suggestion: &Suggestion) -> String {
+    format!("/{}", suggestion.element.name)
+}
+
+fn reason(suggestion: &Suggestion) -> String {
+    let words = suggestion.matched.iter().map(|word| inert::quotable(word, MAX_WORD_CHARS));
+    let words = words.collect::<Vec<_>>().join(", ");
+    if words.is_empty() { words } else { format!(" (matched: {words})") }
+}

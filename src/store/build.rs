@@ -1,0 +1,108 @@
+//! A reindex: survey the host, provide the corpora, resolve names and the toolbox, write the view.
+
+use std::collections::HashSet;
+use std::fs;
+
+use super::corpus::{Builder, Input};
+use super::freshness::Freshness;
+use super::lock::BuildLock;
+use super::view::{self, Briefing, Contents, Head, ShelfHead};
+use super::{Error, Index, layout};
+use crate::catalog::{self, Element, Facts, Source, Survey};
+use crate::environment::Environment;
+use crate::files::Stamp;
+use crate::{host, toolbox};
+
+/// Told how a build goes, from any thread.
+pub trait Progress: Sync {
+    fn start(&self, _documents: usize) {}
+    fn advance(&self, _documents: usize) {}
+}
+
+pub struct Silent;
+
+impl Progress for Silent {}
+
+/// Builds the project's index whether or not it looks current, checking all that it reuses.
+pub fn rebuild(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
+    let lock = BuildLock::wait(environment)?;
+    let view_path = layout::view(environment);
+    let survey = host::claude::survey(environment);
+    progress.start(survey.files.len() + survey.declared.len());
+
+    let previous = view::corpora_of(&view_path);
+    let builder = Builder { environment, lock: &lock, previous: &previous, progress };
+    let Shelved { shelves, order, facts } = shelve(&survey, &builder)?;
+
+    let resolved = catalog::resolve(&survey, &facts);
+    let mut elements = resolved.elements;
+    elements.extend(survey.declared.iter().cloned().map(Some));
+    let installed: Vec<Element> = elements.iter().flatten().cloned().collect();
+    let plugin_roots: Vec<_> = survey.plugins.into_iter().map(|plugin| plugin.root).collect();
+    let toolbox = toolbox::load(environment, &plugin_roots, &installed);
+
+    let corpora = shelves.iter().map(|shelf| layout::corpus(environment, &shelf.corpus));
+    let stamps = (corpora.map(|path| (path.clone(), Stamp::of(&path))))
+        .chain(survey.watched)
+        .chain(toolbox.watched)
+        .chain(survey.files.into_iter().map(|file| (file.path, file.stamp)));
+    let undescribed = |element| Element { description: String::new(), ..element };
+    let contents = Contents {
+        project: &environment.project,
+        freshness: Freshness::new(stamps),
+        head: Head { edition: view::edition(), shelves, stack: toolbox.stack },
+        cues: toolbox.cues,
+        elements: order.iter().map(|&at| elements[at].take().map(undescribed)).collect(),
+        briefing: Briefing { for_model: toolbox.briefing, for_user: toolbox.notice },
+        diagnostics: resolved.diagnostics,
+    };
+    lock.replace(&view_path, &contents.to_bytes())?;
+    sweep(environment, &lock);
+    Index::open(environment)
+}
+
+struct Shelved {
+    shelves: Vec<ShelfHead>,
+    /// For each document of each shelf, its place among the survey's files and then declarations.
+    order: Vec<usize>,
+    /// One for each of the survey's files.
+    facts: Vec<Facts>,
+}
+
+/// Which corpus an element goes into. Keeping a project's own apart lets projects share the rest.
+fn role(source: &Source) -> &'static str {
+    if *source == Source::Project { "project" } else { "shared" }
+}
+
+fn shelve(survey: &Survey, builder: &Builder) -> Result<Shelved, Error> {
+    let files = survey.files.iter().map(|file| (role(&file.source), Input::File(file)));
+    let declared = survey.declared.iter().map(|it| (role(&it.source), Input::Declared(it)));
+    let all: Vec<_> = files.chain(declared).collect();
+    let mut order: Vec<usize> = (0..all.len()).collect();
+    order.sort_by_key(|&at| all[at].0);
+
+    let mut shelves: Vec<ShelfHead> = Vec::new();
+    let mut facts = vec![Facts::default(); all.len()];
+    for members in order.chunk_by(|&a, &b| all[a].0 == all[b].0) {
+        let inputs: Vec<_> = members.iter().map(|&at| all[at].1).collect();
+        let built = builder.provide(all[members[0]].0, &inputs)?;
+        members.iter().zip(built.facts).for_each(|(&at, found)| facts[at] = found);
+        let start = shelves.last().map_or(0, |shelf| shelf.documents.end);
+        shelves.push(ShelfHead { corpus: built.name, documents: start..start + members.len() });
+    }
+    facts.truncate(survey.files.len());
+    Ok(Shelved { shelves, order, facts })
+}
+
+/// Removes the corpora that no view uses. One that cannot go now is tried again by the next build.
+fn sweep(environment: &Environment, _held: &BuildLock) {
+    let used: HashSet<_> = layout::files_in(&layout::views(environment))
+        .flat_map(|path| view::corpora_of(&path))
+        .map(|name| layout::corpus(environment, &name))
+        .collect();
+    for path in layout::files_in(&layout::corpora(environment)) {
+        if !used.contains(&path) {
+            let _ = fs::remove_file(path);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Finding or building the corpus for a set of elements. Only changed files are read.
+
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use skillcue_index::{Corpus, DocId, encode};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::lock::BuildLock;
+use super::mapped::Mapped;
+use super::view::edition;
+use super::{Error, Progress, layout};
+use crate::catalog::{self, Element, ElementFile, Facts, Parsed};
+use crate::environment::Environment;
+use crate::rank::{self, Entry};
+
+/// What becomes one document.
+#[derive(Clone, Copy)]
+pub enum Input<'a> {
+    File(&'a ElementFile),
+    Declared(&'a Element),
+}
+
+/// What a corpus keeps beside each document.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    /// The hash of the [`Input`], which has the file's path and stamp.
+    key: u64,
+    pub facts: Facts,
+}
+
+pub struct Built {
+    pub name: String,
+    /// One for each input, in order.
+    pub facts: Vec<Facts>,
+}
+
+pub struct Builder<'a> {
+    pub environment: &'a Environment,
+    pub lock: &'a BuildLock,
+    /// The corpora of the project's last view.
+    pub previous: &'a [String],
+    pub progress: &'a dyn Progress,
+}
+
+impl Builder<'_> {
+    /// Makes sure that a sound corpus of these inputs is on disk.
+    pub fn provide(&self, role: &str, inputs: &[Input]) -> Result<Built, Error> {
+        let keys: Vec<u64> = inputs.iter().map(Input::key).collect();
+        let name = format!("{role}-{:016x}", hash(&keys));
+        let path = layout::corpus(self.environment, &name);
+        let records = match read_sound(&path) {
+            Some((_, records)) => {
+                self.progress.advance(inputs.len());
+                records
+            }
+            None => {
+                let bytes = self.build(role, inputs, &keys)?;
+                self.lock.replace(&path, &bytes)?;
+                records(&Corpus::open(&bytes)?)?
+            }
+        };
+        Ok(Built { name, facts: records.into_iter().map(|record| record.facts).collect() })
+    }
+
+    fn build(&self, role: &str, inputs: &[Input], keys: &[u64]) -> Result<Vec<u8>, Error> {
+        let (file, records) = self.nearest(role).and_then(|path| read_sound(&path)).unzip();
+        let keys_before = records.into_iter().flatten().map(|record| record.key);
+        let known: HashMap<u64, DocId> = keys_before.zip(0..).collect();
+        let previous = file.as_ref().map(|file| Corpus::open(file.bytes())).transpose()?;
+        Ok(rank::build_corpus(previous.as_ref(), inputs.len(), |at| {
+            self.progress.advance(1);
+            match known.get(&keys[at]) {
+                Some(&doc) => Entry::Kept(doc),
+                None => inputs[at].read(keys[at]),
+            }
+        })?)
+    }
+
+    /// The corpus likeliest to hold the same files: the project's last, else anyone's latest.
+    fn nearest(&self, role: &str) -> Option<PathBuf> {
+        layout::files_in(&layout::corpora(self.environment))
+            .filter_map(|path| {
+                let name = path.file_name()?.to_str().filter(|name| name.starts_with(role))?;
+                let is_ours = self.previous.iter().any(|previous| previous == name);
+                Some((is_ours, path.metadata().ok()?.modified().ok()?, path))
+            })
+            .max()
+            .map(|(.., path)| path)
+    }
+}
+
+impl Input<'_> {
+    fn key(&self) -> u64 {
+        match self {
+            Self::File(file) => hash(file),
+            Self::Declared(element) => {
+                hash(&(&element.name, element.kind, &element.path, &element.description))
+            }
+        }
+    }
+
+    fn read(&self, key: u64) -> Entry {
+        let Parsed { facts, body } = match self {
+            Self::File(file) => catalog::parse(file),
+            Self::Declared(element) => {
+                let (name, description) = (Some(element.name.clone()), element.description.clone());
+                Parsed {
+                    facts: Facts { name, description, ..Facts::default() },
+                    body: String::new(),
+                }
+            }
+        };
+        Entry::Fresh {
+            name: facts.name.clone().unwrap_or_default(),
+            description: format!("{} {}", facts.description, facts.when_to_use).trim().to_owned(),
+            body,
+            record: encode(&Record { key, facts }),
+        }
+    }
+}
+
+/// The file and its records, if every byte of it is as written.
+fn read_sound(path: &Path) -> Option<(Mapped, Vec<Record>)> {
+    let file = Mapped::open(path).ok()?;
+    let corpus = Corpus::open(file.bytes()).ok()?;
+    corpus.verify().ok()?;
+    let records = records(&corpus).ok()?;
+    Some((file, records))
+}
+
+fn records(corpus: &Corpus) -> Result<Vec<Record>, skillcue_index::Error> {
+    (0..corpus.doc_count() as DocId).into_par_iter().map(|doc| corpus.record(doc)).collect()
+}
+
+/// Includes the edition, so that nothing is ever kept from another version's corpus.
+fn hash(value: &impl Hash) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    (edition(), value).hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,24 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("the index was built by another version of skillcue")]
+    OtherVersion,
+    #[error("{0}; `skillcue reindex` repairs it")]
+    Unusable(#[from] skillcue_index::Error),
+}
+
+impl Error {
+    pub(super) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::Read { path: path.to_owned(), cause }
+    }
+
+    pub(super) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::Write { path: path.to_owned(), cause }
+    }
+}

@@ -1,0 +1,143 @@
+//! A project's view and its corpora, open for reading.
+
+use std::io::ErrorKind;
+
+use skillcue_index::{Corpus, DocId, FarReader};
+use smallvec::SmallVec;
+
+use super::corpus::Record;
+use super::mapped::Mapped;
+use super::view::{Briefing, Head, View, edition};
+use super::{Error, layout};
+use crate::catalog::{Element, Facts};
+use crate::diagnostic::Diagnostic;
+use crate::environment::Environment;
+use crate::rank::{self, Options, Ranking, Shelf};
+use crate::toolbox::Cues;
+
+/// Few projects have more shelves, and these need no allocation.
+const USUAL_SHELVES: usize = 4;
+const NO_SUCH_DOCUMENT: skillcue_index::Error = skillcue_index::Error::Damaged("no such document");
+
+pub struct Index {
+    view: Mapped,
+    head: Head,
+    /// One for each of the head's shelves.
+    corpora: Vec<Mapped>,
+    /// Whether scattered bytes are read from the files instead of through the mappings.
+    reads_far: bool,
+}
+
+impl Index {
+    /// Opens what is on disk, current or not. The cost does not grow with the number of elements.
+    pub fn open(environment: &Environment) -> Result<Self, Error> {
+        let view = || Mapped::open(&layout::view(environment));
+        match Self::with_view(environment, view()?) {
+            // A reindex has just replaced the view, and swept away the old one's corpus.
+            Err(Error::Read { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
+                Self::with_view(environment, view()?)
+            }
+            result => result,
+        }
+    }
+
+    fn with_view(environment: &Environment, view: Mapped) -> Result<Self, Error> {
+        let head = View::open(&view, None)?.head()?;
+        if head.edition != edition() {
+            return Err(Error::OtherVersion);
+        }
+        let paths = head.shelves.iter().map(|shelf| layout::corpus(environment, &shelf.corpus));
+        let corpora = paths.map(|path| Mapped::open(&path)).collect::<Result<_, _>>()?;
+        Ok(Self { view, head, corpora, reads_far: false })
+    }
+
+    /// For a process that answers one prompt: it touches few pages, and none of them twice.
+    #[must_use]
+    pub fn for_one_prompt(self) -> Self {
+        Self { reads_far: true, ..self }
+    }
+
+    /// The corpora are among the stamped files, so damage to one shows without reading it.
+    pub fn is_current(&self) -> bool {
+        let freshness = self.view().and_then(|view| view.verify().and_then(|()| view.freshness()));
+        freshness.is_ok_and(|freshness| freshness.holds())
+    }
+
+    pub fn rank(&self, prompt: &str, top: usize) -> Result<Ranking, Error> {
+        let options = Options { top, stack: self.stack() };
+        Ok(self.with_shelves(|shelves| rank::rank(prompt, shelves, &options))??)
+    }
+
+    pub fn with_shelves<T>(&self, read: impl FnOnce(&[Shelf]) -> T) -> Result<T, Error> {
+        let standings = self.view()?.standings()?;
+        let corpora = (0..self.corpora.len()).map(|shelf| self.corpus(shelf));
+        let corpora: SmallVec<[_; USUAL_SHELVES]> = corpora.collect::<Result<_, _>>()?;
+        let mut shelves = SmallVec::<[_; USUAL_SHELVES]>::new();
+        for (corpus, head) in corpora.iter().zip(&self.head.shelves) {
+            let standing = standings.get(head.documents.clone()).ok_or(NO_SUCH_DOCUMENT)?;
+            shelves.push(Shelf { corpus, standing });
+        }
+        Ok(read(&shelves))
+    }
+
+    /// The element behind a document, without its description. A skipped or shadowed file has none.
+    pub fn element(&self, shelf: usize, doc: DocId) -> Result<Option<Element>, Error> {
+        let mut documents = self.head.shelves.get(shelf).ok_or(NO_SUCH_DOCUMENT)?.documents.clone();
+        self.view()?.element(documents.nth(doc as usize).ok_or(NO_SUCH_DOCUMENT)?)
+    }
+
+    /// What a document's file says.
+    pub fn facts(&self, shelf: usize, doc: DocId) -> Result<Facts, Error> {
+        Ok(self.corpus(shelf)?.record::<Record>(doc)?.facts)
+    }
+
+    /// Every document, as its shelf and its id there.
+    pub fn documents(&self) -> impl Iterator<Item = (usize, DocId)> {
+        let shelves = self.head.shelves.iter().enumerate();
+        shelves
+            .flat_map(|(at, shelf)| (0..shelf.documents.len() as DocId).map(move |doc| (at, doc)))
+    }
+
+    /// Every element, with its description, by kind and then by name.
+    pub fn elements(&self) -> Result<Vec<Element>, Error> {
+        let mut elements = Vec::new();
+        for (shelf, doc) in self.documents() {
+            if let Some(element) = self.element(shelf, doc)? {
+                let description = self.facts(shelf, doc)?.description;
+                elements.push(Element { description, ..element });
+            }
+        }
+        elements.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        Ok(elements)
+    }
+
+    /// The project's languages and frameworks.
+    pub fn stack(&self) -> &[String] {
+        &self.head.stack
+    }
+
+    pub fn cues(&self) -> Result<Cues, Error> {
+        self.view()?.cues()
+    }
+
+    pub fn briefing(&self) -> Result<Briefing, Error> {
+        self.view()?.briefing()
+    }
+
+    pub fn diagnostics(&self) -> Result<Vec<Diagnostic>, Error> {
+        self.view()?.diagnostics()
+    }
+
+    fn view(&self) -> Result<View<'_>, Error> {
+        View::open(&self.view, self.far(&self.view))
+    }
+
+    fn corpus(&self, shelf: usize) -> Result<Corpus<'_>, Error> {
+        let file = self.corpora.get(shelf).ok_or(NO_SUCH_DOCUMENT)?;
+        Ok(Corpus::open_with(file.bytes(), self.far(file))?)
+    }
+
+    fn far<'a>(&self, file: &'a Mapped) -> Option<&'a dyn FarReader> {
+        self.reads_far.then_some(file)
+    }
+}

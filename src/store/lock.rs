@@ -1,0 +1,48 @@
+//! The right to change index files. Readers never take it.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::{Error, layout};
+use crate::environment::Environment;
+
+/// One builder at a time, or one could sweep away a corpus that another is about to use.
+/// The system releases the lock however the process ends.
+pub struct BuildLock {
+    _file: File,
+    draft: PathBuf,
+}
+
+impl BuildLock {
+    pub fn wait(environment: &Environment) -> Result<Self, Error> {
+        let path = layout::build_lock(environment);
+        let file = layout::create(&path).map_err(Error::writing(&path))?;
+        match file.lock() {
+            Err(error) if error.kind() != ErrorKind::Unsupported => {
+                Err(Error::writing(&path)(error))
+            }
+            _ => Ok(Self { _file: file, draft: layout::draft(environment) }),
+        }
+    }
+
+    /// Readers see the old file or the new one. Nothing is synced: a torn cache is rebuilt.
+    pub fn replace(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&self.draft, bytes))
+            .and_then(|()| fs::rename(&self.draft, path));
+        if written.is_err() {
+            // Most likely the disk is full, and the draft is part of the problem.
+            let _ = fs::remove_file(&self.draft);
+        }
+        written.map_err(Error::writing(path))
+    }
+}
+
+/// Whether the state directory is writable and no builder is at work. It never waits.
+pub fn can_start_build(environment: &Environment) -> bool {
+    layout::create(&layout::build_lock(environment))
+        .is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+}

@@ -1,0 +1,41 @@
+//! An index file in memory.
+
+use std::fs::File;
+use std::path::Path;
+
+use memmap2::Mmap;
+use skillcue_index::FarReader;
+
+use super::Error;
+
+pub struct Mapped {
+    file: File,
+    map: Mmap,
+}
+
+impl Mapped {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let file = File::open(path).map_err(Error::reading(path))?;
+        // SAFETY: index files are never changed in place. They are replaced by rename or removed,
+        // and either leaves the mapped bytes as they were.
+        let map = unsafe { Mmap::map(&file) }.map_err(Error::reading(path))?;
+        Ok(Self { file, map })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.map
+    }
+}
+
+impl FarReader for Mapped {
+    #[cfg(unix)]
+    fn read_at(&self, offset: usize, buffer: &mut [u8]) -> bool {
+        std::os::unix::fs::FileExt::read_exact_at(&self.file, buffer, offset as u64).is_ok()
+    }
+
+    #[cfg(windows)]
+    fn read_at(&self, offset: usize, buffer: &mut [u8]) -> bool {
+        std::os::windows::fs::FileExt::seek_read(&self.file, buffer, offset as u64)
+            .is_ok_and(|count| count == buffer.len())
+    }
+}

@@ -1,0 +1,92 @@
+//! What a conversation has been told lately, so that it is not told again.
+//!
+//! The file is a row of 8-byte slots: seven bytes of a name's hash, then the number of prompts for
+//! which the name stays held. Any bytes make a valid file, so it needs no lock and no rename.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Read};
+use std::path::PathBuf;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::layout;
+use crate::environment::Environment;
+
+/// After this many prompts a suggestion is far enough up the conversation to be worth repeating.
+const HOLD_PROMPTS: u8 = 10;
+/// More than [`HOLD_PROMPTS`] prompts can fill.
+const MAX_SLOTS: usize = 128;
+
+type Slot = [u8; 8];
+const COUNTDOWN: usize = 7;
+
+/// The default has no file: it belongs to a fresh conversation, and leaves no trace.
+#[derive(Default)]
+pub struct Memory {
+    path: Option<PathBuf>,
+    file: Option<File>,
+    slots: Vec<Slot>,
+    changed: bool,
+}
+
+impl Memory {
+    /// Opens the conversation's memory, and counts one more prompt. What cannot be read is empty.
+    pub fn at_next_prompt(environment: &Environment, conversation: &str) -> Self {
+        let path = layout::conversation(environment, conversation);
+        let mut file = OpenOptions::new().read(true).write(true).open(&path).ok();
+        let mut slots = file.as_mut().and_then(|file| read_slots(file).ok()).unwrap_or_default();
+        let changed = slots.iter().any(|slot| slot[COUNTDOWN] > 0);
+        slots.iter_mut().for_each(|slot| slot[COUNTDOWN] = slot[COUNTDOWN].saturating_sub(1));
+        Self { path: Some(path), file, slots, changed }
+    }
+
+    pub fn forget(environment: &Environment, conversation: &str) -> io::Result<()> {
+        match fs::remove_file(layout::conversation(environment, conversation)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            other => other,
+        }
+    }
+
+    /// Whether `name` may be said now. If so, it is held from here on.
+    pub fn admit(&mut self, category: &str, name: &str) -> bool {
+        let hash = xxh3_64(category.as_bytes()).rotate_left(1) ^ xxh3_64(name.as_bytes());
+        let mut new: Slot = hash.to_le_bytes();
+        new[COUNTDOWN] = HOLD_PROMPTS;
+        let holds = |slot: &Slot| slot[COUNTDOWN] > 0 && slot[..COUNTDOWN] == new[..COUNTDOWN];
+        if self.slots.iter().any(holds) {
+            return false;
+        }
+        match self.slots.iter_mut().find(|slot| slot[COUNTDOWN] == 0) {
+            Some(free) => *free = new,
+            None => self.slots.push(new),
+        }
+        self.changed = true;
+        true
+    }
+
+    pub fn save(self) -> io::Result<()> {
+        let Some(path) = self.path.filter(|_| self.changed) else { return Ok(()) };
+        let file = match self.file {
+            Some(file) => file,
+            None => layout::create(&path)?,
+        };
+        overwrite(&file, self.slots.as_flattened())
+    }
+}
+
+fn read_slots(file: &mut File) -> io::Result<Vec<Slot>> {
+    let mut slots = [Slot::default(); MAX_SLOTS];
+    let length = file.read(slots.as_flattened_mut())?;
+    Ok(slots[..length / size_of::<Slot>()].to_vec())
+}
+
+#[cfg(unix)]
+fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, 0)
+}
+
+#[cfg(not(unix))]
+fn overwrite(mut file: &File, bytes: &[u8]) -> io::Result<()> {
+    io::Seek::rewind(&mut file)?;
+    io::Write::write_all(&mut file, bytes)
+}

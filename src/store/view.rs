@@ -1,0 +1,154 @@
+//! The view file: all that was decided at reindex for one project and host.
+//!
+//! A prompt reads the first three sections, which lie together, and one element for each winner.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use skillcue_index::{
+    Container, ContainerWriter, FarReader, Records, Tag, decode, encode, seal, unseal,
+};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::Error;
+use super::freshness::Freshness;
+use super::mapped::Mapped;
+use crate::catalog::{Access, Element, Kind};
+use crate::diagnostic::Diagnostic;
+use crate::rank::{self, Standing};
+use crate::toolbox::Cues;
+
+/// Raise this when a stored type, or the way that a file is read into one, changes.
+const REVISION: u64 = 1;
+
+const KIND: Tag = *b"view";
+const HEAD: Tag = *b"head";
+const CUES: Tag = *b"cues";
+const STANDING: Tag = *b"stnd";
+const ELEMENTS: Tag = *b"elem";
+const BRIEFING: Tag = *b"brif";
+const DIAGNOSTICS: Tag = *b"diag";
+const FRESHNESS: Tag = *b"frsh";
+const PROJECT: Tag = *b"proj";
+
+/// Tells this executable's index files from those of any other version.
+pub fn edition() -> u64 {
+    xxh3_64_with_seed(env!("CARGO_PKG_VERSION").as_bytes(), rank::FINGERPRINT) ^ REVISION
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Head {
+    pub edition: u64,
+    pub shelves: Vec<ShelfHead>,
+    pub stack: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ShelfHead {
+    pub corpus: String,
+    /// Where its documents lie among the view's standings and elements.
+    pub documents: std::ops::Range<usize>,
+}
+
+/// What is said about the toolbox when a conversation starts.
+#[derive(Serialize, Deserialize)]
+pub struct Briefing {
+    pub for_model: Option<String>,
+    /// Present when the configuration needs mending.
+    pub for_user: Option<String>,
+}
+
+/// What goes into a view.
+pub struct Contents<'a> {
+    pub project: &'a Path,
+    pub head: Head,
+    pub cues: Cues,
+    /// One for each document, without the description, which its corpus has.
+    pub elements: Vec<Option<Element>>,
+    pub briefing: Briefing,
+    pub diagnostics: Vec<Diagnostic>,
+    pub freshness: Freshness,
+}
+
+impl Contents<'_> {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let standings = self.elements.iter().map(|element| standing(element.as_ref()) as u8);
+        let elements: Vec<_> = self.elements.iter().map(encode).collect();
+        let mut file = ContainerWriter::new(KIND);
+        file.add(HEAD, encode(&self.head))
+            .add(CUES, encode(&self.cues))
+            .add(STANDING, seal(standings.collect()))
+            .add(ELEMENTS, Records::write(&elements))
+            .add(BRIEFING, encode(&self.briefing))
+            .add(DIAGNOSTICS, encode(&self.diagnostics))
+            .add(FRESHNESS, encode(&self.freshness))
+            .add(PROJECT, encode(self.project.as_os_str()));
+        file.finish()
+    }
+}
+
+fn standing(element: Option<&Element>) -> Standing {
+    match element.map(|element| (element.kind, &element.access)) {
+        Some((Kind::Skill | Kind::Command, Access::Model)) => Standing::Skill,
+        Some((Kind::Skill | Kind::Command, Access::UserOnly(_))) => Standing::UserOnly,
+        Some((Kind::Agent, Access::Model)) => Standing::Agent,
+        _ => Standing::Out,
+    }
+}
+
+/// Reads a view's sections, each when it is asked for and against its own checksum.
+pub struct View<'a>(Container<'a>);
+
+impl<'a> View<'a> {
+    pub fn open(file: &'a Mapped, far: Option<&'a dyn FarReader>) -> Result<Self, Error> {
+        Ok(Self(Container::open_with(file.bytes(), KIND, far)?))
+    }
+
+    pub fn verify(&self) -> Result<(), Error> {
+        Ok(self.0.verify()?)
+    }
+
+    pub fn head(&self) -> Result<Head, Error> {
+        self.value(HEAD)
+    }
+
+    pub fn cues(&self) -> Result<Cues, Error> {
+        self.value(CUES)
+    }
+
+    pub fn standings(&self) -> Result<&'a [u8], Error> {
+        Ok(unseal(self.0.section(STANDING)?.bytes())?)
+    }
+
+    pub fn element(&self, at: usize) -> Result<Option<Element>, Error> {
+        Ok(Records::new(self.0.section(ELEMENTS)?).get(at)?)
+    }
+
+    pub fn briefing(&self) -> Result<Briefing, Error> {
+        self.value(BRIEFING)
+    }
+
+    pub fn diagnostics(&self) -> Result<Vec<Diagnostic>, Error> {
+        self.value(DIAGNOSTICS)
+    }
+
+    pub fn freshness(&self) -> Result<Freshness, Error> {
+        self.value(FRESHNESS)
+    }
+
+    fn value<T: DeserializeOwned>(&self, tag: Tag) -> Result<T, Error> {
+        Ok(decode(self.0.section(tag)?.bytes())?)
+    }
+}
+
+pub fn project_of(path: &Path) -> Result<PathBuf, Error> {
+    View::open(&Mapped::open(path)?, None)?.value::<OsString>(PROJECT).map(PathBuf::from)
+}
+
+/// The names of the corpora that the view at `path` uses. An unreadable view uses none.
+pub fn corpora_of(path: &Path) -> Vec<String> {
+    let head = Mapped::open(path).and_then(|file| View::open(&file, None)?.head());
+    head.into_iter().flat_map(|head| head.shelves).map(|shelf| shelf.corpus).collect()
+}
