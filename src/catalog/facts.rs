@@ -3,13 +3,20 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{ElementFile, Naming, frontmatter};
+use super::frontmatter::{self, Frontmatter};
+use super::{ElementFile, Kind, Naming, Source, is_safe_name};
 use crate::diagnostic::Diagnostic;
 use crate::files::read_text;
+use crate::inert;
 
 /// Claude Code skips larger files.
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_FILE_BYTES: u64 = 1_000_000;
+/// Room for the longest real descriptions, agents' with worked examples in them.
+const MAX_FIELD_CHARS: usize = 4_000;
+/// A body's first line is often a whole paragraph, and stands in for a description only.
+const MAX_FALLBACK_CHARS: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct Parsed {
@@ -46,12 +53,127 @@ pub struct Facts {
 
 /// Never fails: a file that cannot be used has no name, and a diagnostic says why.
 pub fn parse(file: &ElementFile) -> Parsed {
-    let mut facts = Facts::default();
-    let text = read_text(&file.path, MAX_FILE_BYTES).unwrap_or_default();
-    let (fields, body) = frontmatter::split(&text);
-    if let Naming::PathWithAlias { name, .. } = &file.naming {
-        facts.name = Some(name.clone());
+    read_text(&file.path, MAX_FILE_BYTES).map_or_else(skipped, |text| parse_text(file, text))
+}
+
+/// Like [`parse`], for a file whose text is in memory already.
+pub fn parse_text(file: &ElementFile, text: String) -> Parsed {
+    interpret(file, text).unwrap_or_else(skipped)
+}
+
+fn skipped(diagnostic: Diagnostic) -> Parsed {
+    let message = format!("skipped: {}", diagnostic.message);
+    let diagnostics = vec![Diagnostic { message, ..diagnostic }];
+    Parsed { facts: Facts { diagnostics, ..Facts::default() }, body: String::new() }
+}
+
+fn interpret(file: &ElementFile, mut text: String) -> Result<Parsed, Diagnostic> {
+    let mut header = Frontmatter::parse(&text);
+
+    // A dropped header still says best what the element is for. It decides nothing else.
+    let line = |key| header.text(key).map(|text| inert::line(&text, MAX_FIELD_CHARS));
+    let (description, when_to_use) = (line("description"), line("when_to_use"));
+    if header.is_dropped() {
+        header.fields.clear();
     }
-    facts.description = fields.get("description").and_then(|v| v.as_str()).unwrap_or("").into();
-    Parsed { facts, body: body.to_owned() }
+
+    let (name, aliases) = names(file, &header)?;
+    let facts = Facts {
+        name: Some(name),
+        aliases,
+        diagnostics: warning(file, &header).into_iter().collect(),
+        description: description.unwrap_or_else(|| first_line(header.body)),
+        when_to_use: when_to_use.unwrap_or_default(),
+        hidden_from_model: header.flag("disable-model-invocation") == Some(true),
+        hidden_from_user: header.flag("user-invocable") == Some(false),
+        paths: gating_paths(file, &header),
+        tools: header.list("tools"),
+        skills: header.list("skills").unwrap_or_default(),
+        metadata: metadata(&header),
+    };
+    text.drain(..text.len() - header.body.len());
+    Ok(Parsed { facts, body: text })
+}
+
+/// The invocable name and the aliases.
+fn names(file: &ElementFile, header: &Frontmatter) -> Result<(String, Vec<String>), Diagnostic> {
+    let declared = header.text("name");
+    let mut aliases = Vec::new();
+    let name = match &file.naming {
+        Naming::Path(name) => name.clone(),
+        Naming::PathWithAlias { name, prefix } => {
+            aliases.extend(declared.iter().map(|alias| format!("{prefix}{alias}")));
+            aliases.extend(declared.filter(|_| !prefix.is_empty()));
+            aliases.retain(|alias| alias != name && is_safe_name(alias));
+            name.clone()
+        }
+        Naming::Frontmatter { prefix, fallback } => {
+            format!("{prefix}{}", declared.as_ref().unwrap_or(fallback))
+        }
+        Naming::FrontmatterOnly => required_name(file, header)?,
+    };
+    if !is_safe_name(&name) {
+        let name = inert::line(&inert::escaped(&name), MAX_FALLBACK_CHARS);
+        let message = format!("the name \"{name}\" cannot be shown safely; rename it");
+        return Err(Diagnostic::new(&file.path, message));
+    }
+    Ok((name, aliases))
+}
+
+fn required_name(file: &ElementFile, header: &Frontmatter) -> Result<String, Diagnostic> {
+    if let Some(fault) = header.fault.as_ref().filter(|_| header.is_dropped()) {
+        return Err(Diagnostic::new(&file.path, &fault.cause).at_line(fault.line));
+    }
+    let problem = |key, message: String| {
+        Diagnostic::new(&file.path, message).at_line(header.line_of(key).unwrap_or(1))
+    };
+    let required =
+        |key| header.text(key).ok_or_else(|| problem(key, format!("the {key} is missing")));
+    let name = required("name")?;
+    required("description")?;
+    if name.contains(':') {
+        return Err(problem("name", "the name has a colon, which only plugins may use".into()));
+    }
+    Ok(name)
+}
+
+/// What is wrong with a file that loads all the same.
+fn warning(file: &ElementFile, header: &Frontmatter) -> Option<Diagnostic> {
+    if let Some(fault) = &header.fault {
+        let lost = if header.is_dropped() { "all its fields" } else { "the rest of it" };
+        let message = format!("{}, so the host ignores {lost}", fault.cause);
+        return Some(Diagnostic::new(&file.path, message).at_line(fault.line));
+    }
+    (file.kind == Kind::Skill && header.text("description").is_none()).then(|| {
+        Diagnostic::new(&file.path, "the description is missing, so the first line stands in")
+            .at_line(header.line_of("description").unwrap_or(1))
+    })
+}
+
+fn first_line(body: &str) -> String {
+    let mut lines = body.lines().map(|line| line.trim().trim_start_matches('#').trim_start());
+    inert::line(lines.find(|line| !line.is_empty()).unwrap_or_default(), MAX_FALLBACK_CHARS)
+}
+
+/// The host honours `paths` only in rules and in skills outside plugins, and `**` gates nothing.
+fn gating_paths(file: &ElementFile, header: &Frontmatter) -> Vec<String> {
+    let is_honoured =
+        matches!(file.kind, Kind::Skill | Kind::Rule) && !matches!(file.source, Source::Plugin(_));
+    let gates = |paths: &Vec<String>| is_honoured && paths.iter().any(|path| path != "**");
+    header.list("paths").filter(gates).unwrap_or_default()
+}
+
+fn metadata(header: &Frontmatter) -> BTreeMap<String, String> {
+    let as_text = |value: &Value| match value {
+        Value::Array(items) => {
+            Some(items.iter().filter_map(frontmatter::scalar).collect::<Vec<_>>().join(", "))
+        }
+        _ => frontmatter::scalar(value),
+    };
+    let entries = header.fields.get("metadata").and_then(Value::as_object).into_iter().flatten();
+    entries
+        .filter_map(|(key, value)| {
+            Some((key.clone(), inert::line(&as_text(value)?, MAX_FIELD_CHARS)))
+        })
+        .collect()
 }

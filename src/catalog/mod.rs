@@ -7,12 +7,14 @@
 mod element;
 mod facts;
 pub mod frontmatter;
+mod name;
 mod policy;
 mod resolve;
 mod survey;
 
 pub use element::{Access, Element, Kind, Source};
-pub use facts::{Facts, Parsed, parse};
-pub use policy::{Denial, Override, Policy};
+pub use facts::{Facts, Parsed, parse, parse_text};
+pub use name::is_safe_name;
+pub use policy::{Denial, NamePattern, Override, Policy};
 pub use resolve::{Resolved, resolve};
 pub use survey::{ElementFile, Naming, Plugin, Survey};

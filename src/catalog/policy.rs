@@ -22,8 +22,22 @@ pub enum Override {
 pub struct Denial {
     /// [`Kind::Skill`] covers commands too.
     pub kind: Kind,
-    /// A name in which `*` stands for any text.
-    pub pattern: String,
+    pub pattern: NamePattern,
     /// The rule as the user wrote it.
     pub rule: String,
+}
+
+#[derive(Debug)]
+pub enum NamePattern {
+    Exact(String),
+    Prefix(String),
+}
+
+impl NamePattern {
+    pub fn matches(&self, name: &str) -> bool {
+        match self {
+            Self::Exact(exact) => name == exact,
+            Self::Prefix(prefix) => name.starts_with(prefix),
+        }
+    }
 }

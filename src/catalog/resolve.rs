@@ -1,6 +1,9 @@
-//! From what each file says to what the project sees. Pure.
+//! From what each file says to what the project sees. Pure, and linear in the number of files.
 
-use super::{Access, Element, Facts, Survey};
+use std::collections::HashMap;
+use std::iter;
+
+use super::{Access, Element, ElementFile, Facts, Kind, Override, Policy, Source, Survey};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Debug)]
@@ -13,15 +16,88 @@ pub struct Resolved {
 
 /// `facts` has one entry for each of the survey's files, in their order.
 pub fn resolve(survey: &Survey, facts: &[Facts]) -> Resolved {
-    let elements = survey.files.iter().zip(facts).map(|(file, facts)| {
+    let winners = winners(&survey.files, facts);
+    let mut diagnostics = survey.diagnostics.clone();
+    let element_of = |(file, facts): (&ElementFile, &Facts)| {
+        diagnostics.extend_from_slice(&facts.diagnostics);
+        let name = facts.name.as_deref()?;
+        let winner = winners.get(&(namespace(file.kind), name));
+        if let Some(winner) = winner.filter(|winner| !std::ptr::eq(**winner, file)) {
+            diagnostics.extend(clash(name, winner, file));
+            return None;
+        }
         Some(Element {
-            name: facts.name.clone()?,
+            name: name.to_owned(),
             kind: file.kind,
             source: file.source.clone(),
             path: file.path.clone(),
             description: facts.description.clone(),
-            access: Access::Model,
+            access: access(name, file, facts, &survey.policy),
         })
-    });
-    Resolved { elements: elements.collect(), diagnostics: survey.diagnostics.clone() }
+    };
+    let elements = survey.files.iter().zip(facts).map(element_of).collect();
+    Resolved { elements, diagnostics }
+}
+
+/// The file that holds each name. Rules do not compete: all of them load.
+fn winners<'a>(
+    files: &'a [ElementFile],
+    facts: &'a [Facts],
+) -> HashMap<(Kind, &'a str), &'a ElementFile> {
+    let mut winners = HashMap::with_capacity(files.len());
+    for (file, facts) in files.iter().zip(facts).filter(|(file, _)| file.kind != Kind::Rule) {
+        let Some(name) = facts.name.as_deref() else { continue };
+        let winner = winners.entry((namespace(file.kind), name)).or_insert(file);
+        if file.precedence < winner.precedence {
+            *winner = file;
+        }
+    }
+    winners
+}
+
+/// Skills and commands go through one tool, and so share their names.
+fn namespace(kind: Kind) -> Kind {
+    if kind == Kind::Command { Kind::Skill } else { kind }
+}
+
+/// A project that overrides something means to. Any other clash is likely a surprise.
+fn clash(name: &str, winner: &ElementFile, loser: &ElementFile) -> Option<Diagnostic> {
+    let is_override = winner.source == Source::Project && winner.precedence < loser.precedence;
+    (!is_override).then(|| {
+        let message = format!("skipped: the name {name} is taken by {}", winner.path.display());
+        Diagnostic::new(&loser.path, message)
+    })
+}
+
+fn access(name: &str, file: &ElementFile, facts: &Facts, policy: &Policy) -> Access {
+    let kind = namespace(file.kind);
+    if !matches!(kind, Kind::Skill | Kind::Agent) {
+        return Access::Passive;
+    }
+    let names = || iter::once(name).chain(facts.aliases.iter().map(String::as_str));
+    let mut denials = policy.denials.iter().filter(|denial| denial.kind == kind);
+    if let Some(denial) = denials.find(|denial| names().any(|name| denial.pattern.matches(name))) {
+        return Access::Withheld(format!("denied by the rule {}", denial.rule));
+    }
+    if kind == Kind::Agent {
+        return Access::Model;
+    }
+
+    let overridden = match file.source {
+        Source::Plugin(_) => None,
+        _ => policy.overrides.get(name),
+    };
+    let reason = match overridden {
+        Some(Override::Off) => return Access::Withheld("off in skillOverrides".into()),
+        _ if !facts.paths.is_empty() => {
+            return Access::Withheld("waits for a file that matches its paths".into());
+        }
+        Some(Override::UserOnly) => "user-invocable-only in skillOverrides",
+        None if facts.hidden_from_model => "disable-model-invocation is set",
+        None => return Access::Model,
+    };
+    if facts.hidden_from_user {
+        return Access::Withheld(format!("{reason}, and user-invocable is false"));
+    }
+    Access::UserOnly(reason.into())
 }

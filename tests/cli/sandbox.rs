@@ -61,6 +61,7 @@ impl Sandbox {
             .env("PATH", std::env::var_os("PATH").unwrap_or_default())
             .env("HOME", self.path("home"))
             .env("USERPROFILE", self.path("home"))
+            .env("SKILLCUE_MANAGED_DIR", self.path("managed"))
             .env("CLAUDE_CONFIG_DIR", self.path("home/.claude"));
         command
     }

@@ -1,0 +1,70 @@
+//! Reading headers that are not quite YAML, as many real ones are not.
+
+use serde_json::{Map, Value};
+
+use crate::files::yaml::{self, YamlError};
+
+/// What makes the host put a value in quotes on its second try, along with `: `.
+const YAML_INDICATORS: &str = "{}[]*&#!|>%@`";
+
+/// Tries the block as it is, then with the host's repairs.
+pub fn parse(block: &str) -> Result<Map<String, Value>, YamlError> {
+    match yaml::parse(block).or_else(|_| yaml::parse(&repaired(block))) {
+        Ok(Value::Object(fields)) => Ok(fields),
+        Ok(Value::Null) => Ok(Map::new()),
+        Ok(_) => Err(YamlError { line: Some(1), cause: "expected key: value lines".into() }),
+        Err(error) => Err(YamlError { cause: without_position(&error.cause), ..error }),
+    }
+}
+
+/// Takes each `key:` line and the lines up to the next as a text field, whatever they hold.
+pub fn salvage(block: &str) -> Map<String, Value> {
+    let mut fields: Vec<(&str, String)> = Vec::new();
+    for line in block.lines() {
+        if let Some((key, value)) = split_field(line) {
+            let is_block_marker = matches!(value, ">" | ">-" | ">+" | "|" | "|-" | "|+");
+            fields.push((key, if is_block_marker { String::new() } else { value.to_owned() }));
+        } else if let Some((_, value)) = fields.last_mut() {
+            value.push(' ');
+            value.push_str(line.trim());
+        }
+    }
+    let as_text = |value: &str| unquoted(value).unwrap_or(value).into();
+    fields.into_iter().map(|(key, value)| (key.to_owned(), as_text(value.trim()))).collect()
+}
+
+/// The key and the trimmed value of an unindented `key: value` line.
+pub fn split_field(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once(':')?;
+    let is_key =
+        !key.is_empty() && key.bytes().all(|b| b.is_ascii_alphabetic() || b"_-".contains(&b));
+    (is_key && value.chars().next().is_none_or(char::is_whitespace)).then(|| (key, value.trim()))
+}
+
+/// Quotes the one-line values that YAML would misread, and indents with spaces. Lines stay put.
+fn repaired(block: &str) -> String {
+    let repair = |line: &str| match split_field(line) {
+        Some((key, value)) if needs_quotes(value) => format!("{key}: {}\n", Value::from(value)),
+        _ => {
+            let rest = line.trim_start_matches('\t');
+            format!("{}{rest}\n", "  ".repeat(line.len() - rest.len()))
+        }
+    };
+    block.lines().map(repair).collect()
+}
+
+fn needs_quotes(value: &str) -> bool {
+    let is_sequence = || value.starts_with('[') && yaml::parse::<Vec<Value>>(value).is_ok();
+    (value.contains(|c| YAML_INDICATORS.contains(c)) || value.contains(": "))
+        && unquoted(value).is_none()
+        && !is_sequence()
+}
+
+fn unquoted(value: &str) -> Option<&str> {
+    ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote))
+}
+
+/// The parser's own position counts from the fence, and would contradict the diagnostic's line.
+fn without_position(message: &str) -> String {
+    message.split(" at line ").next().unwrap_or(message).to_owned()
+}

@@ -1,0 +1,110 @@
+//! Where Claude Code looks: the managed, user and project folders of one launch.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::elements::Origin;
+use super::scanner::Scanner;
+use crate::environment::{Environment, path_variable};
+
+const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
+
+pub struct Layout {
+    pub managed: PathBuf,
+    /// The config directory.
+    pub user: PathBuf,
+    pub plugins: PathBuf,
+    /// `.claude.json`, in which the host keeps MCP servers and which projects are trusted.
+    pub state_file: PathBuf,
+    pub launch: PathBuf,
+    pub git_root: Option<PathBuf>,
+    /// Set if the git root is a linked worktree.
+    main_checkout: Option<PathBuf>,
+    /// The launch directory and its parents, up to the git root and short of the home directory.
+    project_levels: Vec<PathBuf>,
+}
+
+impl Layout {
+    pub fn find(scanner: &mut Scanner, environment: &Environment) -> Self {
+        let Environment { home, claude_dir, project: launch, .. } = environment;
+        let git_root = launch.ancestors().find(|folder| is_git_root(scanner, folder));
+        let real_home = home.as_ref().and_then(|home| home.canonicalize().ok());
+        let is_home = |folder| [home, &real_home].iter().any(|h| h.as_deref() == Some(folder));
+        let project_levels = launch
+            .ancestors()
+            .take_while(|folder| !is_home(*folder))
+            .take_while(|folder| git_root.is_none_or(|root| folder.starts_with(root)))
+            .map(Path::to_owned)
+            .collect();
+        let is_default = |home: &&PathBuf| {
+            *claude_dir == home.join(".claude") && path_variable("CLAUDE_CONFIG_DIR").is_none()
+        };
+        Self {
+            managed: path_variable("SKILLCUE_MANAGED_DIR").unwrap_or(MANAGED_FOLDER.into()),
+            user: claude_dir.clone(),
+            plugins: path_variable("CLAUDE_CODE_PLUGIN_CACHE_DIR")
+                .unwrap_or_else(|| claude_dir.join("plugins")),
+            state_file: home.as_ref().filter(is_default).unwrap_or(claude_dir).join(".claude.json"),
+            launch: launch.clone(),
+            main_checkout: git_root.and_then(|root| main_checkout(scanner, root)),
+            git_root: git_root.map(Path::to_owned),
+            project_levels,
+        }
+    }
+
+    /// Each place where a folder such as `skills` may be: managed, user, then nearest first.
+    pub fn folders(&self, scanner: &mut Scanner, name: &str) -> Vec<(PathBuf, Origin)> {
+        let within = |folder: &Path| folder.join(".claude").join(name);
+        let mut levels: Vec<&PathBuf> = self.project_levels.iter().collect();
+        if let (Some(main), Some(worktree)) = (&self.main_checkout, &self.git_root)
+            && scanner.watch(&within(worktree)).is_none()
+        {
+            levels.push(main);
+        }
+        let mut folders =
+            vec![(within(&self.managed), Origin::MANAGED), (self.user.join(name), Origin::USER)];
+        folders.extend((0..).zip(levels).map(|(up, level)| (within(level), Origin::project(up))));
+        folders
+    }
+
+    /// The folder by which the host knows the project. Worktrees share their main checkout's.
+    pub fn identity(&self) -> &Path {
+        self.main_checkout.as_ref().or(self.git_root.as_ref()).unwrap_or(&self.launch)
+    }
+
+    /// The project's key in the state file.
+    pub fn state_key(&self) -> String {
+        state_key(self.identity())
+    }
+
+    pub fn is_trusted(&self, state: &Value) -> bool {
+        let mut folders = self.launch.ancestors().chain([self.identity()]);
+        folders.any(|folder| state["projects"][state_key(folder)]["hasTrustDialogAccepted"] == true)
+    }
+}
+
+fn state_key(folder: &Path) -> String {
+    folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// A `.git` folder changes with every git command, so it is watched only until it appears.
+fn is_git_root(scanner: &mut Scanner, folder: &Path) -> bool {
+    let marker = folder.join(".git");
+    marker.is_dir() || scanner.watch(&marker).is_some()
+}
+
+/// A worktree's `.git` file names a folder whose `commondir` leads to the main `.git`.
+fn main_checkout(scanner: &mut Scanner, git_root: &Path) -> Option<PathBuf> {
+    let marker = Some(git_root.join(".git")).filter(|marker| marker.is_file())?;
+    let git_dir = git_root.join(scanner.text(&marker)?.strip_prefix("gitdir:")?.trim());
+    let common = git_dir.join(scanner.text(&git_dir.join("commondir"))?.trim());
+    let common = common.canonicalize().ok().filter(|common| common.ends_with(".git"))?;
+    common.parent().map(Path::to_owned)
+}

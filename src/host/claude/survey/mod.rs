@@ -1,0 +1,69 @@
+//! Finding what Claude Code loads for a project. `docs/catalog.md` lists the rules.
+
+mod declared;
+mod elements;
+mod layout;
+mod plugin_contents;
+mod plugins;
+mod scanner;
+mod settings;
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::catalog::{Source, Survey};
+use crate::environment::Environment;
+use elements::Origin;
+use layout::Layout;
+use scanner::Scanner;
+use settings::Settings;
+
+/// Walks folders and reads settings and manifests, but opens no element's Markdown file.
+pub fn survey(environment: &Environment) -> Survey {
+    let mut scanner = Scanner::default();
+    let layout = Layout::find(&mut scanner, environment);
+    let settings = Settings::read(&mut scanner, &layout);
+    let state = scanner.json(&layout.state_file);
+
+    let mut installed = plugins::from_marketplaces(&mut scanner, &layout, &settings);
+    for (folder, origin) in layout.folders(&mut scanner, "skills") {
+        let subfolders = elements::skills(&mut scanner, &folder, &origin);
+        if origin.source != Source::Project || layout.is_trusted(&state) {
+            installed.extend(plugins::among_skills(&mut scanner, &subfolders, &settings));
+        }
+    }
+    for (folder, origin) in layout.folders(&mut scanner, "commands") {
+        elements::commands(&mut scanner, &folder, &origin);
+    }
+    for (folder, origin) in layout.folders(&mut scanner, "agents") {
+        elements::agents(&mut scanner, &folder, &origin);
+    }
+    for (folder, origin) in layout.folders(&mut scanner, "output-styles") {
+        elements::output_styles(&mut scanner, &folder, &origin);
+    }
+    elements::rules(&mut scanner, &layout.user.join("rules"), &Origin::USER);
+    for folder in layout.launch.ancestors() {
+        elements::rules(&mut scanner, &folder.join(".claude/rules"), &Origin::project(0));
+    }
+    mcp_servers(&mut scanner, &layout, &state);
+    for plugin in installed {
+        plugin_contents::add(&mut scanner, plugin);
+    }
+    Survey { policy: settings.policy, ..scanner.finish() }
+}
+
+/// In the host's order of precedence.
+fn mcp_servers(scanner: &mut Scanner, layout: &Layout, state: &Value) {
+    let from_file = |scanner: &mut Scanner, path: &Path, source| {
+        let file = scanner.json(path);
+        declared::mcp_servers(scanner, &file["mcpServers"], path, source);
+    };
+    from_file(scanner, &layout.managed.join("managed-mcp.json"), &Source::Managed);
+    let local = &state["projects"][layout.state_key()]["mcpServers"];
+    declared::mcp_servers(scanner, local, &layout.state_file, &Source::Project);
+    for folder in layout.launch.ancestors() {
+        from_file(scanner, &folder.join(".mcp.json"), &Source::Project);
+    }
+    declared::mcp_servers(scanner, &state["mcpServers"], &layout.state_file, &Source::User);
+}
