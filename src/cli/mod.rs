@@ -3,11 +3,13 @@
 mod completions;
 mod failure;
 mod hook;
+mod install;
 mod list;
 mod prompt;
 pub mod reindex;
 mod suggest;
 pub mod terminal;
+mod uninstall;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -38,6 +40,8 @@ pub struct Globals {
 
 #[derive(Subcommand)]
 enum Command {
+    Install(install::Install),
+    Uninstall(uninstall::Uninstall),
     Suggest(suggest::Suggest),
     List(list::List),
     Reindex(reindex::Reindex),
@@ -48,6 +52,8 @@ enum Command {
 pub fn run() -> ExitCode {
     let Cli { globals, command } = Cli::parse();
     failure::exit_code(match command {
+        Command::Install(command) => command.run(&globals),
+        Command::Uninstall(command) => command.run(&globals),
         Command::Suggest(command) => command.run(&globals),
         Command::List(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),

@@ -5,6 +5,6 @@ mod stamp;
 mod write;
 pub mod yaml;
 
-pub use read::{decode, read_optional_text, read_text};
+pub use read::{decode, read_optional_bytes, read_optional_text, read_text};
 pub use stamp::Stamp;
 pub use write::replace_user_file;

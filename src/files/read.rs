@@ -13,8 +13,13 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Diagnostic> {
 
 /// Like [`read_text`], for a file that need not exist.
 pub fn read_optional_text(path: &Path, max_bytes: u64) -> Result<Option<String>, Diagnostic> {
+    Ok(read_optional_bytes(path, max_bytes)?.map(decode))
+}
+
+/// The bytes as they are, for a file that will be written back.
+pub fn read_optional_bytes(path: &Path, max_bytes: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
     match read_bytes(path, max_bytes) {
-        Ok(bytes) => Ok(Some(decode(bytes))),
+        Ok(bytes) => Ok(Some(bytes)),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Ok(None)
         }

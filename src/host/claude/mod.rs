@@ -1,5 +1,6 @@
 //! Claude Code.
 
+pub mod hooks;
 mod survey;
 pub mod wire;
 

@@ -1,0 +1,122 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use clap::Args;
+
+use super::terminal::WARNING;
+use super::{BadInput, Globals, Outcome, reindex};
+use crate::environment::Environment;
+use crate::host::claude::hooks;
+use crate::host::{Host, JsonDocument, Scope};
+use crate::inert;
+
+/// What project settings run. Teammates share them, and each has skillcue somewhere else.
+const BARE_COMMAND: &str = "skillcue";
+
+/// Add the hooks to the host's settings, and build the index
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  skillcue install\n  skillcue install --scope project --dry-run"
+)]
+pub struct Install {
+    #[command(flatten)]
+    target: Target,
+}
+
+/// The settings file that `install` or `uninstall` edits.
+#[derive(Args)]
+pub(super) struct Target {
+    /// Whose settings to change
+    #[arg(long, value_enum, default_value_t)]
+    scope: Scope,
+    /// The coding agent
+    #[arg(long, value_enum, default_value_t)]
+    host: Host,
+    /// Say what would change, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+impl Install {
+    pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
+        let Self { target } = self;
+        let environment = globals.environment()?;
+        let command = target.command()?;
+        let (path, mut settings) = target.open(&environment)?;
+        hooks::register(&mut settings, &command).with_context(|| refusal(&path))?;
+
+        let verb = match (settings.is_changed(), target.dry_run) {
+            (false, _) => "already installed",
+            (true, true) => "would install",
+            (true, false) => {
+                settings.save(&path)?;
+                "installed"
+            }
+        };
+        let mut out = anstream::stdout();
+        writeln!(out, "{verb} in {}", shown(&path))?;
+        for hooks::Registration { event, .. } in hooks::REGISTRATIONS {
+            writeln!(out, "  {event:<18}{} hook", inert::escaped(&command))?;
+        }
+        for warning in warnings(&command, &settings) {
+            writeln!(anstream::stderr(), "{WARNING}warning:{WARNING:#} {warning}")?;
+        }
+        if !target.dry_run {
+            reindex::build_and_report(&environment)?;
+            writeln!(out, "suggestions start with your next Claude Code conversation")?;
+        }
+        Ok(Outcome::Fine)
+    }
+}
+
+impl Target {
+    pub fn open(&self, environment: &Environment) -> anyhow::Result<(PathBuf, JsonDocument)> {
+        let path = match self.host {
+            Host::Claude => hooks::settings_path(environment, self.scope),
+        };
+        let settings = JsonDocument::open(&path)
+            .context(BadInput("the settings were left as they are".into()))?;
+        Ok((path, settings))
+    }
+
+    /// The host expands no `~`, and its `PATH` may lack skillcue, so a path is given in full.
+    pub fn command(&self) -> anyhow::Result<String> {
+        if self.scope == Scope::Project {
+            return Ok(BARE_COMMAND.to_owned());
+        }
+        let path = std::env::current_exe().context("cannot find this executable's path")?;
+        let text = path.to_str().map(str::to_owned);
+        text.with_context(|| format!("the path {} is not valid UTF-8", shown(&path)))
+    }
+}
+
+pub(super) fn shown(path: &Path) -> String {
+    inert::escaped(&path.to_string_lossy())
+}
+
+fn refusal(path: &Path) -> BadInput {
+    BadInput(format!("the settings were left as they are: {}", shown(path)))
+}
+
+fn warnings(command: &str, settings: &JsonDocument) -> impl Iterator<Item = &'static str> {
+    let is_build_output = Path::new(command).iter().any(|part| part == "target");
+    [
+        is_build_output.then_some(
+            "this executable is under target/, where cargo clean removes it; \
+             run cargo install --path . and install again from that copy",
+        ),
+        (command == BARE_COMMAND && !is_on_path())
+            .then_some("skillcue is not on PATH, where project settings look for it"),
+        (settings.value()["disableAllHooks"] == true)
+            .then_some("these settings have disableAllHooks, so no hook runs"),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+fn is_on_path() -> bool {
+    let file = [BARE_COMMAND, std::env::consts::EXE_SUFFIX].concat();
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).any(|folder| folder.join(&file).is_file())
+}
