@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand.
 
 mod completions;
+mod demo;
 mod failure;
 mod hook;
 mod install;
@@ -42,6 +43,7 @@ pub struct Globals {
 enum Command {
     Install(install::Install),
     Uninstall(uninstall::Uninstall),
+    Demo(demo::Demo),
     Suggest(suggest::Suggest),
     List(list::List),
     Reindex(reindex::Reindex),
@@ -54,6 +56,7 @@ pub fn run() -> ExitCode {
     failure::exit_code(match command {
         Command::Install(command) => command.run(&globals),
         Command::Uninstall(command) => command.run(&globals),
+        Command::Demo(command) => command.run(),
         Command::Suggest(command) => command.run(&globals),
         Command::List(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),

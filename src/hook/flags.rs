@@ -21,7 +21,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Flags, Silence> {
             None => (argument.as_ref(), arguments.next()),
         };
         match (name, value.as_deref()) {
-            ("--host", Some("claude" | "claude-code")) => {}
+            ("--host", Some("claude")) => {}
             ("--host", Some(host)) => return Err(Silence::UnknownHost(host.to_owned())),
             ("--project", Some(project)) => flags.project = Some(project.into()),
             _ => return Err(Silence::UnknownFlag(name.to_owned())),

@@ -28,10 +28,11 @@ impl Freshness {
     }
 }
 
-type Variables = [Option<OsString>; 3];
+type Variables = [Option<OsString>; 4];
 
 /// The environment variables that move a file which the index is made from.
 fn variables() -> Variables {
-    let [home, plugins] = ["HOME", "CLAUDE_CODE_PLUGIN_CACHE_DIR"].map(std::env::var_os);
-    [home, plugins, toolbox::config_variable().map(OsString::from)]
+    let [home, managed, plugins] =
+        ["HOME", "SKILLCUE_MANAGED_DIR", "CLAUDE_CODE_PLUGIN_CACHE_DIR"].map(std::env::var_os);
+    [home, managed, plugins, toolbox::config_variable().map(OsString::from)]
 }
