@@ -1,5 +1,10 @@
 //! Behaviour, tested through the real executable. One test target keeps linking quick.
 
+mod commands;
 mod completions;
+mod events;
+mod hook_answers;
+mod hook_input;
 mod install;
 mod sandbox;
+mod store;
