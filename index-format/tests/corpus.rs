@@ -1,0 +1,88 @@
+use std::collections::BTreeMap;
+
+use proptest::collection::{btree_map, vec};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use skillcue_index::{Corpus, CorpusWriter, Document, Error, VERSION, encode};
+
+const WORDS: [&str; 12] = ["a", "ab", "abc", "b", "ba", "c", "d", "docker", "e", "z", "é", "数据"];
+
+/// A document's weight for each of its words.
+type Weights = BTreeMap<u32, u8>;
+
+fn library() -> impl Strategy<Value = Vec<Weights>> {
+    vec(btree_map(0..WORDS.len() as u32, 1..=255u8, 0..6), 0..24)
+}
+
+fn document(weights: &Weights) -> Document {
+    Document::New {
+        terms: weights.clone().into_iter().collect(),
+        sketch: vec![weights.len() as u8],
+        card: weights.values().copied().collect(),
+        record: encode(weights),
+    }
+}
+
+fn write(earlier: Option<&Corpus>, documents: &[Document]) -> Vec<u8> {
+    let vocabulary = WORDS.map(Box::from);
+    CorpusWriter { earlier, vocabulary: &vocabulary, sketch_bytes: 1, documents }.write().unwrap()
+}
+
+fn write_all(library: &[Weights]) -> Vec<u8> {
+    write(None, &library.iter().map(document).collect::<Vec<_>>())
+}
+
+#[test]
+fn other_versions_and_other_files_are_told_apart_from_damage() {
+    let mut bytes = write_all(&[]);
+    assert_eq!(Corpus::open(b"#!/bin/sh").err(), Some(Error::Foreign));
+    bytes[8..12].copy_from_slice(&0u32.to_le_bytes());
+    assert_eq!(Corpus::open(&bytes).err(), Some(Error::Version { expected: VERSION, found: 0 }));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 128,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn what_is_written_is_read(library in library()) {
+        let bytes = write_all(&library);
+        let corpus = Corpus::open(&bytes)?;
+        corpus.verify()?;
+        let mut inverted = vec![Weights::new(); corpus.doc_count()];
+        for (word, text) in (0..).zip(WORDS) {
+            let Some(term) = corpus.term(text) else { continue };
+            corpus.postings(term, &mut Vec::new())?.for_each(|posting| {
+                inverted[posting.doc() as usize].insert(word, posting.weight());
+            });
+        }
+        prop_assert_eq!(&inverted, &library);
+        for (doc, weights) in (0..).zip(&library) {
+            prop_assert_eq!(&corpus.record::<Weights>(doc)?, weights);
+            prop_assert!(corpus.card(doc)?.bytes().iter().eq(weights.values()));
+        }
+    }
+
+    #[test]
+    fn keeping_documents_equals_adding_them_anew(old in library(), added in library(), step in 1..4usize) {
+        let bytes = write_all(&old);
+        let kept = old.iter().enumerate().rev().step_by(step);
+        let mut documents: Vec<_> = added.iter().map(document).collect();
+        documents.extend(kept.clone().map(|(doc, _)| Document::Kept(doc as u32)));
+        let all: Vec<_> = added.iter().chain(kept.map(|(_, weights)| weights)).cloned().collect();
+        prop_assert_eq!(write(Some(&Corpus::open(&bytes)?), &documents), write_all(&all));
+    }
+
+    #[test]
+    fn any_flipped_bit_or_cut_is_noticed(library in library(), at: prop::sample::Index, bit in 0..8) {
+        let mut bytes = write_all(&library);
+        let at = at.index(bytes.len());
+        prop_assert!(Corpus::open(&bytes[..at]).is_err());
+        bytes[at] ^= 1 << bit;
+        prop_assert!(Corpus::open(&bytes).and_then(|corpus| corpus.verify()).is_err());
+    }
+}
