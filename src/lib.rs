@@ -7,6 +7,7 @@ pub mod catalog;
 pub mod cli;
 pub mod diagnostic;
 pub mod environment;
+pub mod eval;
 pub mod files;
 pub mod hook;
 pub mod host;

@@ -70,7 +70,8 @@ fn command(program: &Path, home: &Path) -> Command {
 fn build_floor(folder: &Path) -> anyhow::Result<PathBuf> {
     let (source, floor) = (folder.join("floor.c"), folder.join("floor"));
     fs::write(&source, "int main(void) { return 0; }\n")?;
-    let status = Command::new("cc").args(["-O2", "-static", "-s", "-o"]).args([&floor, &source]).status();
+    let status =
+        Command::new("cc").args(["-O2", "-static", "-s", "-o"]).args([&floor, &source]).status();
     ensure!(status.context("cannot run cc")?.success(), "cannot link a static executable");
     Ok(floor)
 }

@@ -78,11 +78,11 @@ proptest! {
     }
 
     #[test]
-    fn any_flipped_bit_or_cut_is_noticed(library in library(), at: prop::sample::Index, bit in 0..8) {
+    fn any_flipped_bit_or_cut_is_noticed(library in library(), at: prop::sample::Index, bit in 0..8u32) {
         let mut bytes = write_all(&library);
         let at = at.index(bytes.len());
         prop_assert!(Corpus::open(&bytes[..at]).is_err());
-        bytes[at] ^= 1 << bit;
+        bytes[at] ^= 1u8 << bit;
         prop_assert!(Corpus::open(&bytes).and_then(|corpus| corpus.verify()).is_err());
     }
 }

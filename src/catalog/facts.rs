@@ -51,6 +51,13 @@ pub struct Facts {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Facts {
+    /// All that the author wrote about when the element applies.
+    pub fn full_description(&self) -> String {
+        format!("{} {}", self.description, self.when_to_use).trim().to_owned()
+    }
+}
+
 /// Never fails: a file that cannot be used has no name, and a diagnostic says why.
 pub fn parse(file: &ElementFile) -> Parsed {
     read_text(&file.path, MAX_FILE_BYTES).map_or_else(skipped, |text| parse_text(file, text))

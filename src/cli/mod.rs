@@ -2,6 +2,7 @@
 
 mod completions;
 mod demo;
+mod eval;
 mod failure;
 mod hook;
 mod install;
@@ -48,6 +49,7 @@ enum Command {
     List(list::List),
     Reindex(reindex::Reindex),
     Hook(hook::Hook),
+    Eval(eval::Eval),
     Completions(completions::Completions),
 }
 
@@ -61,6 +63,7 @@ pub fn run() -> ExitCode {
         Command::List(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),
         Command::Hook(command) => Ok(command.run(&globals)),
+        Command::Eval(command) => command.run(&globals),
         Command::Completions(command) => command.run(),
     })
 }

@@ -44,9 +44,13 @@ pub fn read(
     let fault = |cause: String| Diagnostic::new(path, cause);
     let file: Value = serde_json::from_str(&read_text(path, MAX_FILE_BYTES)?)
         .map_err(|error| fault(format!("not JSON: {error}")).at_line(error.line() as u32))?;
-    let entries = field(&file, &LIST_KEYS).unwrap_or(&file).as_array().filter(|list| !list.is_empty());
+    let entries =
+        field(&file, &LIST_KEYS).unwrap_or(&file).as_array().filter(|list| !list.is_empty());
     let entries = entries.ok_or_else(|| {
-        fault("no prompts: expected {\"evals\": [{\"prompt\"}]} or [{\"query\", \"should_trigger\"}]".into())
+        fault(
+            "no prompts: expected {\"evals\": [{\"prompt\"}]} or [{\"query\", \"should_trigger\"}]"
+                .into(),
+        )
     })?;
     let owner = text(&file, &SKILL_KEYS).map(str::to_owned).or_else(|| enclosing_skill(path));
 
@@ -56,13 +60,22 @@ pub fn read(
             "nothing says which skill it tests; pass --skill NAME, or keep the file in the skill's folder",
         )?;
         let names = vec![installed(name)?];
-        let expectation =
-            if should_trigger(entry)? { Expectation::Positive(names) } else { Expectation::NearMiss(names) };
-        Ok::<_, String>(Case { prompt: prompt.to_owned(), expectation, source: path.display().to_string() })
+        let expectation = if should_trigger(entry)? {
+            Expectation::Positive(names)
+        } else {
+            Expectation::NearMiss(names)
+        };
+        Ok::<_, String>(Case {
+            prompt: prompt.to_owned(),
+            expectation,
+            source: path.display().to_string(),
+        })
     };
     (1..)
         .zip(entries)
-        .map(|(number, entry)| case(entry).map_err(|cause| fault(format!("entry {number}: {cause}"))))
+        .map(|(number, entry)| {
+            case(entry).map_err(|cause| fault(format!("entry {number}: {cause}")))
+        })
         .collect()
 }
 
@@ -81,7 +94,8 @@ fn should_trigger(entry: &Value) -> Result<bool, String> {
 fn field<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a Value> {
     let letters = |key: &str| key.to_lowercase().replace(['_', '-', ' '], "");
     let object = object.as_object()?;
-    keys.iter().find_map(|key| Some(object.iter().find(|(given, _)| letters(given) == letters(key))?.1))
+    keys.iter()
+        .find_map(|key| Some(object.iter().find(|(given, _)| letters(given) == letters(key))?.1))
 }
 
 fn text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {

@@ -31,8 +31,15 @@ pub struct Tally {
 }
 
 impl Measure {
-    pub const ALL: [Self; 7] =
-        [Self::Top1, Self::Top3, Self::Found, Self::Precision, Self::Quiet, Self::NearMiss, Self::AllInTop3];
+    pub const ALL: [Self; 7] = [
+        Self::Top1,
+        Self::Top3,
+        Self::Found,
+        Self::Precision,
+        Self::Quiet,
+        Self::NearMiss,
+        Self::AllInTop3,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -67,7 +74,8 @@ impl Tally {
         match expectation {
             Expectation::Positive(right) => {
                 let is_right = |answer: &Answer| right.contains(&answer.name);
-                let right_in_top3 = answers.iter().take(3).filter(|answer| is_right(answer)).count();
+                let right_in_top3 =
+                    answers.iter().take(3).filter(|answer| is_right(answer)).count();
                 self.count(Measure::Top1, answers.first().is_some_and(is_right));
                 self.count(Measure::Top3, right_in_top3 > 0);
                 self.count(Measure::Found, shown().any(is_right));

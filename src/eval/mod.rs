@@ -1,6 +1,7 @@
 //! Scoring the ranker on labelled prompts.
 
 pub mod authored;
+pub mod library;
 mod measures;
 pub mod suite;
 

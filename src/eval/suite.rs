@@ -46,7 +46,9 @@ pub fn read_skills(folder: &Path) -> Result<Vec<Skill>, Diagnostic> {
     }
     let mut bytes = Vec::new();
     File::open(&packed)
-        .and_then(|file| flate2::read::MultiGzDecoder::new(file).take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+        .and_then(|file| {
+            flate2::read::MultiGzDecoder::new(file).take(MAX_FILE_BYTES).read_to_end(&mut bytes)
+        })
         .map_err(|error| Diagnostic::new(&packed, error))?;
     read_lines(&packed, &decode(bytes), Ok)
 }

@@ -116,7 +116,7 @@ impl Input<'_> {
         };
         Entry::Fresh {
             name: facts.name.clone().unwrap_or_default(),
-            description: format!("{} {}", facts.description, facts.when_to_use).trim().to_owned(),
+            description: facts.full_description(),
             body,
             record: encode(&Record { key, facts }),
         }

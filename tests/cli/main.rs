@@ -2,6 +2,7 @@
 
 mod commands;
 mod completions;
+mod eval;
 mod events;
 mod hook_answers;
 mod hook_input;

@@ -1,0 +1,129 @@
+//! The measures overall and by source, and the worst misses.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+
+use crate::cli::terminal::{BOLD, DIM, Table, counted};
+use crate::eval::{Answer, Case, Expectation, Measure, Tally};
+use crate::inert;
+
+/// A screenful. The JSON has them all.
+const PRINTED_MISSES: usize = 10;
+const PRINTED_CHARS: usize = 96;
+
+pub struct Report<'a> {
+    pub overall: Tally,
+    by_source: BTreeMap<&'a str, Tally>,
+    /// Worst first.
+    misses: Vec<(&'a Case, &'a [Answer])>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(scored: &'a [(Case, Vec<Answer>)]) -> Self {
+        let (mut overall, mut by_source) = (Tally::default(), BTreeMap::<_, Tally>::new());
+        let mut misses = Vec::new();
+        for (case, answers) in scored {
+            overall.add(&case.expectation, answers);
+            by_source.entry(case.source.as_str()).or_default().add(&case.expectation, answers);
+            misses.extend(case.severity(answers).map(|severity| (severity, (case, &answers[..]))));
+        }
+        misses.sort_by(|a, b| b.0.total_cmp(&a.0));
+        Self { overall, by_source, misses: misses.into_iter().map(|(_, miss)| miss).collect() }
+    }
+
+    pub fn json(&self) -> Value {
+        let sources =
+            self.by_source.iter().map(|(source, tally)| ((*source).to_owned(), tally_json(tally)));
+        let misses = self.misses.iter().map(|(case, answers)| {
+            let (kind, key, names) = match &case.expectation {
+                Expectation::Positive(names) => ("positive", "relevant", &names[..]),
+                Expectation::NearMiss(names) => ("near-miss", "not_relevant", &names[..]),
+                Expectation::Silent => ("silent", "relevant", &[][..]),
+            };
+            json!({"prompt": case.prompt, "source": case.source, "kind": kind, key: names, "ranked": answers})
+        });
+        let mut report = tally_json(&self.overall);
+        report["by_source"] = sources.collect();
+        report["misses"] = misses.collect();
+        report
+    }
+
+    pub fn print(&self) -> io::Result<()> {
+        let mut out = anstream::stdout();
+        let mut table =
+            Table::new(["measure", "value", "95% interval", "of", "how often"]).align_right([3]);
+        for measure in Measure::ALL {
+            let Some(rate) = self.overall.rate(measure) else { continue };
+            let [low, high] = rate.interval();
+            let (value, interval) =
+                (format!("{:.3}", rate.value()), format!("{low:.3} to {high:.3}"));
+            table.row([
+                measure.name(),
+                &value,
+                &interval,
+                &rate.total.to_string(),
+                measure.meaning(),
+            ]);
+        }
+        table.print()?;
+        if self.by_source.len() > 1 {
+            writeln!(out)?;
+            self.source_table().print()?;
+        }
+        if !self.misses.is_empty() {
+            let (missed, prompts) = (self.misses.len(), counted(self.overall.prompts, "prompt"));
+            writeln!(out, "\n{BOLD}missed {missed} of {prompts}, worst first{BOLD:#}")?;
+        }
+        for (case, answers) in self.misses.iter().take(PRINTED_MISSES) {
+            writeln!(out, "  {}", inert::line(&case.prompt, PRINTED_CHARS))?;
+            writeln!(
+                out,
+                "    {DIM}{}{DIM:#}",
+                inert::line(&verdict(case, answers), PRINTED_CHARS)
+            )?;
+        }
+        Ok(())
+    }
+
+    fn source_table(&self) -> Table<8> {
+        use Measure::{Found, NearMiss, Precision, Quiet, Top1, Top3};
+        let measures = [Top1, Top3, Found, Precision, Quiet, NearMiss];
+        let [a, b, c, d, e, f] = measures.map(Measure::name);
+        let mut table = Table::new(["prompts", a, b, c, d, e, f, "source"]).align_right(0..7);
+        for (source, tally) in &self.by_source {
+            let [a, b, c, d, e, f] = measures.map(|measure| {
+                tally.rate(measure).map_or("-".to_owned(), |rate| format!("{:.2}", rate.value()))
+            });
+            table.row([&tally.prompts.to_string(), &a, &b, &c, &d, &e, &f, source]);
+        }
+        table
+    }
+}
+
+/// A measure that no prompt bears on is null.
+fn tally_json(tally: &Tally) -> Value {
+    let mut object = json!({"prompts": tally.prompts});
+    let (mut intervals, mut counts) = (Map::new(), Map::new());
+    for measure in Measure::ALL {
+        let rate = tally.rate(measure);
+        object[measure.name()] = json!(rate.map(|rate| rate.value()));
+        intervals.insert(measure.name().into(), json!(rate.map(|rate| rate.interval())));
+        counts.insert(measure.name().into(), json!(rate.map_or(0, |rate| rate.total)));
+    }
+    object["intervals"] = intervals.into();
+    object["counts"] = counts.into();
+    object
+}
+
+fn verdict(case: &Case, answers: &[Answer]) -> String {
+    let shown: Vec<_> =
+        answers.iter().filter(|answer| answer.shown).map(|answer| &*answer.name).collect();
+    let shown = if shown.is_empty() { "nothing".to_owned() } else { shown.join(", ") };
+    match &case.expectation {
+        Expectation::Positive(right) => format!("named {shown}; wanted {}", right.join(" or ")),
+        Expectation::NearMiss(_) => format!("named {shown}, which is ruled out"),
+        Expectation::Silent => format!("named {shown}; wanted silence"),
+    }
+}

@@ -1,0 +1,64 @@
+//! A suite's skills, indexed in memory as if the user had installed them.
+
+use std::path::PathBuf;
+
+use skillcue_index::{Corpus, Error, encode};
+
+use super::Answer;
+use super::suite::Skill;
+use crate::catalog::{self, ElementFile, Kind, Naming, Parsed, Source};
+use crate::files::{Stamp, decode};
+use crate::host::claude::wire;
+use crate::rank::{self, Entry, Options, Shelf, Standing};
+
+pub struct Library {
+    corpus: Vec<u8>,
+    standing: Vec<u8>,
+    /// By document id.
+    pub names: Vec<String>,
+}
+
+impl Library {
+    /// Every skill competes, even one that its frontmatter hides from the model: a suite
+    /// measures ranking.
+    pub fn new(skills: &[Skill]) -> Result<Self, Error> {
+        let corpus = rank::build_corpus(None, skills.len(), |at| {
+            let Parsed { facts, body } = parse(&skills[at]);
+            let (name, description) = (skills[at].id.clone(), facts.full_description());
+            Entry::Fresh { name, description, body, record: encode(&()) }
+        })?;
+        let names = skills.iter().map(|skill| skill.id.clone()).collect();
+        Ok(Self { corpus, standing: vec![Standing::Skill as u8; skills.len()], names })
+    }
+
+    pub fn with_shelves<T>(
+        &self,
+        read: impl FnOnce(&[Shelf]) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        read(&[Shelf { corpus: &Corpus::open(&self.corpus)?, standing: &self.standing }])
+    }
+
+    /// What the hook would do in a fresh conversation.
+    pub fn answer(&self, prompt: &str) -> Result<Vec<Answer>, Error> {
+        let ranking =
+            self.with_shelves(|shelves| rank::rank(prompt, shelves, &Options::default()))?;
+        let answers = ranking.candidates.into_iter().map(|candidate| Answer {
+            name: self.names[candidate.doc as usize].clone(),
+            confidence: candidate.confidence,
+            shown: candidate.shown && wire::is_request(prompt),
+        });
+        Ok(answers.collect())
+    }
+}
+
+pub fn parse(skill: &Skill) -> Parsed {
+    let file = ElementFile {
+        path: PathBuf::from(&skill.id),
+        stamp: Stamp::MISSING,
+        kind: Kind::Skill,
+        source: Source::User,
+        naming: Naming::Path(skill.id.clone()),
+        precedence: 0,
+    };
+    catalog::parse_text(&file, decode(skill.text.clone().into_bytes()))
+}
