@@ -1,7 +1,7 @@
 //! YAML parsing with one set of limits.
 
 use serde::de::DeserializeOwned;
-use serde_saphyr::{DuplicateKeyPolicy, budget, options};
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, budget, options};
 
 /// Room for a toolbox of a few thousand hooks, yet an alias bomb fails at once.
 const MAX_NODES: usize = 50_000;
@@ -20,6 +20,7 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
     let options = options! {
         strict_booleans: true,
         with_snippet: false,
+        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         budget: budget! { max_nodes: MAX_NODES, max_depth: MAX_DEPTH },
     };

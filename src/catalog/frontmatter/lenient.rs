@@ -1,5 +1,9 @@
 //! Reading headers that are not quite YAML, as many real ones are not.
 
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use crate::files::yaml::{self, YamlError};
@@ -9,12 +13,7 @@ const YAML_INDICATORS: &str = "{}[]*&#!|>%@`";
 
 /// Tries the block as it is, then with the host's repairs.
 pub fn parse(block: &str) -> Result<Map<String, Value>, YamlError> {
-    match yaml::parse(block).or_else(|_| yaml::parse(&repaired(block))) {
-        Ok(Value::Object(fields)) => Ok(fields),
-        Ok(Value::Null) => Ok(Map::new()),
-        Ok(_) => Err(YamlError { line: Some(1), cause: "expected key: value lines".into() }),
-        Err(error) => Err(YamlError { cause: without_position(&error.cause), ..error }),
-    }
+    strict(block).or_else(|_| strict(&repaired(block)))
 }
 
 /// Takes each `key:` line and the lines up to the next as a text field, whatever they hold.
@@ -39,6 +38,55 @@ pub fn split_field(line: &str) -> Option<(&str, &str)> {
     let is_key =
         !key.is_empty() && key.bytes().all(|b| b.is_ascii_alphabetic() || b"_-".contains(&b));
     (is_key && value.chars().next().is_none_or(char::is_whitespace)).then(|| (key, value.trim()))
+}
+
+fn strict(block: &str) -> Result<Map<String, Value>, YamlError> {
+    if let line @ Some(_) = unindented_continuation(block) {
+        let cause = "a value goes on in a line that is not indented".into();
+        return Err(YamlError { line, cause });
+    }
+    let fields: Option<BTreeMap<Option<String>, Field>> = yaml::parse(block)
+        .map_err(|error| YamlError { cause: without_position(&error.cause), ..error })?;
+    let plain = |entry| match entry {
+        (Some(key), Field::Plain(value)) => Some((key, value)),
+        _ => None,
+    };
+    Ok(fields.into_iter().flatten().filter_map(plain).collect())
+}
+
+/// A value that JSON cannot hold, such as `{{author}}`, must not cost the other fields.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Field {
+    Plain(Value),
+    Other(IgnoredAny),
+}
+
+/// The line at which a quoted value or a `[` list goes on without indentation.
+/// YAML forbids that and so does the host, but our parser lets it pass.
+fn unindented_continuation(block: &str) -> Option<u32> {
+    let mut awaited = None;
+    for (number, line) in (1..).zip(block.lines()) {
+        let rest = match (awaited, split_field(line)) {
+            (Some(']'), _) if line.starts_with([']', '#']) => line,
+            (Some(_), _) if line.starts_with(|c: char| !c.is_whitespace()) => return Some(number),
+            (Some(_), _) => line,
+            (None, Some((_, value))) if value.starts_with(['"', '\'', '[']) => {
+                awaited = if value.starts_with('[') { Some(']') } else { value.chars().next() };
+                &value[1..]
+            }
+            (None, _) => continue,
+        };
+        awaited = awaited.filter(|&closer| !closes(rest, closer));
+    }
+    None
+}
+
+fn closes(text: &str, closer: char) -> bool {
+    match closer {
+        '"' => text.replace(r"\\", "").replace(r#"\""#, "").contains(closer),
+        _ => text.replace("''", "").contains(closer),
+    }
 }
 
 /// Quotes the one-line values that YAML would misread, and indents with spaces. Lines stay put.

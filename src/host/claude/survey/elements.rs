@@ -114,6 +114,7 @@ pub fn lone_skill(scanner: &mut Scanner, folder: &Path, origin: &Origin) -> bool
 }
 
 /// A `SKILL.md` among commands takes its folder's name, and hides the files beside it.
+/// In a plugin it hides those further down too.
 pub fn commands(scanner: &mut Scanner, root: &Path, origin: &Origin) {
     let is_skill = |file: &Found| file.stem.eq_ignore_ascii_case("skill");
     let files = scanner.markdown(root);
@@ -121,6 +122,10 @@ pub fn commands(scanner: &mut Scanner, root: &Path, origin: &Origin) {
         files.iter().filter(|file| is_skill(file)).map(|file| file.folders.clone()).collect();
     for file in files {
         let mut parts = file.folders.clone();
+        let mut above = (0..parts.len()).map(|depth| &parts[..depth]);
+        if origin.is_plugin() && above.any(|folder| skill_folders.contains(folder)) {
+            continue;
+        }
         if !is_skill(&file) {
             if skill_folders.contains(&parts) {
                 continue;

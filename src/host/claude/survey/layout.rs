@@ -24,7 +24,7 @@ pub struct Layout {
     /// `.claude.json`, in which the host keeps MCP servers and which projects are trusted.
     pub state_file: PathBuf,
     pub launch: PathBuf,
-    pub git_root: Option<PathBuf>,
+    git_root: Option<PathBuf>,
     /// Set if the git root is a linked worktree.
     main_checkout: Option<PathBuf>,
     /// The launch directory and its parents, up to the git root and short of the home directory.

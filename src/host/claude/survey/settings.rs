@@ -49,11 +49,10 @@ impl Settings {
 /// The weakest first.
 fn files(scanner: &mut Scanner, layout: &Layout) -> Vec<(PathBuf, Source)> {
     let mut files = vec![(layout.user.join("settings.json"), Source::User)];
-    let git_root = layout.git_root.as_ref().unwrap_or(&layout.launch);
     for path in [
         layout.launch.join(".claude/settings.json"),
         layout.launch.join(".claude/settings.local.json"),
-        git_root.join(".claude/settings.local.json"),
+        layout.identity().join(".claude/settings.local.json"),
     ] {
         if files.iter().all(|(known, _)| *known != path) {
             files.push((path, Source::Project));
