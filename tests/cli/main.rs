@@ -1,5 +1,6 @@
 //! Behaviour, tested through the real executable. One test target keeps linking quick.
 
+mod catalog;
 mod commands;
 mod completions;
 mod eval;
