@@ -1,0 +1,136 @@
+"""A scratch home and project in which skillcue and the real Claude Code both run.
+
+`SKILLCUE_BIN` and `CLAUDE_BIN` name the two executables; `.ci/run` sets them.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import claude_host
+from claude_host import Json
+
+# The model's tool ("skill" or "agent"), and the name that it takes.
+Name = tuple[str, str]
+
+
+def executable(variable: str) -> Path:
+    if variable not in os.environ:
+        raise RuntimeError(f"set {variable} to the executable's path, or run .ci/run")
+    return Path(os.environ[variable]).absolute()
+
+
+def call(name: Name) -> Json:
+    """The scripted model's call of a skill or an agent."""
+    tool, target = name
+    if tool == "skill":
+        return {"tool": "Skill", "input": {"skill": target}}
+    task = {"description": "check", "prompt": "say ok", "run_in_background": False}
+    return {"tool": "Agent", "input": {"subagent_type": target, **task}}
+
+
+@dataclass
+class Conversation:
+    """What the host sent to the model."""
+
+    turns: list[Json]
+    listed: set[Name]
+
+    def text(self, turn: int = 0) -> str:
+        return "\n".join(claude_host.texts(self.turns[turn]["messages"]))
+
+    def blocks(self, kind: str) -> list[Json]:
+        contents = (message["content"] for message in self.turns[-1]["messages"])
+        blocks = (block for content in contents if isinstance(content, list) for block in content)
+        return [block for block in blocks if block["type"] == kind]
+
+    def accepted(self) -> set[Name]:
+        """The skills and agents that the model called with success."""
+        results = self.blocks("tool_result")
+        worked = {result["tool_use_id"] for result in results if not result.get("is_error")}
+        inputs = (use["input"] for use in self.blocks("tool_use") if use["id"] in worked)
+        keys = (("skill", "skill"), ("agent", "subagent_type"))
+        return {(tool, given[key]) for given in inputs for tool, key in keys if key in given}
+
+
+class HostTest(unittest.TestCase):
+    """Paths are relative to a scratch folder that holds `home/` and the git repository `app/`."""
+
+    maxDiff = None
+
+    def setUp(self) -> None:
+        self.root = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
+        self.home = self.root / "home"
+        self.cwd = self.root / "app"
+        self.config = self.home / ".claude"
+        self.config.mkdir(parents=True)
+        self.repository("app")
+
+    def write(self, path: str, contents: str | Json) -> Path:
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        text = contents if isinstance(contents, str) else json.dumps(contents)
+        file.write_bytes(text.encode())
+        return file
+
+    def element(self, path: str, *fields: str, description: str = "Does one thing") -> Path:
+        header = "\n".join([f"description: {description}", *fields])
+        return self.write(path, f"---\n{header}\n---\nInstructions for {path}\n")
+
+    def repository(self, path: str) -> None:
+        """Commit what is in the folder to a new git repository."""
+        (self.root / path).mkdir(exist_ok=True)
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        self.execute(["git", "-C", self.root / path, "init"])
+        self.execute(["git", "-C", self.root / path, "add", "--all"])
+        self.execute(["git", "-C", self.root / path, *identity, "commit", "--allow-empty", "-m."])
+
+    def execute(self, command: Sequence[str | Path], home: Path | None = None) -> str:
+        """Run a command with nothing inherited from the real environment."""
+        env = {
+            "PATH": claude_host.SYSTEM_PATH,
+            "HOME": str(home or self.home),
+            "CLAUDE_CONFIG_DIR": str(self.config),
+            "SKILLCUE_MANAGED_DIR": str(self.root / "managed"),
+        }
+        done = subprocess.run(
+            command, cwd=self.cwd, env=env, input="", capture_output=True, text=True, check=False
+        )
+        self.assertEqual(done.returncode, 0, f"{command}\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def skillcue(self, *arguments: str) -> str:
+        return self.execute([executable("SKILLCUE_BIN"), *arguments])
+
+    def skillcue_json(self, *arguments: str) -> Any:
+        return json.loads(self.skillcue(*arguments, "--json"))
+
+    def claude(self, *arguments: str) -> str:
+        """Run one of the host's own commands, such as `plugin install`."""
+        return self._host("--", *arguments)
+
+    def converse(self, prompt: str, script: Sequence[Json | list[Json]] = ()) -> Conversation:
+        """Send one prompt, to a model that replies with `script`."""
+        replies = self.write("script.json", json.dumps(script))
+        recording = self.root / "requests.jsonl"
+        self._host(f"--prompt={prompt}", "--script", replies, "--out", recording)
+        with recording.open(encoding="utf-8") as lines:
+            bodies = [json.loads(line)["body"] for line in lines]
+        listed = {(tool, name) for tool, name, _ in claude_host.listed_names(recording)}
+        return Conversation([body for body in bodies if body.get("tools")], listed)
+
+    def _host(self, *arguments: str | Path) -> str:
+        command: list[str | Path] = [sys.executable, claude_host.__file__]
+        command += ["--claude", executable("CLAUDE_BIN"), "--home", self.home, "--cwd", self.cwd]
+        command += ["--env", f"CLAUDE_CONFIG_DIR={self.config}"]
+        # The runner refuses a home that is its own, so it gets another.
+        return self.execute([*command, *arguments], home=self.root)
