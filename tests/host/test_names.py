@@ -37,6 +37,10 @@ HEADERS = {
     "open-list": f"---\ndescription: Text\ntags: [\n  a,\n]\n{MANUAL}\n---\n",
     "unindented-list": f"---\ndescription: Text\ntags: [\na,\n]\n{MANUAL}\n---\n",
     "rule-line": f"---\ndescription: Text\n{MANUAL}\n------\n",
+    "no-break-space": f"---\ndescription: Text\n{MANUAL.replace(' ', chr(0xA0))}\n---\n",
+    "no-break-ending": f"---\ndescription: Text\n{MANUAL}\u00a0\n---\n",
+    "colour": f"---\ndescription: \x1b[31mText\x1b[0m\n{MANUAL}\n---\n",
+    "nul": f"---\ndescription: Text\x00\n{MANUAL}\n---\n",
     "final-colon": f"---\ndescription: Use for:\n{MANUAL}\n---\n",
     "list-and-colon": '---\ndescription: Use when: asked\npaths: ["**"]\n---\n',
     "bare": "",
@@ -230,3 +234,11 @@ class Names(HostTest):
             self.write(f"{folder}/.claude/settings.local.json", {"skillOverrides": {name: "off"}})
         self.cwd = self.root / "tree/api"
         self.assert_agreement()
+
+    def test_settings_that_are_not_json_count_for_nothing(self) -> None:
+        for name in ["comment", "comma", "bom"]:
+            self.skill(f"{USER}/skills/{name}")
+        self.write(f"{USER}/settings.json", '// note\n{"skillOverrides": {"comment": "off"}}')
+        self.write("app/.claude/settings.json", '{"skillOverrides": {"comma": "off"},}')
+        self.write("app/.claude/settings.local.json", '\ufeff{"skillOverrides": {"bom": "off"}}')
+        self.assert_agreement(("skill", "comma"))
