@@ -64,43 +64,56 @@ pub fn rank(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Rankin
     // Stands in for the skills that a small library lacks, so that its terms can be rare.
     let total =
         shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum::<usize>().max(1000) as f32;
-    let mut hits = std::collections::BTreeMap::<_, Vec<(f32, &str)>>::new();
     let mut buffer = Vec::new();
+    let mut found = Vec::new();
     for (text, word, role) in &query {
-        let terms = || {
-            shelves
-                .iter()
-                .enumerate()
-                .filter_map(|(at, shelf)| Some((at, shelf.corpus.term(text)?)))
-        };
-        let holders = terms().map(|(_, term)| term.doc_count).sum::<u32>() as f32;
-        let rarity = (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
-        let rarity = if *role == Role::Part { rarity / 2.0 } else { rarity };
-        for (at, term) in terms() {
-            shelves[at].corpus.postings(term, &mut buffer)?.for_each(|posting| {
-                if shelves[at].standing_of(posting.doc()).competes() {
-                    let score = rarity * f32::from(posting.weight()) / 255.0 * 2.2;
-                    hits.entry((at, posting.doc())).or_default().push((score, word));
+        let first = found.len();
+        let terms = shelves.iter().enumerate();
+        found.extend(
+            terms.filter_map(|(at, shelf)| Some((at, shelf.corpus.term(text)?, 0.0, *word))),
+        );
+        let holders = found[first..].iter().map(|hit| hit.1.doc_count).sum::<u32>() as f32;
+        let rarity = (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln() * 2.2 / 255.0;
+        for hit in &mut found[first..] {
+            hit.2 = if *role == Role::Part { rarity / 2.0 } else { rarity };
+        }
+    }
+    let mut scored: Vec<(f32, usize, DocId)> = Vec::new();
+    for (at, shelf) in shelves.iter().enumerate() {
+        let mut scores = vec![0.0; shelf.corpus.doc_count()];
+        for &(_, term, rarity, _) in found.iter().filter(|hit| hit.0 == at) {
+            shelf.corpus.postings(term, &mut buffer)?.for_each(|posting| {
+                if let Some(score) = scores.get_mut(posting.doc() as usize) {
+                    *score += rarity * f32::from(posting.weight());
                 }
             });
         }
+        for (doc, score) in (0..).zip(scores) {
+            let to_beat = scored.get(options.top - 1).map_or(0.0, |last| last.0);
+            if score > to_beat && shelf.standing_of(doc).competes() {
+                scored.insert(scored.partition_point(|other| other.0 >= score), (score, at, doc));
+                scored.truncate(options.top);
+            }
+        }
     }
-    let mut scored: Vec<_> = hits
-        .into_iter()
-        .map(|(id, hits)| (hits.iter().map(|hit| hit.0).sum::<f32>(), id, hits))
-        .collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    scored.truncate(options.top);
     let best = scored.first().map_or(0.0, |first| first.0);
-    let candidates =
-        scored.into_iter().enumerate().map(|(place, (score, (shelf, doc), mut hits))| {
-            hits.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let confidence = score / (score + EVEN_ODDS_SCORE);
-            let shown = place < MAX_SHOWN && confidence >= 0.5 && score >= best * RUNNER_UP_SHARE;
-            let mut matched: Vec<_> = hits.iter().map(|hit| hit.1.to_lowercase()).collect();
-            matched.dedup();
-            matched.truncate(MATCHED_WORDS);
-            Candidate { shelf, doc, confidence, shown, matched }
-        });
-    Ok(Ranking { candidates: candidates.collect() })
+    let mut candidates = Vec::new();
+    for (place, (score, shelf, doc)) in scored.into_iter().enumerate() {
+        let confidence = score / (score + EVEN_ODDS_SCORE);
+        let shown = place < MAX_SHOWN && confidence >= 0.5 && score >= best * RUNNER_UP_SHARE;
+        let mut hits = Vec::new();
+        for &(_, term, rarity, word) in found.iter().filter(|hit| shown && hit.0 == shelf) {
+            shelves[shelf].corpus.postings(term, &mut buffer)?.for_each(|posting| {
+                if posting.doc() == doc {
+                    hits.push((rarity * f32::from(posting.weight()), word));
+                }
+            });
+        }
+        hits.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut matched: Vec<_> = hits.iter().map(|hit| hit.1.to_lowercase()).collect();
+        matched.dedup();
+        matched.truncate(MATCHED_WORDS);
+        candidates.push(Candidate { shelf, doc, confidence, shown, matched });
+    }
+    Ok(Ranking { candidates })
 }
