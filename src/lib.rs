@@ -13,6 +13,8 @@ pub mod hook;
 pub mod host;
 pub mod inert;
 pub mod rank;
+pub mod settings;
+pub mod spelling;
 pub mod store;
 pub mod text;
 pub mod toolbox;

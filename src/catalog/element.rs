@@ -47,12 +47,16 @@ pub enum Source {
     User,
     Project,
     Plugin(String),
+    /// A folder that skillcue indexes and the host does not load.
+    Library(PathBuf),
 }
 
 /// Who can invoke an element now. Each restriction carries its reason, for `list` and `explain`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Access {
     Model,
+    /// A library's skill. Nobody can invoke it, but the model can read its file.
+    ByPath,
     UserOnly(String),
     Withheld(String),
     /// Rules, servers, hooks and styles, which the host applies by itself.
@@ -87,6 +91,7 @@ impl fmt::Display for Source {
             Self::User => f.write_str("user"),
             Self::Project => f.write_str("project"),
             Self::Plugin(name) => write!(f, "plugin:{name}"),
+            Self::Library(_) => f.write_str("library"),
         }
     }
 }

@@ -63,7 +63,9 @@ fn table(elements: &[Element]) -> Table<4> {
         let (style, about) = match &element.access {
             Access::UserOnly(why) => (DIM, format!("[user only: {why}] {}", element.description)),
             Access::Withheld(why) => (DIM, format!("[withheld: {why}] {}", element.description)),
-            Access::Model | Access::Passive => (PLAIN, element.description.clone()),
+            Access::Model | Access::ByPath | Access::Passive => {
+                (PLAIN, element.description.clone())
+            }
         };
         let source = element.source.to_string();
         table.styled_row(style, [&element.name, element.kind.as_str(), &source, &about]);
@@ -82,7 +84,7 @@ impl<'a> Json<'a> {
             invocable: element.access == Access::Model,
             restriction: match &element.access {
                 Access::UserOnly(why) | Access::Withheld(why) => Some(why),
-                Access::Model | Access::Passive => None,
+                Access::Model | Access::ByPath | Access::Passive => None,
             },
         }
     }

@@ -94,6 +94,7 @@ fn standing(element: Option<&Element>) -> Standing {
         Some((Kind::Skill | Kind::Command, Access::Model)) => Standing::Skill,
         Some((Kind::Skill | Kind::Command, Access::UserOnly(_))) => Standing::UserOnly,
         Some((Kind::Agent, Access::Model)) => Standing::Agent,
+        Some((_, Access::ByPath)) => Standing::Library,
         _ => Standing::Out,
     }
 }

@@ -56,7 +56,7 @@ impl Origin {
             (Source::Project, _) => 4,
             (Source::User, _) => 5,
             (Source::Plugin(_), Kind::Command) => 6,
-            (Source::Plugin(_), _) => 7,
+            (Source::Plugin(_) | Source::Library(_), _) => 7,
         };
         tier << u16::BITS | u32::from(self.levels_up)
     }

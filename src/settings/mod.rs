@@ -1,0 +1,162 @@
+//! `skillcue.toml`: the user's file, then the project's. `docs/settings.md` lists the keys.
+//!
+//! The hook never reads these files on a prompt. What it needs of them reaches it through the view.
+
+mod edit;
+mod parse;
+
+use std::path::PathBuf;
+
+use crate::catalog::Kind;
+use crate::diagnostic::Diagnostic;
+use crate::environment::Environment;
+use crate::files::{self, Stamp};
+pub use edit::Editor;
+
+const FILE_NAME: &str = "skillcue.toml";
+/// Room for tens of thousands of keywords.
+const MAX_FILE_BYTES: u64 = 4 << 20;
+/// The kinds that the model or the user can invoke, and so the only ones worth suggesting.
+const SUGGESTED_KINDS: [Kind; 3] = [Kind::Skill, Kind::Command, Kind::Agent];
+
+/// Both files, merged. The project's single values win, and lists of names and folders add up.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub talkativeness: Talkativeness,
+    pub kinds: Vec<Kind>,
+    /// Whether the user is shown a line about each suggestion.
+    pub notice: bool,
+    /// Whether suggestions and uses are logged. Either file can switch it off.
+    pub stats: bool,
+    /// Folders, as written.
+    pub libraries: Vec<Written>,
+    /// Names, which may end in `*`.
+    pub mute: Vec<Written>,
+    /// The names that `compile` always includes.
+    pub always: Vec<Written>,
+    pub elements: Vec<ElementTuning>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Talkativeness {
+    Quiet,
+    Normal,
+    Eager,
+}
+
+/// One `[elements.NAME]` table.
+#[derive(Debug, Clone)]
+pub struct ElementTuning {
+    pub name: Written,
+    pub keywords: Vec<Written>,
+    pub negative_keywords: Vec<Written>,
+    pub patterns: Vec<Written>,
+    pub boost: Option<f32>,
+}
+
+/// A text, and the place to point at when something is wrong with it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Written {
+    pub text: String,
+    pub layer: Layer,
+    pub path: PathBuf,
+    pub line: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Layer {
+    /// All your projects
+    #[default]
+    User,
+    /// This project, for everyone who works on it
+    Project,
+}
+
+#[derive(Debug, Default)]
+pub struct Loaded {
+    pub settings: Settings,
+    /// One for each file that could not be used. Nothing was taken from it.
+    pub faults: Vec<Diagnostic>,
+    /// About keys that were passed over.
+    pub warnings: Vec<Diagnostic>,
+    pub watched: Vec<(PathBuf, Stamp)>,
+}
+
+/// For commands, which refuse to work from half of the settings.
+pub fn read(environment: &Environment) -> Result<Settings, Diagnostic> {
+    let Loaded { settings, faults, .. } = load(environment);
+    faults.into_iter().next().map_or(Ok(settings), Err)
+}
+
+/// Never fails, so that the hook goes on with what can be read.
+pub fn load(environment: &Environment) -> Loaded {
+    let mut loaded = Loaded::default();
+    for layer in Layer::distinct(environment) {
+        let path = layer.path(environment);
+        loaded.watched.push((path.clone(), Stamp::of(&path)));
+        let parsed = files::read_optional_text(&path, MAX_FILE_BYTES).and_then(|text| {
+            parse::over(loaded.settings.clone(), &text.unwrap_or_default(), &path, layer)
+        });
+        match parsed {
+            Ok((settings, warnings)) => {
+                loaded.settings = settings;
+                loaded.warnings.extend(warnings);
+            }
+            Err(fault) => {
+                // The file may be the one that forbids the log.
+                loaded.settings.stats = false;
+                loaded.faults.push(fault);
+            }
+        }
+    }
+    loaded
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            talkativeness: Talkativeness::Normal,
+            kinds: SUGGESTED_KINDS.to_vec(),
+            notice: false,
+            stats: true,
+            libraries: Vec::new(),
+            mute: Vec::new(),
+            always: Vec::new(),
+            elements: Vec::new(),
+        }
+    }
+}
+
+impl Layer {
+    pub fn path(self, environment: &Environment) -> PathBuf {
+        match self {
+            Self::User => environment.claude_dir.join(FILE_NAME),
+            Self::Project => environment.project.join(".claude").join(FILE_NAME),
+        }
+    }
+
+    /// In the home directory both layers are one file, which is the user's.
+    fn distinct(environment: &Environment) -> Vec<Self> {
+        let real = |layer: Self| layer.path(environment).canonicalize().ok();
+        match real(Self::Project) {
+            Some(path) if real(Self::User).as_ref() == Some(&path) => vec![Self::User],
+            _ => vec![Self::User, Self::Project],
+        }
+    }
+}
+
+impl Written {
+    pub fn problem(&self, message: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::new(&self.path, message).at_line(self.line)
+    }
+
+    /// Whether the text is this name, or its start and then `*`.
+    pub fn covers(&self, name: &str) -> bool {
+        self.text.strip_suffix('*').map_or(self.text == name, |start| name.starts_with(start))
+    }
+}
+
+/// A key reads the same in any letter case, and with `-` for `_`.
+fn plain_key(key: &str) -> String {
+    key.to_lowercase().replace('-', "_")
+}
