@@ -15,6 +15,7 @@ pub mod inert;
 pub mod rank;
 pub mod settings;
 pub mod spelling;
+pub mod stack;
 pub mod store;
 pub mod text;
 pub mod toolbox;

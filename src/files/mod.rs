@@ -1,10 +1,12 @@
 //! Reading and writing users' files, the same way everywhere.
 
+mod inside;
 mod read;
 mod stamp;
 mod write;
 pub mod yaml;
 
+pub use inside::is_inside;
 pub use read::{decode, read_optional_bytes, read_optional_text, read_text};
 pub use stamp::Stamp;
 pub use write::replace_user_file;
