@@ -43,7 +43,7 @@ fn is_separator(c: char) -> bool {
 }
 
 /// Zero-width, direction-changing and tag characters. The joiners stay: scripts and emoji need them.
-fn is_invisible(c: char) -> bool {
+pub fn is_invisible(c: char) -> bool {
     matches!(
         c,
         '\u{200B}'

@@ -11,6 +11,7 @@ mod prompt;
 pub mod reindex;
 mod suggest;
 pub mod terminal;
+mod toolbox;
 mod uninstall;
 
 use std::path::PathBuf;
@@ -47,6 +48,7 @@ enum Command {
     Demo(demo::Demo),
     Suggest(suggest::Suggest),
     List(list::List),
+    Toolbox(toolbox::Toolbox),
     Reindex(reindex::Reindex),
     Hook(hook::Hook),
     Eval(eval::Eval),
@@ -61,6 +63,7 @@ pub fn run() -> ExitCode {
         Command::Demo(command) => command.run(),
         Command::Suggest(command) => command.run(&globals),
         Command::List(command) => command.run(&globals),
+        Command::Toolbox(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),
         Command::Hook(command) => Ok(command.run(&globals)),
         Command::Eval(command) => command.run(&globals),

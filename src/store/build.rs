@@ -38,8 +38,7 @@ pub fn rebuild(environment: &Environment, progress: &dyn Progress) -> Result<Ind
     let mut elements = resolved.elements;
     elements.extend(survey.declared.iter().cloned().map(Some));
     let installed: Vec<Element> = elements.iter().flatten().cloned().collect();
-    let plugin_roots: Vec<_> = survey.plugins.into_iter().map(|plugin| plugin.root).collect();
-    let toolbox = toolbox::load(environment, &plugin_roots, &installed);
+    let toolbox = toolbox::load(environment, &survey.plugins, &installed);
 
     let corpora = shelves.iter().map(|shelf| layout::corpus(environment, &shelf.corpus));
     let stamps = (corpora.map(|path| (path.clone(), Stamp::of(&path))))

@@ -1,16 +1,34 @@
-//! The project's toolbox: presets, plugins' manifests and `.agents.yml`, merged.
+//! The project's toolbox: which agents and skills build, research and review for its stack.
+//!
+//! `sources` reads the files (`format` knows their shapes, `shared` follows `extends`), `merge`
+//! makes one toolbox of them, `speech` words it for the model, and `report` for the command line.
 
-mod cues;
+pub mod format;
+mod merge;
+mod names;
+pub mod report;
+mod resolution;
+mod routes;
+#[cfg(test)]
+mod schema;
+pub mod shared;
+mod sources;
+mod speech;
+mod warning;
 
 use std::path::PathBuf;
 
-use crate::catalog::Element;
+use crate::catalog::{Element, Plugin};
 use crate::environment::Environment;
 use crate::files::Stamp;
-pub use cues::{Cue, Cues};
+use names::Installed;
+pub use resolution::Resolution;
+pub use sources::config::{config_path, config_variable};
+pub use speech::{Cue, Cues};
+pub use warning::{Gravity, Warning};
 
 /// What a view keeps of the toolbox.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Loaded {
     /// Every path that was looked at, existing or not.
     pub watched: Vec<(PathBuf, Stamp)>,
@@ -24,15 +42,14 @@ pub struct Loaded {
 }
 
 /// Never fails: what cannot be read is left out and named in the notice.
-pub fn load(
-    _environment: &Environment,
-    _plugin_roots: &[PathBuf],
-    _elements: &[Element],
-) -> Loaded {
-    Loaded::default()
-}
-
-/// The one input besides files. A view built under another value is stale.
-pub fn config_variable() -> Option<PathBuf> {
-    std::env::var_os("AGENTS_CONFIG").filter(|value| !value.is_empty()).map(PathBuf::from)
+pub fn load(environment: &Environment, plugins: &[Plugin], elements: &[Element]) -> Loaded {
+    let resolution = Resolution::new(environment, plugins, &[]);
+    let installed = Installed::new(elements);
+    Loaded {
+        stack: resolution.stack_words(),
+        briefing: speech::briefing(&resolution, &installed),
+        notice: speech::notice(&resolution),
+        cues: Cues::new(&resolution.toolbox, &installed),
+        watched: resolution.watched,
+    }
 }

@@ -2,6 +2,7 @@
 
 mod progress;
 mod table;
+mod yaml;
 
 use std::io::{self, BufWriter, Write};
 
@@ -13,6 +14,7 @@ use crate::inert;
 pub use crate::spelling::did_you_mean;
 pub use progress::IndexingBar;
 pub use table::Table;
+pub use yaml::{inline_yaml, yaml};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();

@@ -1,0 +1,74 @@
+//! `skillcue toolbox`: the resolved toolbox, and the commands that look after its files.
+
+mod check;
+mod diff;
+mod init;
+mod lock;
+mod request;
+mod show;
+
+use clap::{Args, Subcommand};
+
+use super::{BadInput, Globals, Outcome};
+use crate::environment::Environment;
+use crate::toolbox::{Gravity, Resolution};
+use crate::{host, inert};
+
+/// Print the agents and skills that build, research and review for this project's stack
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  skillcue toolbox --explain
+  skillcue toolbox --stage build-task --task \"add authorization to invoices\"
+  printf 'Stage: blueprint\\nTech Stack: rails\\n' | skillcue toolbox -")]
+pub struct Toolbox {
+    #[command(subcommand)]
+    action: Option<Action>,
+    #[command(flatten)]
+    show: show::Show,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Write a commented .agents.yml for the detected stack, unless there is one
+    #[command(after_help = "Example:\n  skillcue toolbox init --stack rails --stack react")]
+    Init,
+    /// Fetch the bases that .agents.yml extends, and record them in .agents.lock
+    #[command(after_help = "Example:\n  skillcue toolbox lock && git add .agents.lock")]
+    Lock,
+    /// Exit with 1 on drift from the lock file, a broken rule or an invalid file
+    #[command(after_help = "Example:\n  skillcue toolbox check")]
+    Check,
+    /// Show what the project changes in what it inherits
+    #[command(after_help = "Example:\n  skillcue toolbox diff")]
+    Diff,
+}
+
+impl Toolbox {
+    pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
+        let Some(action) = self.action else { return self.show.run(globals, self.json) };
+        let stack = self.show.into_stack_only()?;
+        let environment = globals.environment()?;
+        match action {
+            Action::Init => init::run(&environment, stack, self.json),
+            Action::Lock => lock::run(&environment, self.json),
+            Action::Check => check::run(&resolve(&environment, &stack), self.json),
+            Action::Diff => diff::run(&valid(resolve(&environment, &stack))?, self.json),
+        }
+    }
+}
+
+fn resolve(environment: &Environment, stack: &[String]) -> Resolution {
+    Resolution::new(environment, &host::claude::survey(environment).plugins, stack)
+}
+
+/// The hook goes on without an invalid file. Here someone is waiting to hear of it.
+fn valid(resolution: Resolution) -> Result<Resolution, BadInput> {
+    match resolution.gravest(Gravity::Invalid) {
+        Some(fault) => Err(BadInput(inert::escaped(&fault.text))),
+        None => Ok(resolution),
+    }
+}

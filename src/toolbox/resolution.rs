@@ -1,0 +1,83 @@
+//! Everything that is read for one project, and the toolbox that it merges into.
+
+use std::path::PathBuf;
+
+use super::format::AgentsFile;
+use super::merge::{self, Inputs, Layer, Overrides, Toolbox};
+use super::sources::{Reader, config, manifests, presets};
+use super::{Gravity, Warning, shared};
+use crate::catalog::Plugin;
+use crate::environment::Environment;
+use crate::files::Stamp;
+use crate::stack::{self, Stack};
+
+pub struct Resolution {
+    pub(super) toolbox: Toolbox,
+    pub(super) detected: Stack,
+    pub(super) has_design_file: bool,
+    pub(super) watched: Vec<(PathBuf, Stamp)>,
+    pub warnings: Vec<Warning>,
+    plugins: Vec<Layer>,
+    /// The bases, farthest first, and last the project's own file.
+    overrides: Vec<Overrides>,
+}
+
+impl Resolution {
+    /// A stack that is `given` beats the project's file.
+    pub fn new(environment: &Environment, enabled: &[Plugin], given: &[String]) -> Self {
+        let mut reader = Reader::new(environment);
+        let plugins = manifests::read(&mut reader, enabled);
+        let own = config::read(&mut reader).unwrap_or_else(|fault| {
+            reader.warn(Gravity::Invalid, fault);
+            AgentsFile::default()
+        });
+        let mut overrides = shared::read_bases(&mut reader, &own);
+        overrides.push(Overrides { base: None, file: own });
+        let detected = stack::detect(&environment.project, &mut reader.watched);
+
+        let (toolbox, merge_warnings) = merge::merge(&Inputs {
+            given_stack: given,
+            detected_stack: &detected.names(),
+            presets: presets::all(),
+            routes: presets::routes(),
+            plugins: &plugins,
+            overrides: &overrides,
+        });
+        reader.warnings.extend(merge_warnings);
+        shared::check_required_plugins(&mut reader, &overrides, enabled);
+        let design = toolbox.design_system_path.as_ref();
+        let has_design_file = design.is_some_and(|path| reader.is_project_file(path));
+        let Reader { watched, warnings, .. } = reader;
+        Self { toolbox, detected, has_design_file, watched, warnings, plugins, overrides }
+    }
+
+    /// The gravest warning, if it is at least as grave as `least`.
+    pub fn gravest(&self, least: Gravity) -> Option<&Warning> {
+        let grave = self.warnings.iter().filter(|warning| warning.gravity >= least);
+        grave.rev().max_by_key(|warning| warning.gravity)
+    }
+
+    /// What the project would get, for the same stack, with nothing of its own but `extends`.
+    pub(super) fn inherited(&self) -> Toolbox {
+        let inputs = Inputs {
+            given_stack: &[],
+            detected_stack: &self.toolbox.tech_stack,
+            presets: presets::all(),
+            routes: presets::routes(),
+            plugins: &self.plugins,
+            overrides: &self.overrides[..self.overrides.len() - 1],
+        };
+        merge::merge(&inputs).0
+    }
+
+    pub(super) fn stack_words(&self) -> Vec<String> {
+        let mut words = self.toolbox.tech_stack.value.clone();
+        words.retain(|word| word != merge::GENERIC);
+        for word in self.detected.names() {
+            if !words.contains(&word) {
+                words.push(word);
+            }
+        }
+        words
+    }
+}

@@ -1,0 +1,81 @@
+//! Which type a task is of, and who is installed to do it.
+
+use serde::Serialize;
+
+use super::format::{List, Route, Routes};
+use super::names::Installed;
+use crate::triggers::{Boundary, Hit, Matcher};
+
+/// More would be a crowd, not a route.
+const MAX_SUPPORTING: usize = 3;
+/// A prompt with phrases of two types is clearly of one only if that has this many more.
+const CLEAR_LEAD: usize = 2;
+/// In a task, a phrase outweighs a couple of hints.
+const PHRASE_WEIGHT: usize = 3;
+
+/// A route among the installed agents.
+#[derive(Debug, Serialize)]
+pub struct Crew<'a> {
+    #[serde(rename = "type")]
+    pub task_type: &'static str,
+    pub primary: Option<&'a str>,
+    pub supporting: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reminder: Option<&'a str>,
+}
+
+impl<'a> Crew<'a> {
+    pub fn of(routes: &'a [Route; 6], number: usize, installed: &Installed<'a>) -> Self {
+        let route = &routes[number];
+        let primary = words(&route.primary).find_map(|name| installed.agent(name));
+        let mut supporting = Vec::new();
+        for agent in words(&route.supporting).filter_map(|name| installed.agent(name)) {
+            if Some(agent) != primary && !supporting.contains(&agent) {
+                supporting.push(agent);
+            }
+        }
+        supporting.truncate(MAX_SUPPORTING);
+        let reminder = route.reminder.as_ref().map(|it| it.trim()).filter(|it| !it.is_empty());
+        Self { task_type: Routes::TYPES[number], primary, supporting, reminder }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.primary.is_none() && self.supporting.is_empty() && self.reminder.is_none()
+    }
+}
+
+/// Gives the routes the rule numbers from `first_rule` on.
+pub fn add_phrases(routes: &[Route; 6], matcher: &mut Matcher, first_rule: usize) {
+    for (number, route) in routes.iter().enumerate() {
+        for phrase in words(&route.phrases) {
+            matcher.add_phrase(first_rule + number, phrase, Boundary::WholeWord);
+        }
+    }
+}
+
+/// The rule of the one type that a prompt is clearly of.
+pub fn clear_type(hits: &[Hit]) -> Option<usize> {
+    let best = hits.iter().max_by_key(|hit| hit.conditions)?;
+    let is_behind =
+        |hit: &Hit| hit.rule == best.rule || hit.conditions + CLEAR_LEAD <= best.conditions;
+    hits.iter().all(is_behind).then_some(best.rule)
+}
+
+/// The likeliest type of a task. On a tie the later type wins, as the more specific: "fix the
+/// slow query" is about performance.
+pub fn likeliest_type(routes: &[Route; 6], task: &str) -> Option<usize> {
+    let (mut phrases, mut hints) = (Matcher::default(), Matcher::default());
+    add_phrases(routes, &mut phrases, 0);
+    for (number, route) in routes.iter().enumerate() {
+        words(&route.hints).for_each(|hint| hints.add_phrase(number, hint, Boundary::WholeWord));
+    }
+    let mut scores = [0; 6];
+    for (matcher, weight) in [(phrases, PHRASE_WEIGHT), (hints, 1)] {
+        matcher.matches(task).iter().for_each(|hit| scores[hit.rule] += weight * hit.conditions);
+    }
+    (0..scores.len()).filter(|&number| scores[number] > 0).max_by_key(|&number| scores[number])
+}
+
+pub fn words(list: &Option<List>) -> impl Iterator<Item = &str> {
+    list.iter().flat_map(|list| list.iter()).map(|word| word.as_str())
+}

@@ -1,0 +1,66 @@
+//! Configuration shared between projects: the bases that `extends` names, and their lock file.
+//!
+//! A cloned repository chooses what `extends` says, so nothing outside the repository is used until
+//! someone runs `toolbox lock`. That command alone runs git.
+
+mod address;
+mod bases;
+mod git;
+mod lock;
+mod plugins;
+
+use std::path::PathBuf;
+
+use super::Gravity;
+use super::format::{AgentsFile, Fault};
+use super::merge::Overrides;
+use super::sources::{Reader, config};
+use crate::environment::Environment;
+use bases::Supply;
+use lock::Lock;
+pub use lock::Pin;
+pub use plugins::check_required_plugins;
+
+/// What `toolbox lock` did.
+pub struct Locked {
+    pub path: PathBuf,
+    pub pins: Vec<Pin>,
+    pub is_changed: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LockError {
+    #[error(transparent)]
+    Invalid(Fault),
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// The bases of `own`, farthest first. It fetches nothing, and warns of a base that it must skip.
+pub(super) fn read_bases(reader: &mut Reader, own: &AgentsFile) -> Vec<Overrides> {
+    let lock = Lock::read(reader).unwrap_or_else(|fault| {
+        reader.warn(Gravity::Problem, fault);
+        None
+    });
+    let found = bases::follow(reader, own, Supply::Locked(lock.as_ref()));
+    if let Some(lock) = lock.filter(|_| found.faults.is_empty()) {
+        let is_read = reader.warnings.iter().all(|warning| warning.gravity < Gravity::Invalid);
+        for drift in lock.drift(&found.pins).into_iter().filter(|_| is_read) {
+            reader.warn(Gravity::Problem, drift);
+        }
+    }
+    reader.warnings.extend(found.faults);
+    found.overrides
+}
+
+/// Fetches every base and records it. On any fault the old lock file stays as it is.
+pub fn lock(environment: &Environment) -> Result<Locked, LockError> {
+    let mut reader = Reader::new(environment);
+    let own = config::read(&mut reader).map_err(LockError::Invalid)?;
+    let found = bases::follow(&mut reader, &own, Supply::Fresh(git::Fetcher::default()));
+    if let Some(fault) = found.faults.into_iter().next() {
+        return Err(LockError::Failed(fault.text));
+    }
+    let is_changed = Lock::write(&mut reader, &found.pins).map_err(LockError::Failed)?;
+    Ok(Locked { path: Lock::path(environment), pins: found.pins, is_changed })
+}

@@ -1,0 +1,89 @@
+//! The lines that a prompt can trigger, made ready at reindex.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::{errand, quoted, word};
+use crate::catalog::Kind;
+use crate::toolbox::format::Mode;
+use crate::toolbox::merge::Toolbox;
+use crate::toolbox::names::{GENERAL_PURPOSE, Installed};
+use crate::toolbox::routes::{self, Crew};
+use crate::triggers::{Boundary, Matcher};
+
+const MAX_HOOKS_A_PROMPT: usize = 2;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cues {
+    /// Its rules are the hooks, and after them the routes.
+    matcher: Matcher,
+    /// The highest priority first.
+    hooks: Vec<Cue>,
+    /// A type with nothing to say still competes, or a mixed prompt would seem clear.
+    routes: Vec<Option<Cue>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cue {
+    /// Names the cue in conversation memory.
+    pub key: String,
+    pub line: String,
+}
+
+impl Cues {
+    /// What to say for this prompt, before conversation memory.
+    pub fn fire(&self, prompt: &str) -> Vec<&Cue> {
+        let hits = self.matcher.matches(prompt);
+        let (hooks, routes) = hits.split_at(hits.partition_point(|it| it.rule < self.hooks.len()));
+        let route = routes::clear_type(routes)
+            .and_then(|rule| self.routes.get(rule - self.hooks.len())?.as_ref());
+        hooks
+            .iter()
+            .take(MAX_HOOKS_A_PROMPT)
+            .map(|hit| &self.hooks[hit.rule])
+            .chain(route)
+            .collect()
+    }
+
+    pub(in crate::toolbox) fn new(toolbox: &Toolbox, installed: &Installed) -> Self {
+        let mut cues = Self::default();
+        let mut hooks: Vec<_> = toolbox.research_hooks.iter().collect();
+        hooks.sort_by_key(|hook| Reverse(hook.source.priority));
+        for hook in hooks.into_iter().filter(|hook| hook.details.mode() == Mode::Auto) {
+            // Where the stack was only detected, nobody asked for a stand-in.
+            let stand_in = toolbox.is_declared.then_some(GENERAL_PURPOSE);
+            let Some(target) = installed.resolve(&hook.agent, Kind::Agent).or(stand_in) else {
+                continue;
+            };
+            hook.details.add_triggers_to(&mut cues.matcher, cues.hooks.len(), Boundary::WordStart);
+            let (id, errand) = (word(&hook.id), errand(hook, target));
+            let line = format!("Toolbox research hook {id} applies: {errand}.");
+            cues.hooks.push(Cue { key: format!("hook:{}", hook.id), line });
+        }
+        let route = |number| route_cue(&Crew::of(&toolbox.routes, number, installed));
+        let routes: Vec<_> = (0..toolbox.routes.len()).map(route).collect();
+        if toolbox.is_declared && routes.iter().any(Option::is_some) {
+            routes::add_phrases(&toolbox.routes, &mut cues.matcher, cues.hooks.len());
+            cues.routes = routes;
+        }
+        cues
+    }
+}
+
+fn route_cue(crew: &Crew) -> Option<Cue> {
+    if crew.is_empty() {
+        return None;
+    }
+    let supporting: Vec<_> = crew.supporting.iter().map(|name| format!("`{name}`")).collect();
+    let agents = if supporting.len() == 1 { "agent" } else { "agents" };
+    let parts = [
+        crew.primary.map(|name| format!("primary agent `{name}`")),
+        (!supporting.is_empty()).then(|| format!("supporting {agents} {}", supporting.join(", "))),
+        crew.reminder.map(|reminder| format!("reminder {}", quoted(reminder))),
+    ];
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    let task = crew.task_type.replace('_', " ");
+    let line = format!("Toolbox route, if this is a {task} task: {}.", parts.join("; "));
+    Some(Cue { key: format!("route:{}", crew.task_type), line })
+}

@@ -1,0 +1,47 @@
+//! The toolbox in words, for the model and the user. Only names that resolve are ever spoken.
+
+mod briefing;
+mod cues;
+
+use super::merge::{Hook, Research};
+use super::names::Target;
+use super::{Gravity, Resolution};
+use crate::inert;
+pub use briefing::briefing;
+pub use cues::{Cue, Cues};
+
+const MAX_WORD_CHARS: usize = 64;
+const MAX_SENTENCE_CHARS: usize = 160;
+const MAX_NOTICE_CHARS: usize = 400;
+
+/// One line, however much is wrong.
+pub fn notice(resolution: &Resolution) -> Option<String> {
+    let gravest = resolution.gravest(Gravity::Problem)?;
+    let text = inert::line(&gravest.text, MAX_NOTICE_CHARS);
+    let stop = if text.ends_with(['?', '.']) { "" } else { "." };
+    let rest = match gravest.gravity {
+        Gravity::Invalid => " The toolbox goes on without that file; presets and plugins apply.",
+        _ => "",
+    };
+    Some(format!("skillcue: {text}{stop}{rest} Run \"skillcue toolbox check\" for details."))
+}
+
+fn mention(target: Target) -> String {
+    format!("{} `{}`", target.kind, target.name)
+}
+
+fn word(text: &str) -> String {
+    inert::quotable(text, MAX_WORD_CHARS)
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", inert::quotable(text, MAX_SENTENCE_CHARS))
+}
+
+/// Who does the research, and on what.
+fn errand(hook: &Hook<Research>, target: Target) -> String {
+    match hook.details.context.as_deref().filter(|context| !context.trim().is_empty()) {
+        Some(context) => format!("{}, on {}", mention(target), quoted(context)),
+        None => mention(target),
+    }
+}
