@@ -1,5 +1,7 @@
 //! `reindex`, `list`, `suggest` and `demo`.
 
+use std::fs;
+
 use serde_json::json;
 
 use crate::events::{ALEMBIC, POSTGRES};
@@ -58,6 +60,24 @@ fn suggest_keeps_to_top() {
     let found = sandbox.run(&["suggest", &prompt, "--top", "1", "--json"]).json();
     assert_eq!(found.as_array().unwrap().len(), 1);
     assert!(sandbox.run(&["suggest", &prompt, "--top", "0"]).fails(2).contains("--top"));
+}
+
+#[test]
+fn demo_shows_both_events_and_touches_nothing_of_the_users() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.run(&["demo"]).succeeds();
+    let exchanges: Vec<_> = text.split("\n\n").skip(1).collect();
+    for (exchange, expected) in exchanges.iter().zip([
+        ["SessionStart", "python-builder"],
+        ["UserPromptSubmit", "skill `alembic-migrations`"],
+        ["sign_in_flows", "`security-reviewer`"],
+        ["UserPromptSubmit", "the user can run /ship-release"],
+        ["UserPromptSubmit", "(nothing)"],
+    ]) {
+        assert!(expected.iter().all(|part| exchange.contains(part)), "{exchange}");
+    }
+    assert_eq!(exchanges.len(), 6);
+    assert_eq!(fs::read_dir(sandbox.path("home/.claude")).unwrap().count(), 0);
 }
 
 #[test]

@@ -124,3 +124,22 @@ fn the_launch_directory_beats_the_working_directory() {
     let answer = context(&mut command, event.to_string().as_bytes(), "UserPromptSubmit");
     assert_eq!(names(answer), ["alembic-repair"]);
 }
+
+#[test]
+fn toolbox_hooks_are_given_once_until_compaction() {
+    let sandbox = Sandbox::with_skills();
+    assert_eq!(sandbox.session_start("s", "startup"), None);
+    sandbox.write("project/.claude/agents/scout.md", "---\nname: scout\ndescription: Reads\n---\n");
+    sandbox.write(
+        "project/.agents.yml",
+        "tech_stack: python\ntoolbox:\n  build_task:\n    research_hooks:\n      \
+         - {id: sign_in, agent: scout, triggers: {any_substring: [oauth]}}\n",
+    );
+    for source in ["startup", "compact"] {
+        assert!(sandbox.session_start("s", source).unwrap().contains("python"));
+        let text = sandbox.prompt("s", "let people use OAuth").unwrap();
+        assert!(text.starts_with("skillcue: ") && text.contains("sign_in"), "{text}");
+        assert_eq!(names(Some(text)), ["scout"]);
+        assert_eq!(sandbox.prompt("s", "let people use OAuth"), None);
+    }
+}
