@@ -2,10 +2,15 @@
 
 use std::path::PathBuf;
 
+use crate::host::Host;
+
 #[derive(Debug, Clone)]
 pub struct Environment {
+    pub host: Host,
+    /// The folder of the user's own configuration of that host.
+    pub host_dir: PathBuf,
     pub home: Option<PathBuf>,
-    /// `$CLAUDE_CONFIG_DIR`, else `~/.claude`.
+    /// `$CLAUDE_CONFIG_DIR`, else `~/.claude`, whatever the host.
     pub claude_dir: PathBuf,
     /// `$SKILLCUE_HOME`, else `skillcue/` in the Claude config directory.
     pub state_dir: PathBuf,
@@ -18,14 +23,15 @@ pub struct Environment {
 pub struct NoHome;
 
 impl Environment {
-    pub fn for_project(project: PathBuf) -> Result<Self, NoHome> {
+    pub fn new(host: Host, project: PathBuf) -> Result<Self, NoHome> {
         let home = path_variable(if cfg!(windows) { "USERPROFILE" } else { "HOME" });
-        let claude_dir = path_variable("CLAUDE_CONFIG_DIR")
-            .or_else(|| Some(home.as_ref()?.join(".claude")))
-            .ok_or(NoHome)?;
+        let config_dir = |host: Host| host.config_dir(home.as_deref()).ok_or(NoHome);
+        let host_dir = config_dir(host)?;
+        let claude_dir =
+            if host == Host::Claude { host_dir.clone() } else { config_dir(Host::Claude)? };
         let state_dir =
             path_variable("SKILLCUE_HOME").unwrap_or_else(|| claude_dir.join("skillcue"));
-        Ok(Self { home, claude_dir, state_dir, project })
+        Ok(Self { host, host_dir, home, claude_dir, state_dir, project })
     }
 }
 

@@ -55,6 +55,23 @@ pub fn is_invisible(c: char) -> bool {
     )
 }
 
+/// A path for the model to open: whole, as a JSON string, with nothing that could pass for markup.
+pub fn path(path: &std::path::Path) -> String {
+    let mut text = String::from('"');
+    for c in path.to_string_lossy().chars() {
+        match c {
+            '"' | '\\' => text.extend(['\\', c]),
+            _ if c.is_alphanumeric() || c == ' ' || c.is_ascii_graphic() && !"`<>".contains(c) => {
+                text.push(c);
+            }
+            _ => {
+                text.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")))
+            }
+        }
+    }
+    text + "\""
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -10,16 +10,12 @@ use super::{Globals, Outcome};
 #[derive(Args)]
 #[command(after_help = r#"Example:
   echo '{"hook_event_name":"UserPromptSubmit","prompt":"tune this query"}' | skillcue hook"#)]
-pub struct Hook {
-    /// The host that sends the event
-    #[arg(long, default_value = "claude")]
-    host: String,
-}
+pub struct Hook {}
 
 impl Hook {
     /// Reached only when a flag comes before `hook`: otherwise `main` goes straight to the hook.
     pub fn run(self, globals: &Globals) -> Outcome {
-        let mut flags = vec!["--host".into(), self.host.into()];
+        let mut flags = vec!["--host".into(), globals.host.id().into()];
         flags.extend(globals.project.iter().flat_map(|path| ["--project".into(), path.into()]));
         crate::hook::run(&flags);
         Outcome::Fine

@@ -1,14 +1,12 @@
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Context;
 use clap::Args;
 
 use super::terminal::WARNING;
 use super::{BadInput, Globals, Outcome, reindex};
-use crate::environment::Environment;
-use crate::host::claude::hooks;
-use crate::host::{Host, JsonDocument, Scope};
+use crate::host::{Scope, Setup};
 use crate::inert;
 
 /// What project settings run. Teammates share them, and each has skillcue somewhere else.
@@ -29,10 +27,7 @@ pub struct Install {
 pub(super) struct Target {
     /// Whose settings to change
     #[arg(long, value_enum, default_value_t)]
-    scope: Scope,
-    /// The coding agent
-    #[arg(long, value_enum, default_value_t)]
-    host: Host,
+    pub scope: Scope,
     /// Say what would change, and write nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -43,43 +38,38 @@ impl Install {
         let Self { target } = self;
         let environment = globals.environment()?;
         let command = target.command()?;
-        let (path, mut settings) = target.open(&environment)?;
-        hooks::register(&mut settings, &command).with_context(|| refusal(&path))?;
+        let setup = Setup { environment: &environment, scope: target.scope, program: &command };
+        let edit = environment.host.install(&setup).with_context(refusal)?;
 
-        let verb = match (settings.is_changed(), target.dry_run) {
+        let verb = match (edit.changes_anything(), target.dry_run) {
             (false, _) => "already installed",
             (true, true) => "would install",
             (true, false) => {
-                settings.save(&path)?;
+                edit.apply()?;
                 "installed"
             }
         };
         let mut out = anstream::stdout();
-        writeln!(out, "{verb} in {}", shown(&path))?;
-        for hooks::Registration { event, .. } in hooks::REGISTRATIONS {
+        writeln!(out, "{verb} in {}", shown(&edit.path))?;
+        for event in &edit.events {
             writeln!(out, "  {event:<18}{} hook", inert::escaped(&command))?;
         }
-        for warning in warnings(&command, &settings) {
+        for warning in warnings(&command).chain(edit.warnings) {
             writeln!(anstream::stderr(), "{WARNING}warning:{WARNING:#} {warning}")?;
         }
         if !target.dry_run {
             reindex::build_and_report(&environment)?;
-            writeln!(out, "suggestions start with your next Claude Code conversation")?;
+            writeln!(
+                out,
+                "suggestions start with your next {} conversation",
+                environment.host.product()
+            )?;
         }
         Ok(Outcome::Fine)
     }
 }
 
 impl Target {
-    pub fn open(&self, environment: &Environment) -> anyhow::Result<(PathBuf, JsonDocument)> {
-        let path = match self.host {
-            Host::Claude => hooks::settings_path(environment, self.scope),
-        };
-        let settings = JsonDocument::open(&path)
-            .context(BadInput("the settings were left as they are".into()))?;
-        Ok((path, settings))
-    }
-
     /// The host expands no `~`, and its `PATH` may lack skillcue, so a path is given in full.
     pub fn command(&self) -> anyhow::Result<String> {
         if self.scope == Scope::Project {
@@ -95,11 +85,11 @@ pub(super) fn shown(path: &Path) -> String {
     inert::escaped(&path.to_string_lossy())
 }
 
-fn refusal(path: &Path) -> BadInput {
-    BadInput(format!("the settings were left as they are: {}", shown(path)))
+pub(super) fn refusal() -> BadInput {
+    BadInput("the settings were left as they are".into())
 }
 
-fn warnings(command: &str, settings: &JsonDocument) -> impl Iterator<Item = &'static str> {
+fn warnings(command: &str) -> impl Iterator<Item = &'static str> {
     let is_build_output = Path::new(command).iter().any(|part| part == "target");
     [
         is_build_output.then_some(
@@ -108,8 +98,6 @@ fn warnings(command: &str, settings: &JsonDocument) -> impl Iterator<Item = &'st
         ),
         (command == BARE_COMMAND && !is_on_path())
             .then_some("skillcue is not on PATH, where project settings look for it"),
-        (settings.value()["disableAllHooks"] == true)
-            .then_some("these settings have disableAllHooks, so no hook runs"),
     ]
     .into_iter()
     .flatten()

@@ -21,6 +21,7 @@ use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
 
 use crate::environment::Environment;
+use crate::host::Host;
 use crate::store::{self, Index};
 pub use failure::{BadInput, Outcome};
 
@@ -39,6 +40,9 @@ pub struct Globals {
     /// The project's directory [default: the working directory]
     #[arg(long, global = true, value_name = "DIR")]
     project: Option<PathBuf>,
+    /// The coding agent
+    #[arg(long, global = true, value_enum, default_value_t)]
+    host: Host,
 }
 
 #[derive(Subcommand)]
@@ -85,6 +89,6 @@ impl Globals {
         if !project.is_dir() {
             anyhow::bail!(BadInput(format!("the project {} is not a folder", given.display())));
         }
-        Ok(Environment::for_project(project)?)
+        Ok(Environment::new(self.host, project)?)
     }
 }

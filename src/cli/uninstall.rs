@@ -1,10 +1,11 @@
 use std::io::Write;
 
+use anyhow::Context;
 use clap::Args;
 
-use super::install::{Target, shown};
+use super::install::{Target, refusal, shown};
 use super::{Globals, Outcome};
-use crate::host::claude::hooks;
+use crate::host::Setup;
 
 /// Remove skillcue's hooks from the host's settings, and nothing else
 #[derive(Args)]
@@ -17,18 +18,20 @@ pub struct Uninstall {
 impl Uninstall {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let Self { target } = self;
-        let (path, mut settings) = target.open(&globals.environment()?)?;
-        hooks::unregister(&mut settings, &target.command()?);
+        let environment = globals.environment()?;
+        let program = target.command()?;
+        let setup = Setup { environment: &environment, scope: target.scope, program: &program };
+        let edit = environment.host.uninstall(&setup).with_context(refusal)?;
 
-        let report = match (settings.is_changed(), target.dry_run) {
+        let report = match (edit.changes_anything(), target.dry_run) {
             (false, _) => "skillcue has no hooks in",
             (true, true) => "would remove skillcue's hooks from",
             (true, false) => {
-                settings.save(&path)?;
+                edit.apply()?;
                 "removed skillcue's hooks from"
             }
         };
-        writeln!(anstream::stdout(), "{report} {}", shown(&path))?;
+        writeln!(anstream::stdout(), "{report} {}", shown(&edit.path))?;
         Ok(Outcome::Fine)
     }
 }

@@ -8,7 +8,7 @@ use super::Answer;
 use super::suite::Skill;
 use crate::catalog::{self, ElementFile, Kind, Naming, Parsed, Source};
 use crate::files::{Stamp, decode};
-use crate::host::claude::wire;
+use crate::host;
 use crate::rank::{self, Entry, Options, Shelf, Standing};
 
 pub struct Library {
@@ -45,7 +45,7 @@ impl Library {
         let answers = ranking.candidates.into_iter().map(|candidate| Answer {
             name: self.names[candidate.doc as usize].clone(),
             confidence: candidate.confidence,
-            shown: candidate.shown && wire::is_request(prompt),
+            shown: candidate.shown && host::is_request(prompt),
         });
         Ok(answers.collect())
     }

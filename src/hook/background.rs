@@ -20,6 +20,7 @@ pub fn start_reindex(environment: &Environment) {
 fn spawn(environment: &Environment) -> io::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
     command.arg("reindex").arg("--project").arg(&environment.project);
+    command.args(["--host", environment.host.id()]);
     // The host waits for whatever holds the hook's pipes.
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     detach(&mut command);

@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Silence;
+use crate::host::Host;
 
 #[derive(Default)]
 pub struct Flags {
+    pub host: Host,
     pub project: Option<PathBuf>,
 }
 
@@ -21,8 +23,9 @@ pub fn parse(arguments: &[OsString]) -> Result<Flags, Silence> {
             None => (argument.as_ref(), arguments.next()),
         };
         match (name, value.as_deref()) {
-            ("--host", Some("claude")) => {}
-            ("--host", Some(host)) => return Err(Silence::UnknownHost(host.to_owned())),
+            ("--host", Some(id)) => {
+                flags.host = Host::from_id(id).ok_or_else(|| Silence::UnknownHost(id.into()))?;
+            }
             ("--project", Some(project)) => flags.project = Some(project.into()),
             _ => return Err(Silence::UnknownFlag(name.to_owned())),
         }

@@ -15,9 +15,8 @@ use std::panic;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::environment::{Environment, path_variable};
+use crate::environment::Environment;
 use crate::host::Occasion;
-use crate::host::claude::wire;
 pub use input::MAX_INPUT_BYTES;
 use silence::{Silence, is_switched_on, log};
 pub use suggestion::{Depth, Suggestion, suggest};
@@ -38,12 +37,12 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
         return Err(Silence::Disabled);
     }
     let flags = flags::parse(flags)?;
-    let event = wire::parse(&json)?.ok_or(Silence::OtherEvent)?;
+    let event = flags.host.parse(&json)?.ok_or(Silence::OtherEvent)?;
 
-    let project = (flags.project.or_else(|| path_variable("CLAUDE_PROJECT_DIR")))
+    let project = (flags.project.or_else(|| flags.host.launch_dir()))
         .unwrap_or_else(|| PathBuf::from(event.working_directory.as_deref().unwrap_or(".")));
     let project = std::path::absolute(project).map_err(Silence::NoProject)?;
-    let environment = Environment::for_project(project)?;
+    let environment = Environment::new(flags.host, project)?;
     let conversation = event.conversation.as_deref();
     let reply = match &event.occasion {
         Occasion::Prompt(text) => prompt::answer(environment, conversation, text)?,
@@ -56,7 +55,7 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
         log(format_args!("{text}"));
     }
     let mut stdout = io::stdout().lock();
-    let line = wire::render(&event.occasion, &reply);
+    let line = flags.host.render(&event.occasion, &reply);
     stdout.write_all(line.as_bytes()).and_then(|()| stdout.flush()).map_err(Silence::Output)
 }
 

@@ -4,8 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use super::{Depth, Silence, Suggestion, background, log, suggest, with_links_resolved, wording};
 use crate::environment::Environment;
-use crate::host::Reply;
-use crate::host::claude::wire;
+use crate::host::{self, Reply, Tools};
 use crate::store::{self, Index, Memory};
 use crate::toolbox::Cues;
 
@@ -17,13 +16,14 @@ pub fn answer(
     conversation: Option<&str>,
     prompt: &str,
 ) -> Result<Reply, Silence> {
-    if !wire::is_request(prompt) {
+    if !host::is_request(prompt) {
         return Err(Silence::NotARequest);
     }
     let mut memory =
         conversation.map_or_else(Memory::default, |id| Memory::at_next_prompt(&environment, id));
+    let tools = environment.host.tools();
     let context = consult(environment, prompt)
-        .and_then(|(suggestions, cues)| compose(suggestions, &cues, prompt, &mut memory));
+        .and_then(|(suggestions, cues)| compose(suggestions, &cues, prompt, tools, &mut memory));
     if let Err(error) = memory.save() {
         log(format_args!("cannot save the conversation's memory: {error}"));
     }
@@ -55,6 +55,7 @@ fn compose(
     mut suggestions: Vec<Suggestion>,
     cues: &Cues,
     prompt: &str,
+    tools: Tools,
     memory: &mut Memory,
 ) -> Result<String, Silence> {
     let mut cues = cues.fire(prompt);
@@ -64,5 +65,5 @@ fn compose(
     suggestions.retain(|it| memory.admit(it.element.kind.as_str(), &it.element.name));
     cues.retain(|cue| memory.admit(TOOLBOX_CATEGORY, &cue.key));
     let lines: Vec<&str> = cues.iter().map(|cue| cue.line.as_str()).collect();
-    wording::context(&suggestions, &lines).ok_or(Silence::AlreadyNamed)
+    wording::context(&suggestions, &lines, tools).ok_or(Silence::AlreadyNamed)
 }

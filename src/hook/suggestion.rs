@@ -1,7 +1,7 @@
 //! From a prompt to what may be named. `skillcue suggest` and the hook both decide here.
 
 use crate::catalog::Element;
-use crate::host::claude::wire;
+use crate::host;
 use crate::rank::MAX_SHOWN;
 use crate::store::{Error, Index};
 
@@ -29,7 +29,7 @@ pub fn suggest(index: &Index, prompt: &str, depth: Depth) -> Result<Vec<Suggesti
         Depth::Top(top) => top,
     };
     let is_wanted = |shown| shown || depth != Depth::Shown;
-    let is_request = wire::is_request(prompt);
+    let is_request = host::is_request(prompt);
     let mut suggestions = Vec::new();
     for candidate in index.rank(prompt, top.max(MAX_SHOWN))?.candidates.into_iter().take(top) {
         if !is_wanted(candidate.shown) {

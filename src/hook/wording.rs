@@ -4,7 +4,8 @@
 //! are left out, since their authors could make them say anything.
 
 use super::Suggestion;
-use crate::catalog::{Access, Kind};
+use crate::catalog::{Access, Element, Kind};
+use crate::host::Tools;
 use crate::inert;
 
 const ATTRIBUTION: &str = "skillcue: ";
@@ -20,7 +21,7 @@ enum Use {
 }
 
 /// `toolbox_lines` come ready. `None` means that there is nothing to say.
-pub fn context(suggestions: &[Suggestion], toolbox_lines: &[&str]) -> Option<String> {
+pub fn context(suggestions: &[Suggestion], toolbox_lines: &[&str], tools: Tools) -> Option<String> {
     let mut groups: Vec<(Use, Vec<&Suggestion>)> = Vec::new();
     for suggestion in suggestions {
         let name = &suggestion.element.name;
@@ -35,7 +36,7 @@ pub fn context(suggestions: &[Suggestion], toolbox_lines: &[&str]) -> Option<Str
         }
     }
 
-    let sentences = groups.iter().map(|(usage, members)| sentence(*usage, members));
+    let sentences = groups.iter().map(|(usage, members)| sentence(*usage, members, tools));
     let mut lines = sentences.chain(toolbox_lines.iter().map(|&line| line.to_owned()));
     let mut text = lines.next()?;
     if !text.starts_with(ATTRIBUTION) {
@@ -61,41 +62,42 @@ impl Use {
     }
 }
 
-fn sentence(usage: Use, members: &[&Suggestion]) -> String {
-    let each = |mention: fn(&Suggestion) -> String, joint| {
+fn sentence(usage: Use, members: &[&Suggestion], tools: Tools) -> String {
+    let Tools { skill, agent, sigil } = tools;
+    let each = |mention: &dyn Fn(&Suggestion) -> String, joint| {
         members.iter().map(|member| mention(member)).collect::<Vec<_>>().join(joint)
     };
-    let (statement, step) = match (usage, members) {
-        (Use::AskUser, _) => (
-            format!("the user can run {}", each(|it| slashed(it) + &reason(it), " or ")),
-            "Only the user can start it, so mention it if it would help.",
-        ),
-        (Use::Load, [only]) => (
-            format!("the installed {} covers this{}", named(only), reason(only)),
-            "Load it with the Skill tool before you start, unless it does not fit.",
-        ),
-        (Use::Delegate, [only]) => (
-            format!("the installed {} covers this{}", named(only), reason(only)),
-            "Delegate to it with the Agent tool, unless it does not fit.",
-        ),
-        (Use::Load | Use::Delegate, _) => (
-            format!("the installed {} cover this", each(|it| named(it) + &reason(it), " and ")),
-            if usage == Use::Load {
-                "Load those that fit with the Skill tool before you start."
-            } else {
-                "Delegate to one with the Agent tool, unless none fits."
-            },
-        ),
+    let named = |it: &Suggestion| {
+        let Element { kind, name, path, .. } = &it.element;
+        match (usage, skill) {
+            (Use::Load, None) => format!("{kind} `{name}` at {}", inert::path(path)),
+            _ => format!("{kind} `{name}`"),
+        }
     };
-    format!("{statement}. {step}")
-}
-
-fn named(suggestion: &Suggestion) -> String {
-    format!("{} `{}`", suggestion.element.kind, suggestion.element.name)
-}
-
-fn slashed(suggestion: &Suggestion) -> String {
-    format!("/{}", suggestion.element.name)
+    let statement = match (usage, members) {
+        (Use::AskUser, _) => {
+            let typed = |it: &Suggestion| format!("{sigil}{}{}", it.element.name, reason(it));
+            format!("the user can run {}", each(&typed, " or "))
+        }
+        (_, [only]) => format!("the installed {} covers this{}", named(only), reason(only)),
+        _ => format!("the installed {} cover this", each(&|it| named(it) + &reason(it), " and ")),
+    };
+    let step = match (usage, skill, members.len()) {
+        (Use::AskUser, ..) => "Only the user can start it, so mention it if it would help".into(),
+        (Use::Load, Some(tool), 1) => {
+            format!("Load it with the {tool} tool before you start, unless it does not fit")
+        }
+        (Use::Load, Some(tool), _) => {
+            format!("Load those that fit with the {tool} tool before you start")
+        }
+        (Use::Load, None, 1) => "Read that file before you start, unless it does not fit".into(),
+        (Use::Load, None, _) => "Read the files of those that fit before you start".into(),
+        (Use::Delegate, _, 1) => {
+            format!("Delegate to it with the {agent} tool, unless it does not fit")
+        }
+        (Use::Delegate, ..) => format!("Delegate to one with the {agent} tool, unless none fits"),
+    };
+    format!("{statement}. {step}.")
 }
 
 fn reason(suggestion: &Suggestion) -> String {

@@ -1,12 +1,20 @@
-//! One module a host: its wire formats, where its files live, and its settings.
+//! One module a host, each behind [`Adapter`]. Nothing outside this folder knows their formats.
 
-pub mod claude;
+mod claude;
 mod event;
 mod json_document;
+mod setup;
 
-pub use event::{Event, Occasion, Reply};
-pub use json_document::JsonDocument;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
 
+use crate::catalog::Survey;
+use crate::environment::Environment;
+pub use event::{Event, Occasion, Reply, is_request};
+use json_document::JsonDocument;
+pub use setup::{Edit, Scope, Setup};
+
+/// A coding agent. It dereferences to its [`Adapter`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Host {
     /// Claude Code
@@ -14,14 +22,64 @@ pub enum Host {
     Claude,
 }
 
-/// Which of a host's settings files holds the hooks.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Scope {
-    /// All your projects
-    #[default]
-    User,
-    /// This project, for everyone who works on it
-    Project,
-    /// This project, for you alone
-    Local,
+/// All that differs from one host to the next.
+pub trait Adapter {
+    /// The value of `--host`.
+    fn id(&self) -> &'static str;
+
+    /// The name that its users know it by.
+    fn product(&self) -> &'static str;
+
+    /// The folder of the user's own configuration.
+    fn config_dir(&self, home: Option<&Path>) -> Option<PathBuf>;
+
+    /// Where the host was launched, if it tells its hooks apart from the event.
+    fn launch_dir(&self) -> Option<PathBuf> {
+        None
+    }
+
+    /// Walks folders and reads settings, but opens no element's Markdown file.
+    fn survey(&self, environment: &Environment) -> Survey;
+
+    /// `None` is an event that skillcue has no answer to.
+    fn parse<'a>(&self, json: &'a str) -> serde_json::Result<Option<Event<'a>>>;
+
+    /// The reply as one line of JSON.
+    fn render(&self, occasion: &Occasion, reply: &Reply) -> String;
+
+    fn tools(&self) -> Tools;
+
+    /// The edit that makes the host run skillcue. Nothing is written yet.
+    fn install(&self, setup: &Setup) -> anyhow::Result<Edit>;
+
+    /// The edit that takes out skillcue and nothing else. Nothing is written yet.
+    fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit>;
+}
+
+/// How the model follows a suggestion, by the names that it knows its tools under.
+#[derive(Debug, Clone, Copy)]
+pub struct Tools {
+    /// `None` where the model loads a skill by reading its file.
+    pub skill: Option<&'static str>,
+    pub agent: &'static str,
+    /// What the user types before a skill's name to start it.
+    pub sigil: char,
+}
+
+impl Host {
+    pub const ALL: [Self; 1] = [Self::Claude];
+
+    pub fn from_id(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|host| host.id() == id)
+    }
+}
+
+impl Deref for Host {
+    type Target = dyn Adapter;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Claude => &claude::Claude,
+        }
+    }
 }

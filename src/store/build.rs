@@ -11,7 +11,7 @@ use super::{Error, Index, layout};
 use crate::catalog::{self, Element, Facts, Source, Survey};
 use crate::environment::Environment;
 use crate::files::Stamp;
-use crate::{host, toolbox};
+use crate::toolbox;
 
 /// Told how a build goes, from any thread.
 pub trait Progress: Sync {
@@ -27,7 +27,7 @@ impl Progress for Silent {}
 pub fn rebuild(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
     let lock = BuildLock::wait(environment)?;
     let view_path = layout::view(environment);
-    let survey = host::claude::survey(environment);
+    let survey = environment.host.survey(environment);
     progress.start(survey.files.len() + survey.declared.len());
 
     let previous = view::corpora_of(&view_path);

@@ -19,11 +19,12 @@ pub fn views(environment: &Environment) -> PathBuf {
     environment.state_dir.join("views")
 }
 
-/// The config directory stands for the host. Going by components ignores a trailing slash.
+/// Going by components ignores a trailing slash.
 pub fn view(environment: &Environment) -> PathBuf {
-    let parts = environment.claude_dir.components().chain(environment.project.components());
-    let hash =
-        parts.fold(0, |hash, part| xxh3_64_with_seed(part.as_os_str().as_encoded_bytes(), hash));
+    let parts = environment.host_dir.components().chain(environment.project.components());
+    let hash = parts.fold(environment.host as u64, |hash, part| {
+        xxh3_64_with_seed(part.as_os_str().as_encoded_bytes(), hash)
+    });
     views(environment).join(format!("{hash:016x}"))
 }
 

@@ -11,8 +11,8 @@ use clap::{Args, Subcommand};
 
 use super::{BadInput, Globals, Outcome};
 use crate::environment::Environment;
+use crate::inert;
 use crate::toolbox::{Gravity, Resolution};
-use crate::{host, inert};
 
 /// Print the agents and skills that build, research and review for this project's stack
 #[derive(Args)]
@@ -62,7 +62,7 @@ impl Toolbox {
 }
 
 fn resolve(environment: &Environment, stack: &[String]) -> Resolution {
-    Resolution::new(environment, &host::claude::survey(environment).plugins, stack)
+    Resolution::new(environment, &environment.host.survey(environment).plugins, stack)
 }
 
 /// The hook goes on without an invalid file. Here someone is waiting to hear of it.

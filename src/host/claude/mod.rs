@@ -1,7 +1,67 @@
 //! Claude Code.
 
-pub mod hooks;
+mod hooks;
 mod survey;
-pub mod wire;
+mod wire;
 
-pub use survey::survey;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use super::{Adapter, Edit, Event, JsonDocument, Occasion, Reply, Setup, Tools};
+use crate::catalog::Survey;
+use crate::environment::{Environment, path_variable};
+
+pub struct Claude;
+
+impl Adapter for Claude {
+    fn id(&self) -> &'static str {
+        "claude"
+    }
+
+    fn product(&self) -> &'static str {
+        "Claude Code"
+    }
+
+    fn config_dir(&self, home: Option<&Path>) -> Option<PathBuf> {
+        path_variable("CLAUDE_CONFIG_DIR").or_else(|| Some(home?.join(".claude")))
+    }
+
+    fn launch_dir(&self) -> Option<PathBuf> {
+        path_variable("CLAUDE_PROJECT_DIR")
+    }
+
+    fn survey(&self, environment: &Environment) -> Survey {
+        survey::survey(environment)
+    }
+
+    fn parse<'a>(&self, json: &'a str) -> serde_json::Result<Option<Event<'a>>> {
+        wire::parse(json)
+    }
+
+    fn render(&self, occasion: &Occasion, reply: &Reply) -> String {
+        wire::render(occasion, reply)
+    }
+
+    fn tools(&self) -> Tools {
+        Tools { skill: Some("Skill"), agent: "Agent", sigil: '/' }
+    }
+
+    fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {
+        let path = hooks::settings_path(setup.environment, setup.scope);
+        let mut settings = JsonDocument::open(&path)?;
+        hooks::register(&mut settings, setup.program)
+            .with_context(|| path.display().to_string())?;
+        let events = hooks::REGISTRATIONS.iter().map(|it| it.event).collect();
+        let is_off = settings.value()["disableAllHooks"] == true;
+        let warning = is_off.then_some("these settings have disableAllHooks, so no hook runs");
+        Ok(Edit { path, settings, events, warnings: Vec::from_iter(warning) })
+    }
+
+    fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit> {
+        let path = hooks::settings_path(setup.environment, setup.scope);
+        let mut settings = JsonDocument::open(&path)?;
+        hooks::unregister(&mut settings, setup.program);
+        Ok(Edit { path, settings, events: Vec::new(), warnings: Vec::new() })
+    }
+}

@@ -72,27 +72,6 @@ pub fn render(occasion: &Occasion, reply: &Reply) -> String {
     serde_json::to_string(&output).expect("any string is valid JSON") + "\n"
 }
 
-/// Whether the prompt asks the model for something, unlike a slash command or the host's own notice.
-pub fn is_request(prompt: &str) -> bool {
-    let prompt = prompt.trim();
-    !prompt.is_empty() && !is_slash_command(prompt) && !is_task_notice(prompt)
-}
-
-/// `/deploy staging` is one. `/srv/app/Dockerfile is slow` and `/main.rs fails` start with a path.
-fn is_slash_command(prompt: &str) -> bool {
-    let Some(rest) = prompt.strip_prefix('/') else { return false };
-    let in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ':');
-    let after_name = rest.trim_start_matches(in_name);
-    after_name.len() < rest.len() && after_name.chars().next().is_none_or(char::is_whitespace)
-}
-
-/// A notice goes on with another tag or closes its own. A question about the tag does neither.
-fn is_task_notice(prompt: &str) -> bool {
-    prompt.strip_prefix("<task-notification>").is_some_and(|rest| {
-        rest.trim_start().starts_with('<') || rest.contains("</task-notification>")
-    })
-}
-
 /// The last guard: whole lines are dropped from the end until the text fits.
 fn within_cap(mut context: &str) -> &str {
     while context.len() > MAX_CONTEXT_UNITS && context.encode_utf16().count() > MAX_CONTEXT_UNITS {
