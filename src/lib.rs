@@ -14,6 +14,7 @@ pub mod host;
 pub mod inert;
 pub mod rank;
 pub mod settings;
+pub mod signals;
 pub mod spelling;
 pub mod stack;
 pub mod store;

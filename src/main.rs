@@ -1,11 +1,12 @@
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use skillcue::{cli, hook};
+use skillcue::{cli, hook, signals};
 
 /// The hook runs before any argument parser, which would cost a third of its time, and whose exit
 /// code for a usage error tells the host to erase the prompt.
 fn main() -> ExitCode {
+    signals::survive_file_size_limit();
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     match arguments.as_slice() {
         [command, flag] if command == "hook" && (flag == "--help" || flag == "-h") => cli::run(),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Element, Kind, Policy, Source};
 use crate::diagnostic::Diagnostic;
-use crate::files::Stamp;
+use crate::files::{Excerpt, Stamp};
 
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -18,6 +18,12 @@ pub struct Survey {
     /// Each folder, settings file and manifest, existing or not, whose change could alter the
     /// survey, stamped before it was read. The survey holds while these and `files` are unchanged.
     pub watched: Vec<(PathBuf, Stamp)>,
+    /// Files of which only some values count.
+    pub excerpts: Vec<Excerpt>,
+    /// Among the watched files, those that can turn a plugin off.
+    pub settings_files: Vec<PathBuf>,
+    /// The element folders that exist. The host follows changes only in those that it started with.
+    pub folders: Vec<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -49,7 +49,8 @@ struct Json<'a> {
 impl Reindex {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let here = globals.environment()?;
-        let mut projects = if self.all { store::known_projects(&here) } else { Vec::new() };
+        let known = if self.all { store::known_projects(&here) } else { Vec::new() };
+        let mut projects: Vec<_> = known.into_iter().map(|it| it.environment.project).collect();
         // `--all` may be run from anywhere, and that does not make the place a project.
         if projects.is_empty() || (globals.project.is_some() && !projects.contains(&here.project)) {
             projects.push(here.project.clone());

@@ -1,12 +1,14 @@
 //! Reading and writing users' files, the same way everywhere.
 
+mod excerpt;
 mod inside;
 mod read;
 mod stamp;
 mod write;
 pub mod yaml;
 
+pub use excerpt::{Excerpt, KeyPath, MAX_JSON_BYTES};
 pub use inside::is_inside;
-pub use read::{decode, read_optional_bytes, read_optional_text, read_text};
+pub use read::{decode, open_without_waiting, read_optional_bytes, read_optional_text, read_text};
 pub use stamp::Stamp;
 pub use write::replace_user_file;

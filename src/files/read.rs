@@ -1,6 +1,6 @@
 //! Text as people really save it, turned into clean UTF-8 with `\n` line ends.
 
-use std::fs::OpenOptions;
+use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
@@ -44,13 +44,17 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     String::from_utf16_lossy(&units)
 }
 
-fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+/// Opening a FIFO would otherwise wait for a writer.
+pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
     options.read(true);
-    // Opening a FIFO would otherwise wait for a writer.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
-    let file = options.open(path)?;
+    options.open(path)
+}
+
+fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let file = open_without_waiting(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("not a regular file"));

@@ -17,11 +17,41 @@ impl Stamp {
     pub fn of(path: &Path) -> Self {
         fs::metadata(path).map_or(Self::MISSING, |metadata| Self::from(&metadata))
     }
+
+    /// Like [`Self::of`] for many paths in one folder, which is looked up only once.
+    #[cfg(unix)]
+    pub fn within(folder: &Path) -> impl Fn(&str) -> Self {
+        use rustix::fs::{AtFlags, Mode, OFlags, open, statat};
+        let opened = open(folder, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty());
+        move |path| {
+            let Ok(opened) = &opened else { return Self::of(&folder.join(path)) };
+            statat(opened, path, AtFlags::empty()).map_or(Self::MISSING, |it| {
+                #[allow(clippy::unnecessary_cast, reason = "the types differ between systems")]
+                Self::digest(&[
+                    it.st_ino as u64,
+                    it.st_size as u64,
+                    it.st_mtime as u64,
+                    it.st_mtime_nsec as u64,
+                    it.st_ctime as u64,
+                    it.st_ctime_nsec as u64,
+                ])
+            })
+        }
+    }
+
+    #[cfg(not(unix))]
+    pub fn within(folder: &Path) -> impl Fn(&str) -> Self {
+        move |path| Self::of(&folder.join(path))
+    }
+
+    fn digest<const N: usize>(fields: &[u64; N]) -> Self {
+        Self(xxh3_64(fields.map(u64::to_le_bytes).as_flattened()))
+    }
 }
 
 impl From<&Metadata> for Stamp {
     fn from(metadata: &Metadata) -> Self {
-        Self(xxh3_64(changing_fields(metadata).map(u64::to_le_bytes).as_flattened()))
+        Self::digest(&changing_fields(metadata))
     }
 }
 

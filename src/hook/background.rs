@@ -1,30 +1,86 @@
-//! Starting a reindex that the prompt does not wait for.
+//! Building the index in a process of its own, which the hook can leave behind.
 
 use std::io;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
-use super::log;
+use super::{Silence, log, with_links_resolved};
 use crate::environment::Environment;
-use crate::store;
+use crate::store::{self, Silent};
 
-pub fn start_reindex(environment: &Environment) {
-    if !store::can_start_build(environment) {
-        return log(format_args!("a build is under way, or the state directory is not writable"));
+/// Long enough for thousands of skills, and about as long as the host takes to start.
+const DEFAULT_WAIT: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+pub enum Chore {
+    /// Builds the index if it is behind its files once the builder's turn has come.
+    Refresh,
+    /// Builds it in any case, since damage need not show in a stamp.
+    Repair,
+    Prune,
+}
+
+impl Chore {
+    pub const FLAG: &str = "--chore";
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Refresh, Self::Repair, Self::Prune].into_iter().find(|chore| chore.name() == name)
     }
-    match spawn(environment) {
-        Ok(()) => log(format_args!("building the index in the background")),
-        Err(error) => log(format_args!("cannot start a build: {error}")),
+
+    /// What the detached process does.
+    pub fn run(self, environment: Environment) -> Result<(), Silence> {
+        let environment = with_links_resolved(environment);
+        Ok(match self {
+            Self::Refresh => store::update(&environment, &Silent).map(drop),
+            Self::Repair => store::rebuild(&environment, &Silent).map(drop),
+            Self::Prune => store::tidy(&environment),
+        }?)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Refresh => "refresh",
+            Self::Repair => "repair",
+            Self::Prune => "prune",
+        }
     }
 }
 
-fn spawn(environment: &Environment) -> io::Result<()> {
+/// Starts the chore and goes on, unless a builder is at work already.
+pub fn start(chore: Chore, environment: &Environment) {
+    if !store::can_start_build(environment) {
+        return log(format_args!("a build is under way, or the state directory is not writable"));
+    }
+    match spawn(chore, environment) {
+        Ok(_) => log(format_args!("started in the background: {}", chore.name())),
+        Err(error) => log(format_args!("cannot start a process: {error}")),
+    }
+}
+
+/// Refreshes the index, but stops waiting for it after a second.
+pub fn refresh_briefly(environment: &Environment) {
+    let wait = std::env::var("SKILLCUE_WAIT_MS").ok().and_then(|text| text.parse().ok());
+    let (finished, finish) = mpsc::channel();
+    let waiter = spawn(Chore::Refresh, environment).and_then(|mut builder| {
+        thread::Builder::new().spawn(move || finished.send(builder.wait().is_ok()))
+    });
+    if let Err(error) = waiter {
+        log(format_args!("cannot start a process: {error}"));
+    } else if finish.recv_timeout(wait.map_or(DEFAULT_WAIT, Duration::from_millis)).is_err() {
+        log(format_args!("the build goes on in the background"));
+    }
+}
+
+fn spawn(chore: Chore, environment: &Environment) -> io::Result<Child> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.arg("reindex").arg("--project").arg(&environment.project);
-    command.args(["--host", environment.host.id()]);
+    command.args(["hook", Chore::FLAG, chore.name(), "--host", environment.host.id()]);
+    command.arg("--project").arg(&environment.project);
     // The host waits for whatever holds the hook's pipes.
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     detach(&mut command);
-    command.spawn().map(drop)
+    command.spawn()
 }
 
 /// In a group of its own, the build outlives an interrupt that is meant for the host.

@@ -4,12 +4,15 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Silence;
+use super::background::Chore;
 use crate::host::Host;
 
 #[derive(Default)]
 pub struct Flags {
     pub host: Host,
     pub project: Option<PathBuf>,
+    /// Internal: the hook has started this process, and sends it no event.
+    pub chore: Option<Chore>,
 }
 
 /// A flag or host that this version does not know may change what the answer should be, so it is
@@ -27,6 +30,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Flags, Silence> {
                 flags.host = Host::from_id(id).ok_or_else(|| Silence::UnknownHost(id.into()))?;
             }
             ("--project", Some(project)) => flags.project = Some(project.into()),
+            (Chore::FLAG, Some(chore)) => flags.chore = Chore::named(chore),
             _ => return Err(Silence::UnknownFlag(name.to_owned())),
         }
     }

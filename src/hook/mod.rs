@@ -1,12 +1,14 @@
 //! `skillcue hook`: one event in, one JSON object or nothing out, and exit code 0 whatever happens.
 
 mod background;
+mod change;
 mod flags;
 mod input;
 mod prompt;
 mod session_start;
 mod silence;
 mod suggestion;
+mod usable;
 mod wording;
 
 use std::ffi::OsString;
@@ -17,26 +19,39 @@ use std::process::ExitCode;
 
 use crate::environment::Environment;
 use crate::host::Occasion;
+use crate::signals;
 pub use input::MAX_INPUT_BYTES;
-use silence::{Silence, is_switched_on, log};
+use silence::{Silence, is_switched_on, keep_for_doctor, log};
 pub use suggestion::{Depth, Suggestion, suggest};
 
 /// The panic boundary. `flags` are the arguments after `hook`.
 pub fn run(flags: &[OsString]) -> ExitCode {
-    panic::set_hook(Box::new(|panic| log(format_args!("{panic}"))));
+    signals::exit_quietly_on_faults();
+    panic::set_hook(Box::new(|panic| {
+        log(format_args!("{panic}"));
+        // The message could quote the prompt.
+        panic.location().inspect(|place| keep_for_doctor(&format_args!("a panic at {place}")));
+    }));
     if let Ok(Err(silence)) = panic::catch_unwind(|| answer(flags)) {
         log(format_args!("silent: {silence}"));
+        if silence.is_failure() {
+            keep_for_doctor(&silence);
+        }
     }
     ExitCode::SUCCESS
 }
 
 fn answer(flags: &[OsString]) -> Result<(), Silence> {
-    // The event is read first in every case, so that the host never writes to a closed pipe.
+    let flags = flags::parse(flags);
+    if let Ok(flags::Flags { chore: Some(chore), project: Some(project), host }) = &flags {
+        return chore.run(Environment::new(*host, project.clone())?);
+    }
+    // An event is read even if it goes unanswered, so that the host never writes to a closed pipe.
     let json = input::read_event()?;
     if is_switched_on("SKILLCUE_DISABLE") {
         return Err(Silence::Disabled);
     }
-    let flags = flags::parse(flags)?;
+    let flags = flags?;
     let event = flags.host.parse(&json)?.ok_or(Silence::OtherEvent)?;
 
     let project = (flags.project.or_else(|| flags.host.launch_dir()))
@@ -46,9 +61,8 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
     let conversation = event.conversation.as_deref();
     let reply = match &event.occasion {
         Occasion::Prompt(text) => prompt::answer(environment, conversation, text)?,
-        Occasion::SessionStart { keeps_history } => {
-            session_start::answer(environment, conversation, *keeps_history)?
-        }
+        Occasion::SessionStart(how) => session_start::answer(environment, conversation, *how)?,
+        Occasion::Change => return Err(change::follow(environment, conversation)),
     };
 
     for text in [&reply.context, &reply.notice].into_iter().flatten() {

@@ -2,10 +2,12 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use super::{Depth, Silence, Suggestion, background, log, suggest, with_links_resolved, wording};
+use super::background::{self, Chore};
+use super::usable::Usable;
+use super::{Depth, Silence, Suggestion, log, suggest, with_links_resolved, wording};
 use crate::environment::Environment;
 use crate::host::{self, Reply, Tools};
-use crate::store::{self, Index, Memory};
+use crate::store::{self, Briefing, Index, Memory, Start};
 use crate::toolbox::Cues;
 
 /// Keeps a toolbox entry apart from an element of the same name in a conversation's memory.
@@ -22,16 +24,30 @@ pub fn answer(
     let mut memory =
         conversation.map_or_else(Memory::default, |id| Memory::at_next_prompt(&environment, id));
     let tools = environment.host.tools();
-    let context = consult(environment, prompt)
-        .and_then(|(suggestions, cues)| compose(suggestions, &cues, prompt, tools, &mut memory));
+    let reply = consult(environment, conversation, prompt).and_then(|found| {
+        let context = compose(found.suggestions, &found.cues, prompt, tools, &mut memory);
+        with_briefing(found.late, context)
+    });
     if let Err(error) = memory.save() {
         log(format_args!("cannot save the conversation's memory: {error}"));
     }
-    Ok(Reply { context: Some(context?), notice: None })
+    reply
+}
+
+/// What the index has for a prompt.
+struct Found {
+    suggestions: Vec<Suggestion>,
+    cues: Cues,
+    /// The toolbox, if the conversation started before it was ready.
+    late: Option<Briefing>,
 }
 
 /// An index that is missing or damaged costs this prompt its answer, and is rebuilt for the next.
-fn consult(environment: Environment, prompt: &str) -> Result<(Vec<Suggestion>, Cues), Silence> {
+fn consult(
+    environment: Environment,
+    conversation: Option<&str>,
+    prompt: &str,
+) -> Result<Found, Silence> {
     // The host nearly always gives the real path, so that is tried before links are resolved.
     let (index, environment) = match Index::open(&environment) {
         Ok(index) => (Ok(index), environment),
@@ -41,13 +57,36 @@ fn consult(environment: Environment, prompt: &str) -> Result<(Vec<Suggestion>, C
         }
     };
     let read = || -> Result<_, store::Error> {
-        let index = index?.for_one_prompt();
-        Ok((suggest(&index, prompt, Depth::Shown)?, index.cues()?))
+        let mut index = index?.for_one_prompt();
+        let mut late = None;
+        if let Some(mut start) = conversation.map(|id| Start::of(&environment, id)) {
+            // On a full disk this waits for a later prompt, and the suggestions go out.
+            late =
+                start.settle(&index).and_then(|()| start.take_late_briefing(&index)).ok().flatten();
+            start.restrict(&mut index)?;
+        }
+        let usable = Usable::new(&index, &environment);
+        let mut suggestions = suggest(&index, prompt, Depth::Shown)?;
+        suggestions.retain(|suggestion| usable.is_on(&suggestion.element));
+        Ok(Found { suggestions, cues: index.cues()?, late })
     };
     // The term dictionary's reader can panic on damaged bytes.
     let found = panic::catch_unwind(AssertUnwindSafe(read));
     let found = found.map_or(Err(Silence::Panicked), |found| Ok(found?));
-    found.inspect_err(|_| background::start_reindex(&environment))
+    found.inspect_err(|_| background::start(Chore::Repair, &environment))
+}
+
+fn with_briefing(
+    late: Option<Briefing>,
+    context: Result<String, Silence>,
+) -> Result<Reply, Silence> {
+    match late.filter(|late| late.for_model.is_some() || late.for_user.is_some()) {
+        None => Ok(Reply { context: Some(context?), notice: None }),
+        Some(Briefing { for_model, for_user }) => {
+            let parts = for_model.into_iter().chain(context.ok());
+            Ok(Reply { context: parts.reduce(|a, b| a + "\n" + &b), notice: for_user })
+        }
+    }
 }
 
 /// Memory only takes away: a runner-up never steps in for what has been named.

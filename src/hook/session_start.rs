@@ -1,27 +1,84 @@
 //! The start of a conversation: bring the index up to date, and give the toolbox.
 
+use super::background::{self, Chore};
 use super::{Silence, log, with_links_resolved};
 use crate::environment::Environment;
-use crate::host::Reply;
-use crate::store::{self, Briefing, Index, Memory, Silent};
+use crate::files::Stamp;
+use crate::host::{Beginning, Reply};
+use crate::store::{self, Briefing, Index, Memory, Start};
 
 pub fn answer(
     environment: Environment,
     conversation: Option<&str>,
-    keeps_history: bool,
+    beginning: Beginning,
 ) -> Result<Reply, Silence> {
     let environment = with_links_resolved(environment);
-    if let Some(conversation) = conversation.filter(|_| !keeps_history)
+    if let Some(conversation) = conversation.filter(|_| beginning != Beginning::Resumed)
         && let Err(error) = Memory::forget(&environment, conversation)
     {
         log(format_args!("cannot clear the conversation's memory: {error}"));
     }
-    let index = store::refresh(&environment, &Silent).or_else(|error| {
-        log(format_args!("{error}; trying the old index"));
-        Index::open(&environment)
-    })?;
-    match index.briefing()? {
+    let (index, outdated) = best_index(&environment);
+    let briefing = index.as_ref().ok().and_then(|it| it.briefing().ok()).unwrap_or_default();
+    if let Some(conversation) = conversation {
+        let record = |start: &mut Start| match (&index, outdated) {
+            (Ok(index), None) => start.record(index),
+            _ => start.defer(outdated.unwrap_or(Stamp::MISSING), &briefing),
+        };
+        if let Err(error) = note_start(&environment, conversation, beginning, record) {
+            log(format_args!("{error}"));
+        }
+    }
+    index?;
+    match briefing {
         Briefing { for_model: None, for_user: None } => Err(Silence::NoToolbox),
         Briefing { for_model, for_user } => Ok(Reply { context: for_model, notice: for_user }),
     }
+}
+
+/// The current index if it can be had in time. Otherwise the old one, and its stamp.
+fn best_index(environment: &Environment) -> (Result<Index, store::Error>, Option<Stamp>) {
+    let old = match Index::open(environment) {
+        Ok(index) if index.is_current() => {
+            if store::is_pruning_due(environment) {
+                background::start(Chore::Prune, environment);
+            }
+            return (Ok(index), None);
+        }
+        old => old.ok().map(|index| index.stamp()),
+    };
+    background::refresh_briefly(environment);
+    let index = Index::open(environment);
+    let outdated = old.filter(|old| index.as_ref().is_ok_and(|index| index.stamp() == *old));
+    (index, outdated)
+}
+
+/// Compaction and `/clear` happen within a running host, which loads nothing new for them.
+fn note_start(
+    environment: &Environment,
+    conversation: &str,
+    beginning: Beginning,
+    record: impl Fn(&mut Start) -> Result<(), store::Error>,
+) -> Result<(), store::Error> {
+    let mut start = Start::of(environment, conversation);
+    let launch = host_process(environment).map(|key| Start::of(environment, &key));
+    match (beginning, launch) {
+        (Beginning::Compacted, _) if start.is_known() => Ok(()),
+        (Beginning::Cleared, Some(launch)) if launch.is_known() => start.copy(&launch),
+        (Beginning::Launched | Beginning::Resumed, Some(mut launch)) => {
+            record(&mut start).and_then(|()| record(&mut launch))
+        }
+        _ => record(&mut start),
+    }
+}
+
+/// `/clear` brings a new conversation id, so only the hook's parent ties it to its launch.
+#[cfg(unix)]
+fn host_process(environment: &Environment) -> Option<String> {
+    Some(format!("{} in {}", std::os::unix::process::parent_id(), environment.project.display()))
+}
+
+#[cfg(not(unix))]
+fn host_process(_: &Environment) -> Option<String> {
+    None
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use crate::environment::NoHome;
+use crate::environment::{Environment, NoHome};
+use crate::host::Host;
 use crate::{inert, store};
 
 #[derive(Debug, thiserror::Error)]
@@ -22,8 +23,10 @@ pub enum Silence {
     InputTooLarge(usize),
     #[error("stdin is not valid JSON: {0}")]
     Malformed(#[from] serde_json::Error),
-    #[error("the event is not a prompt or the start of a session")]
+    #[error("skillcue does not handle this event")]
     OtherEvent,
+    #[error("the event needs no answer")]
+    NoAnswerNeeded,
     #[error("cannot find the project: {0}")]
     NoProject(io::Error),
     #[error(transparent)]
@@ -42,6 +45,26 @@ pub enum Silence {
     NoToolbox,
     #[error("cannot write to stdout: {0}")]
     Output(io::Error),
+}
+
+impl Silence {
+    /// Whether something went wrong, as opposed to there being nothing to say.
+    pub fn is_failure(&self) -> bool {
+        match self {
+            Self::Store(error) => !error.is_unbuilt(),
+            Self::UnknownFlag(_) | Self::UnknownHost(_) | Self::NoProject(_) => true,
+            Self::Input(_) | Self::NoObject | Self::InputTooLarge(_) | Self::Malformed(_) => true,
+            Self::Output(_) => true,
+            _ => false,
+        }
+    }
+}
+
+pub fn keep_for_doctor(failure: &dyn fmt::Display) {
+    if let Ok(environment) = Environment::new(Host::default(), ".".into()) {
+        // With nowhere to write, `doctor` finds that out by itself.
+        let _ = store::LastError::record(&environment, failure);
+    }
 }
 
 /// Formats nothing unless the log is on.

@@ -12,11 +12,19 @@ pub struct Event<'a> {
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Occasion<'a> {
-    SessionStart {
-        /// Whether the model still sees what it was told earlier in the conversation.
-        keeps_history: bool,
-    },
+    SessionStart(Beginning),
+    /// A file that the host loads has changed.
+    Change,
     Prompt(Cow<'a, str>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Beginning {
+    Launched,
+    /// The model still sees what it was told earlier in the conversation.
+    Resumed,
+    Cleared,
+    Compacted,
 }
 
 /// The hook's answer.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use crate::catalog::Survey;
 use crate::environment::Environment;
-pub use event::{Event, Occasion, Reply, is_request};
+pub use event::{Beginning, Event, Occasion, Reply, is_request};
 use json_document::JsonDocument;
 pub use setup::{Edit, Scope, Setup};
 
@@ -40,6 +40,11 @@ pub trait Adapter {
 
     /// Walks folders and reads settings, but opens no element's Markdown file.
     fn survey(&self, environment: &Environment) -> Survey;
+
+    /// Those of these plugins, once surveyed, that the settings no longer turn on.
+    fn plugins_turned_off(&self, _environment: &Environment, _ids: &[&str]) -> Vec<String> {
+        Vec::new()
+    }
 
     /// `None` is an event that skillcue has no answer to.
     fn parse<'a>(&self, json: &'a str) -> serde_json::Result<Option<Event<'a>>>;

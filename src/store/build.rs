@@ -1,11 +1,11 @@
 //! A reindex: survey the host, provide the corpora, resolve names and the toolbox, write the view.
 
-use std::collections::HashSet;
-use std::fs;
-
 use super::corpus::{Builder, Input};
 use super::freshness::Freshness;
 use super::lock::BuildLock;
+use super::prune::prune;
+use super::roster::Admission;
+use super::switches::Switches;
 use super::view::{self, Briefing, Contents, Head, ShelfHead};
 use super::{Error, Index, layout};
 use crate::catalog::{self, Element, Facts, Source, Survey};
@@ -25,7 +25,23 @@ impl Progress for Silent {}
 
 /// Builds the project's index whether or not it looks current, checking all that it reuses.
 pub fn rebuild(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
+    build(environment, progress, BuildLock::wait(environment)?)
+}
+
+/// Builds the project's index, unless the builder that went before has just done so.
+pub fn update(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
     let lock = BuildLock::wait(environment)?;
+    match Index::open(environment) {
+        Ok(index) if index.is_current() => Ok(index),
+        _ => build(environment, progress, lock),
+    }
+}
+
+fn build(
+    environment: &Environment,
+    progress: &dyn Progress,
+    lock: BuildLock,
+) -> Result<Index, Error> {
     let view_path = layout::view(environment);
     let survey = environment.host.survey(environment);
     progress.start(survey.files.len() + survey.declared.len());
@@ -38,6 +54,7 @@ pub fn rebuild(environment: &Environment, progress: &dyn Progress) -> Result<Ind
     let mut elements = resolved.elements;
     elements.extend(survey.declared.iter().cloned().map(Some));
     let installed: Vec<Element> = elements.iter().flatten().cloned().collect();
+    let switches = Switches::of(&survey);
     let toolbox = toolbox::load(environment, &survey.plugins, &installed);
 
     let corpora = shelves.iter().map(|shelf| layout::corpus(environment, &shelf.corpus));
@@ -46,17 +63,20 @@ pub fn rebuild(environment: &Environment, progress: &dyn Progress) -> Result<Ind
         .chain(toolbox.watched)
         .chain(survey.files.into_iter().map(|file| (file.path, file.stamp)));
     let undescribed = |element| Element { description: String::new(), ..element };
+    let elements: Vec<_> = order.iter().map(|&at| elements[at].take().map(undescribed)).collect();
     let contents = Contents {
+        admission: Admission::new(&elements, &survey.folders),
+        switches,
         project: &environment.project,
-        freshness: Freshness::new(stamps),
+        freshness: Freshness::new(stamps, survey.excerpts),
         head: Head { edition: view::edition(), shelves, stack: toolbox.stack },
         cues: toolbox.cues,
-        elements: order.iter().map(|&at| elements[at].take().map(undescribed)).collect(),
+        elements,
         briefing: Briefing { for_model: toolbox.briefing, for_user: toolbox.notice },
         diagnostics: resolved.diagnostics,
     };
     lock.replace(&view_path, &contents.to_bytes())?;
-    sweep(environment, &lock);
+    prune(environment, &lock);
     Index::open(environment)
 }
 
@@ -91,17 +111,4 @@ fn shelve(survey: &Survey, builder: &Builder) -> Result<Shelved, Error> {
     }
     facts.truncate(survey.files.len());
     Ok(Shelved { shelves, order, facts })
-}
-
-/// Removes the corpora that no view uses. One that cannot go now is tried again by the next build.
-fn sweep(environment: &Environment, _held: &BuildLock) {
-    let used: HashSet<_> = layout::files_in(&layout::views(environment))
-        .flat_map(|path| view::corpora_of(&path))
-        .map(|name| layout::corpus(environment, &name))
-        .collect();
-    for path in layout::files_in(&layout::corpora(environment)) {
-        if !used.contains(&path) {
-            let _ = fs::remove_file(path);
-        }
-    }
 }

@@ -82,7 +82,7 @@ impl Builder<'_> {
 
     /// The corpus likeliest to hold the same files: the project's last, else anyone's latest.
     fn nearest(&self, role: &str) -> Option<PathBuf> {
-        layout::files_in(&layout::corpora(self.environment))
+        layout::state_files(&layout::corpora(self.environment))
             .filter_map(|path| {
                 let name = path.file_name()?.to_str().filter(|name| name.starts_with(role))?;
                 let is_ours = self.previous.iter().any(|previous| previous == name);

@@ -14,6 +14,15 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the index is merely not built yet, by this version.
+    pub fn is_unbuilt(&self) -> bool {
+        match self {
+            Self::Read { cause, .. } => cause.kind() == io::ErrorKind::NotFound,
+            Self::OtherVersion | Self::Unusable(skillcue_index::Error::Version { .. }) => true,
+            _ => false,
+        }
+    }
+
     pub(super) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Read { path: path.to_owned(), cause }
     }

@@ -7,12 +7,15 @@ use smallvec::SmallVec;
 
 use super::corpus::Record;
 use super::mapped::Mapped;
+use super::roster::Roster;
+use super::switches::Switches;
 use super::view::{Briefing, Head, View, edition};
 use super::{Error, layout};
 use crate::catalog::{Element, Facts};
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
-use crate::rank::{self, Options, Ranking, Shelf};
+use crate::files::Stamp;
+use crate::rank::{self, Options, Ranking, Shelf, Standing};
 use crate::toolbox::Cues;
 
 /// Few projects have more shelves, and these need no allocation.
@@ -26,6 +29,8 @@ pub struct Index {
     corpora: Vec<Mapped>,
     /// Whether scattered bytes are read from the files instead of through the mappings.
     reads_far: bool,
+    /// In place of the view's standings, in a conversation whose host has not loaded everything.
+    restricted: Option<Vec<u8>>,
 }
 
 impl Index {
@@ -48,7 +53,7 @@ impl Index {
         }
         let paths = head.shelves.iter().map(|shelf| layout::corpus(environment, &shelf.corpus));
         let corpora = paths.map(|path| Mapped::open(&path)).collect::<Result<_, _>>()?;
-        Ok(Self { view, head, corpora, reads_far: false })
+        Ok(Self { view, head, corpora, reads_far: false, restricted: None })
     }
 
     /// For a process that answers one prompt: it touches few pages, and none of them twice.
@@ -63,13 +68,24 @@ impl Index {
         freshness.is_ok_and(|freshness| freshness.holds())
     }
 
+    /// Reads every byte of the view and of its corpora against their checksums.
+    pub fn verify(&self) -> Result<(), Error> {
+        self.view()?.verify()?;
+        (0..self.corpora.len()).try_for_each(|shelf| Ok(self.corpus(shelf)?.verify()?))
+    }
+
+    /// Tells this view from the one that will replace it.
+    pub fn stamp(&self) -> Stamp {
+        self.view.stamp()
+    }
+
     pub fn rank(&self, prompt: &str, top: usize) -> Result<Ranking, Error> {
         let options = Options { top, stack: self.stack() };
         Ok(self.with_shelves(|shelves| rank::rank(prompt, shelves, &options))??)
     }
 
     pub fn with_shelves<T>(&self, read: impl FnOnce(&[Shelf]) -> T) -> Result<T, Error> {
-        let standings = self.view()?.standings()?;
+        let standings = self.standings()?;
         let corpora = (0..self.corpora.len()).map(|shelf| self.corpus(shelf));
         let corpora: SmallVec<[_; USUAL_SHELVES]> = corpora.collect::<Result<_, _>>()?;
         let mut shelves = SmallVec::<[_; USUAL_SHELVES]>::new();
@@ -126,6 +142,30 @@ impl Index {
 
     pub fn diagnostics(&self) -> Result<Vec<Diagnostic>, Error> {
         self.view()?.diagnostics()
+    }
+
+    pub fn switches(&self) -> Result<Switches, Error> {
+        self.view()?.switches()
+    }
+
+    pub(super) fn roster_digest(&self) -> Result<u64, Error> {
+        self.view()?.roster_digest()
+    }
+
+    pub(super) fn roster(&self) -> Result<Roster, Error> {
+        self.view()?.roster()
+    }
+
+    /// Takes the documents whose tickets are not on `roster` out of the ranking.
+    pub(super) fn admit_only(&mut self, roster: &Roster) -> Result<(), Error> {
+        let view = self.view()?;
+        let kept = |(&standing, it)| if roster.admits(it) { standing } else { Standing::Out as u8 };
+        self.restricted = Some(view.standings()?.iter().zip(view.tickets()?).map(kept).collect());
+        Ok(())
+    }
+
+    fn standings(&self) -> Result<&[u8], Error> {
+        self.restricted.as_deref().map_or_else(|| self.view()?.standings(), Ok)
     }
 
     fn view(&self) -> Result<View<'_>, Error> {

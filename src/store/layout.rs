@@ -4,12 +4,15 @@
 //! views/HASH           one a project and host
 //! corpora/ROLE-HASH    shared by every view that has the same inputs
 //! conversations/HASH   what a conversation has been told
+//! starts/HASH          what the host had loaded when a conversation started
+//! last-error, pruned   the hook's latest failure, and the time of the latest pruning
 //! build.lock, draft    the builder's lock, and the file that it is writing
 //! ```
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -41,6 +44,26 @@ pub fn conversation(environment: &Environment, id: &str) -> PathBuf {
     environment.state_dir.join(format!("conversations/{:016x}", xxh3_64(id.as_bytes())))
 }
 
+pub fn conversations(environment: &Environment) -> PathBuf {
+    environment.state_dir.join("conversations")
+}
+
+pub fn start(environment: &Environment, id: &str) -> PathBuf {
+    environment.state_dir.join(format!("starts/{:016x}", xxh3_64(id.as_bytes())))
+}
+
+pub fn starts(environment: &Environment) -> PathBuf {
+    environment.state_dir.join("starts")
+}
+
+pub fn last_error(environment: &Environment) -> PathBuf {
+    environment.state_dir.join("last-error")
+}
+
+pub fn pruned(environment: &Environment) -> PathBuf {
+    environment.state_dir.join("pruned")
+}
+
 pub fn build_lock(environment: &Environment) -> PathBuf {
     environment.state_dir.join("build.lock")
 }
@@ -61,7 +84,17 @@ pub fn create(path: &Path) -> io::Result<File> {
     }
 }
 
-/// A folder that cannot be read has no files.
-pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+/// The files whose names end in a hash. Any other is the user's, and is left alone.
+pub fn state_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_ours = |entry: &fs::DirEntry| {
+        let name = entry.file_name();
+        let hash = name.as_encoded_bytes().last_chunk::<16>();
+        hash.is_some_and(|hash| hash.iter().all(u8::is_ascii_hexdigit))
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().filter(is_ours).map(|entry| entry.path())
+}
+
+/// The time since the file was written. One from the future is new.
+pub fn age(path: &Path) -> Option<Duration> {
+    Some(path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default())
 }

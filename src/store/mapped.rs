@@ -7,6 +7,7 @@ use memmap2::Mmap;
 use skillcue_index::FarReader;
 
 use super::Error;
+use crate::files::{Stamp, open_without_waiting};
 
 pub struct Mapped {
     file: File,
@@ -15,11 +16,16 @@ pub struct Mapped {
 
 impl Mapped {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let file = File::open(path).map_err(Error::reading(path))?;
+        let file = open_without_waiting(path).map_err(Error::reading(path))?;
         // SAFETY: index files are never changed in place. They are replaced by rename or removed,
-        // and either leaves the mapped bytes as they were.
+        // and either leaves the mapped bytes as they were. Should another program truncate one,
+        // the hook ends quietly on the signal that follows.
         let map = unsafe { Mmap::map(&file) }.map_err(Error::reading(path))?;
         Ok(Self { file, map })
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        self.file.metadata().map_or(Stamp::MISSING, |metadata| Stamp::from(&metadata))
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -5,20 +5,29 @@ mod corpus;
 mod error;
 mod freshness;
 mod index;
+mod last_error;
 mod layout;
 mod lock;
 mod mapped;
 mod memory;
+mod projects;
+mod prune;
+mod roster;
+mod start;
+mod switches;
 mod view;
 
-use std::path::PathBuf;
-
 use crate::environment::Environment;
-pub use build::{Progress, Silent, rebuild};
+pub use build::{Progress, Silent, rebuild, update};
 pub use error::Error;
 pub use index::Index;
+pub use last_error::LastError;
+use lock::BuildLock;
 pub use lock::can_start_build;
 pub use memory::Memory;
+pub use projects::{Project, known_projects};
+pub use prune::is_pruning_due;
+pub use start::Start;
 pub use view::Briefing;
 
 /// The project's index, built first if it is missing, damaged or behind the files.
@@ -27,19 +36,12 @@ pub use view::Briefing;
 pub fn refresh(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
     match Index::open(environment) {
         Ok(index) if index.is_current() => Ok(index),
-        _ => rebuild(environment, progress),
+        _ => update(environment, progress),
     }
 }
 
-/// The projects that have an index under this host's configuration and still exist, in order.
-pub fn known_projects(environment: &Environment) -> Vec<PathBuf> {
-    let project_of = |path: PathBuf| {
-        let project = view::project_of(&path).ok()?;
-        let theirs = Environment { project, ..environment.clone() };
-        (layout::view(&theirs) == path && theirs.project.is_dir()).then_some(theirs.project)
-    };
-    let views = layout::files_in(&layout::views(environment));
-    let mut projects: Vec<_> = views.filter_map(project_of).collect();
-    projects.sort();
-    projects
+/// Removes the state of vanished projects and old conversations. Every build does so too.
+pub fn tidy(environment: &Environment) -> Result<(), Error> {
+    prune::prune(environment, &BuildLock::wait(environment)?);
+    Ok(())
 }

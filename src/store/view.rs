@@ -1,6 +1,6 @@
 //! The view file: all that was decided at reindex for one project and host.
 //!
-//! A prompt reads the first three sections, which lie together, and one element for each winner.
+//! A prompt reads the first four sections, which lie together, and one element for each winner.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::Error;
 use super::freshness::Freshness;
 use super::mapped::Mapped;
+use super::roster::{Admission, Roster, Ticket};
+use super::switches::Switches;
 use crate::catalog::{Access, Element, Kind};
 use crate::diagnostic::Diagnostic;
 use crate::rank::{self, Standing};
@@ -27,6 +29,10 @@ const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
 const CUES: Tag = *b"cues";
 const STANDING: Tag = *b"stnd";
+const ROSTER_DIGEST: Tag = *b"rdig";
+const ROSTER: Tag = *b"rost";
+const TICKETS: Tag = *b"tick";
+const SWITCHES: Tag = *b"swch";
 const ELEMENTS: Tag = *b"elem";
 const BRIEFING: Tag = *b"brif";
 const DIAGNOSTICS: Tag = *b"diag";
@@ -53,7 +59,7 @@ pub struct ShelfHead {
 }
 
 /// What is said about the toolbox when a conversation starts.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Briefing {
     pub for_model: Option<String>,
     /// Present when the configuration needs mending.
@@ -67,6 +73,8 @@ pub struct Contents<'a> {
     pub cues: Cues,
     /// One for each document, without the description, which its corpus has.
     pub elements: Vec<Option<Element>>,
+    pub admission: Admission,
+    pub switches: Switches,
     pub briefing: Briefing,
     pub diagnostics: Vec<Diagnostic>,
     pub freshness: Freshness,
@@ -78,9 +86,13 @@ impl Contents<'_> {
         let elements: Vec<_> = self.elements.iter().map(encode).collect();
         let mut file = ContainerWriter::new(KIND);
         file.add(HEAD, encode(&self.head))
+            .add(ROSTER_DIGEST, encode(&self.admission.roster.digest()))
             .add(CUES, encode(&self.cues))
             .add(STANDING, seal(standings.collect()))
             .add(ELEMENTS, Records::write(&elements))
+            .add(SWITCHES, encode(&self.switches))
+            .add(ROSTER, seal(self.admission.roster.as_bytes().to_vec()))
+            .add(TICKETS, seal(self.admission.tickets.as_flattened().to_vec()))
             .add(BRIEFING, encode(&self.briefing))
             .add(DIAGNOSTICS, encode(&self.diagnostics))
             .add(FRESHNESS, encode(&self.freshness))
@@ -125,6 +137,22 @@ impl<'a> View<'a> {
 
     pub fn element(&self, at: usize) -> Result<Option<Element>, Error> {
         Ok(Records::new(self.0.section(ELEMENTS)?).get(at)?)
+    }
+
+    pub fn roster_digest(&self) -> Result<u64, Error> {
+        self.value(ROSTER_DIGEST)
+    }
+
+    pub fn roster(&self) -> Result<Roster, Error> {
+        Ok(Roster::from_bytes(unseal(self.0.section(ROSTER)?.bytes())?))
+    }
+
+    pub fn tickets(&self) -> Result<&'a [Ticket], Error> {
+        Ok(unseal(self.0.section(TICKETS)?.bytes())?.as_chunks().0)
+    }
+
+    pub fn switches(&self) -> Result<Switches, Error> {
+        Ok(decode(self.0.section(SWITCHES)?.fetch(&mut Vec::new()))?)
     }
 
     pub fn briefing(&self) -> Result<Briefing, Error> {

@@ -61,6 +61,8 @@ impl Sandbox {
             .env("PATH", std::env::var_os("PATH").unwrap_or_default())
             .env("HOME", self.path("home"))
             .env("USERPROFILE", self.path("home"))
+            // On a busy machine a debug build can take longer than a start would wait.
+            .env("SKILLCUE_WAIT_MS", "60000")
             .env("SKILLCUE_MANAGED_DIR", self.path("managed"))
             .env("CLAUDE_CONFIG_DIR", self.path("home/.claude"));
         command

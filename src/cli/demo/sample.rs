@@ -53,6 +53,7 @@ impl Sample {
             .envs(env::var_os("SKILLCUE_LOG").map(|value| ("SKILLCUE_LOG", value)))
             .envs([("HOME", &home), ("USERPROFILE", &home)])
             .env("SKILLCUE_MANAGED_DIR", home.join("managed"))
+            .env("SKILLCUE_WAIT_MS", "60000")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

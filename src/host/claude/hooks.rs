@@ -15,10 +15,11 @@ pub struct Registration {
 }
 
 /// The events that skillcue handles. A test holds `hooks/hooks.json` and `settings.example.json`
-/// to this table. A start may have to index a large library; a prompt never waits for that.
-pub const REGISTRATIONS: [Registration; 2] = [
+/// to this table. A start or a change waits a second for a build; a prompt never does.
+pub const REGISTRATIONS: [Registration; 3] = [
     Registration { event: "SessionStart", timeout_seconds: 60 },
     Registration { event: "UserPromptSubmit", timeout_seconds: 5 },
+    Registration { event: "ConfigChange", timeout_seconds: 5 },
 ];
 
 const HOOKS: Step = Step::Key("hooks");

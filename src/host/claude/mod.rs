@@ -35,6 +35,10 @@ impl Adapter for Claude {
         survey::survey(environment)
     }
 
+    fn plugins_turned_off(&self, environment: &Environment, ids: &[&str]) -> Vec<String> {
+        survey::plugins_turned_off(environment, ids)
+    }
+
     fn parse<'a>(&self, json: &'a str) -> serde_json::Result<Option<Event<'a>>> {
         wire::parse(json)
     }

@@ -7,9 +7,10 @@ use serde::de::Visitor;
 use serde::{Deserialize, Deserializer as _, Serialize};
 use serde_json::value::RawValue;
 
-use crate::host::{Event, Occasion, Reply};
+use crate::host::{Beginning, Event, Occasion, Reply};
 
 const SESSION_START: &str = "SessionStart";
+const CHANGE: &str = "ConfigChange";
 const PROMPT: &str = "UserPromptSubmit";
 
 /// The host swaps longer context for a file path and a preview. It counts UTF-16 units.
@@ -48,9 +49,13 @@ pub fn parse(json: &str) -> serde_json::Result<Option<Event<'_>>> {
     let input: Input = serde_json::from_str(json)?;
     let occasion = match (text(input.hook_event_name).as_deref(), text(input.prompt)) {
         (Some(PROMPT), Some(prompt)) => Occasion::Prompt(prompt),
-        (Some(SESSION_START), _) => Occasion::SessionStart {
-            keeps_history: matches!(text(input.source).as_deref(), Some("resume" | "fork")),
-        },
+        (Some(SESSION_START), _) => Occasion::SessionStart(match text(input.source).as_deref() {
+            Some("resume" | "fork") => Beginning::Resumed,
+            Some("clear") => Beginning::Cleared,
+            Some("compact") => Beginning::Compacted,
+            _ => Beginning::Launched,
+        }),
+        (Some(CHANGE | "FileChanged"), _) => Occasion::Change,
         _ => return Ok(None),
     };
     let conversation = text(input.session_id).filter(|_| text(input.agent_id).is_none());
@@ -60,7 +65,8 @@ pub fn parse(json: &str) -> serde_json::Result<Option<Event<'_>>> {
 /// The reply as one line of JSON.
 pub fn render(occasion: &Occasion, reply: &Reply) -> String {
     let hook_event_name = match occasion {
-        Occasion::SessionStart { .. } => SESSION_START,
+        Occasion::SessionStart(_) => SESSION_START,
+        Occasion::Change => CHANGE,
         Occasion::Prompt(_) => PROMPT,
     };
     let context = reply.context.as_deref().map(within_cap);

@@ -7,7 +7,9 @@ use serde_json::Value;
 use super::elements::Origin;
 use super::scanner::Scanner;
 use crate::environment::{Environment, path_variable};
+use crate::files::KeyPath;
 
+const TRUST_KEY: &str = "hasTrustDialogAccepted";
 const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode"
 } else if cfg!(windows) {
@@ -71,6 +73,8 @@ impl Layout {
         let mut folders =
             vec![(within(&self.managed), Origin::MANAGED), (self.user.join(name), Origin::USER)];
         folders.extend((0..).zip(levels).map(|(up, level)| (within(level), Origin::project(up))));
+        let existing = folders.iter().map(|(folder, _)| folder).filter(|folder| folder.is_dir());
+        scanner.survey.folders.extend(existing.cloned());
         folders
     }
 
@@ -84,9 +88,21 @@ impl Layout {
         state_key(self.identity())
     }
 
+    /// All that is read from the state file, which the host rewrites at every start.
+    pub fn state_keys(&self) -> Vec<KeyPath> {
+        let of_project = |folder, key: &str| vec!["projects".into(), state_key(folder), key.into()];
+        let trust = self.trust_givers().map(|folder| of_project(folder, TRUST_KEY));
+        trust
+            .chain([vec!["mcpServers".into()], of_project(self.identity(), "mcpServers")])
+            .collect()
+    }
+
     pub fn is_trusted(&self, state: &Value) -> bool {
-        let mut folders = self.launch.ancestors().chain([self.identity()]);
-        folders.any(|folder| state["projects"][state_key(folder)]["hasTrustDialogAccepted"] == true)
+        self.trust_givers().any(|folder| state["projects"][state_key(folder)][TRUST_KEY] == true)
+    }
+
+    fn trust_givers(&self) -> impl Iterator<Item = &Path> {
+        self.launch.ancestors().chain([self.identity()])
     }
 }
 

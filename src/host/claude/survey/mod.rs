@@ -24,7 +24,7 @@ pub fn survey(environment: &Environment) -> Survey {
     let mut scanner = Scanner::default();
     let layout = Layout::find(&mut scanner, environment);
     let settings = Settings::read(&mut scanner, &layout);
-    let state = scanner.json(&layout.state_file);
+    let state = scanner.json_excerpt(&layout.state_file, layout.state_keys());
 
     let mut installed = plugins::from_marketplaces(&mut scanner, &layout, &settings);
     for (folder, origin) in layout.folders(&mut scanner, "skills") {
@@ -51,6 +51,14 @@ pub fn survey(environment: &Environment) -> Survey {
         plugin_contents::add(&mut scanner, plugin);
     }
     Survey { policy: settings.policy, ..scanner.finish() }
+}
+
+pub fn plugins_turned_off(environment: &Environment, ids: &[&str]) -> Vec<String> {
+    let mut scanner = Scanner::default();
+    let layout = Layout::find(&mut scanner, environment);
+    let switches = Settings::read(&mut scanner, &layout).plugins;
+    let is_on = |id: &str| switches.get(id).copied().unwrap_or(id.ends_with(plugins::AMONG_SKILLS));
+    ids.iter().filter(|id| !is_on(id)).map(|&id| id.to_owned()).collect()
 }
 
 /// In the host's order of precedence.

@@ -11,6 +11,8 @@ use super::settings::Settings;
 use crate::catalog::Plugin;
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
+/// Ends the id of a plugin that needs no marketplace.
+pub const AMONG_SKILLS: &str = "@skills-dir";
 
 pub struct Installed {
     pub plugin: Plugin,
@@ -67,9 +69,10 @@ pub fn among_skills(
     settings: &Settings,
 ) -> Vec<Installed> {
     let as_plugin = |root: &PathBuf| {
+        scanner.watch(&root.join(".claude-plugin"))?;
         let manifest = manifest(scanner, root)?;
         let name = manifest["name"].as_str()?.to_owned();
-        let id = format!("{name}@skills-dir");
+        let id = format!("{name}{AMONG_SKILLS}");
         let is_on = settings.plugins.get(&id).copied();
         is_on.unwrap_or(manifest["defaultEnabled"] != false).then(|| Installed {
             plugin: Plugin { name, id, root: root.clone() },
@@ -78,12 +81,7 @@ pub fn among_skills(
             is_skill_folder: true,
         })
     };
-    // Watching for a manifest in every plain skill would double the cost of a freshness check.
-    folders
-        .iter()
-        .filter(|root| root.join(".claude-plugin").exists())
-        .filter_map(as_plugin)
-        .collect()
+    folders.iter().filter_map(as_plugin).collect()
 }
 
 /// Null if there is none. Absent if it is broken, since the host then loads nothing of the plugin.

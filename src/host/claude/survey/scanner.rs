@@ -1,6 +1,6 @@
 //! The survey's one way to the file system, so that whatever it looks at is also watched.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::fs::{self, Metadata};
 use std::io::ErrorKind;
@@ -10,17 +10,20 @@ use serde_json::Value;
 
 use crate::catalog::{ElementFile, Kind, Source, Survey};
 use crate::diagnostic::Diagnostic;
-use crate::files::{Stamp, read_optional_text};
+use crate::files::{Excerpt, KeyPath, MAX_JSON_BYTES, Stamp, read_optional_text};
 
-/// `.claude.json` keeps a history, and reaches tens of megabytes.
-const MAX_JSON_BYTES: u64 = 128 << 20;
+/// Over ten times the largest public collections, and still indexed in seconds.
+const MAX_FILES: usize = 100_000;
+/// Ends the walk of a link that leads to a whole disk.
+const MAX_ENTRIES: usize = 5 * MAX_FILES;
 /// Real trees of commands and agents are three or four deep.
 const MAX_DEPTH: usize = 16;
 
 #[derive(Default)]
 pub struct Scanner {
     pub survey: Survey,
-    watched: BTreeMap<PathBuf, Stamp>,
+    watched: Vec<(PathBuf, Stamp)>,
+    entries_seen: usize,
 }
 
 /// A Markdown file in a tree.
@@ -36,7 +39,11 @@ pub struct Found {
 impl Scanner {
     pub fn finish(mut self) -> Survey {
         drop_repeated_targets(&mut self.survey.files);
-        Survey { watched: self.watched.into_iter().collect(), ..self.survey }
+        if let Some(first) = self.survey.files.get(MAX_FILES).map(|file| file.path.clone()) {
+            let more = self.survey.files.drain(MAX_FILES..).len() - 1;
+            self.report(&first, format!("skipped with {more} more: over {MAX_FILES} elements"));
+        }
+        Survey { watched: self.watched, ..self.survey }
     }
 
     pub fn report(&mut self, path: &Path, message: impl Display) {
@@ -49,7 +56,7 @@ impl Scanner {
         // The index stores paths as text.
         if path.to_str().is_some() {
             let stamp = metadata.as_ref().map_or(Stamp::MISSING, Stamp::from);
-            self.watched.entry(path.to_owned()).or_insert(stamp);
+            self.watched.push((path.to_owned(), stamp));
         }
         metadata
     }
@@ -64,10 +71,22 @@ impl Scanner {
 
     /// Null if the file is missing, blank or broken, so that any key of it reads as null too.
     pub fn json(&mut self, path: &Path) -> Value {
-        let Some(text) = self.text(path).filter(|text| !text.trim().is_empty()) else {
-            return Value::Null;
-        };
-        serde_json::from_str(&text).unwrap_or_else(|error| {
+        let text = self.text(path);
+        self.parse_json(path, text.as_deref())
+    }
+
+    /// Like [`Self::json`], for a file that keeps changing. Only the `wanted` values are watched.
+    pub fn json_excerpt(&mut self, path: &Path, wanted: Vec<KeyPath>) -> Value {
+        let text = self.text(path);
+        if let Some((_, stamp)) = self.watched.pop_if(|(last, _)| last == path) {
+            self.survey.excerpts.push(Excerpt::new(path, stamp, text.as_deref(), wanted));
+        }
+        self.parse_json(path, text.as_deref())
+    }
+
+    fn parse_json(&mut self, path: &Path, text: Option<&str>) -> Value {
+        let Some(text) = text.filter(|text| !text.trim().is_empty()) else { return Value::Null };
+        serde_json::from_str(text).unwrap_or_else(|error| {
             let diagnostic = Diagnostic::new(path, format!("skipped: not valid JSON: {error}"));
             self.survey.diagnostics.push(diagnostic.at_line(error.line() as u32));
             Value::Null
@@ -76,13 +95,19 @@ impl Scanner {
 
     /// The names in a folder, sorted. A missing folder has none.
     pub fn entries(&mut self, folder: &Path) -> Vec<String> {
-        if self.watch(folder).is_none() {
+        if self.entries_seen > MAX_ENTRIES || self.watch(folder).is_none() {
             return Vec::new();
         }
         let mut names = Vec::new();
         match fs::read_dir(folder) {
             Ok(entries) => names.extend(entries.flatten().map(|entry| entry.file_name())),
             Err(error) => self.report(folder, format!("skipped: {error}")),
+        }
+        self.entries_seen += names.len();
+        if self.entries_seen > MAX_ENTRIES {
+            let limit = format!("over {MAX_ENTRIES} files and folders");
+            self.report(folder, format!("skipped, like every later folder: {limit}"));
+            return Vec::new();
         }
         names.sort_unstable();
         let as_text = |name: std::ffi::OsString| {

@@ -25,6 +25,7 @@ impl Settings {
             let file = scanner.json(&path);
             settings.merge(&file);
             declared::hooks(scanner, &file["hooks"], &path, &source);
+            scanner.survey.settings_files.push(path);
         }
         settings
     }

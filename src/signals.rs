@@ -1,0 +1,36 @@
+//! The faults that no panic boundary catches.
+
+/// Turns them into a silent exit with code 0.
+///
+/// A mapped index that another program truncates in place raises `SIGBUS`, a failed allocation
+/// `SIGABRT`, and a stack overflow `SIGSEGV`.
+#[cfg(unix)]
+pub fn exit_quietly_on_faults() {
+    extern "C" fn exit_quietly(_signal: libc::c_int) {
+        // SAFETY: `_exit` is among the functions that a signal handler may call.
+        unsafe { libc::_exit(0) }
+    }
+
+    // SAFETY: all zeros is a valid `sigaction`, with an empty mask.
+    let mut action: libc::sigaction = unsafe { std::mem::zeroed() };
+    action.sa_sigaction = exit_quietly as *const () as libc::sighandler_t;
+    action.sa_flags = libc::SA_ONSTACK;
+    for signal in [libc::SIGBUS, libc::SIGABRT, libc::SIGSEGV] {
+        // SAFETY: the action is valid, its handler is signal-safe, and the old one is not asked for.
+        unsafe { libc::sigaction(signal, &raw const action, std::ptr::null_mut()) };
+    }
+}
+
+/// Makes a write past `ulimit -f` fail like one to a full disk, instead of ending the process.
+#[cfg(unix)]
+pub fn survive_file_size_limit() {
+    // SAFETY: ignoring a signal runs no code.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
+/// Windows lets no program truncate a mapped file.
+#[cfg(not(unix))]
+pub fn exit_quietly_on_faults() {}
+
+#[cfg(not(unix))]
+pub fn survive_file_size_limit() {}
