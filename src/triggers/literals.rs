@@ -9,9 +9,25 @@ use super::fold;
 const MAX_CLASS_CHARACTERS: usize = 26;
 /// A literal of this many bytes is rare enough that a longer one gains little.
 const SELECTIVE_BYTES: usize = 8;
+/// Nearly every prompt has any one letter, so such a group is not worth a search beside another.
+const MIN_EXTRA_GROUP_BYTES: usize = 2;
+
+/// Groups of folded texts, the rarest first. Every match contains one text of each group.
+pub fn groups(regex: &Hir) -> Option<Vec<Vec<String>>> {
+    let mut groups = vec![required(regex)?];
+    if let HirKind::Concat(parts) = regex.kind() {
+        for group in parts.iter().filter_map(required) {
+            let is_telling = group.iter().all(|text| text.len() >= MIN_EXTRA_GROUP_BYTES);
+            if is_telling && !groups.contains(&group) {
+                groups.push(group);
+            }
+        }
+    }
+    Some(groups)
+}
 
 /// Folded texts of which every match contains at least one, or `None` if there are no such texts.
-pub fn required(regex: &Hir) -> Option<Vec<String>> {
+fn required(regex: &Hir) -> Option<Vec<String>> {
     let mut literals = match regex.kind() {
         HirKind::Empty | HirKind::Look(_) => return None,
         HirKind::Literal(_) => prefixes(regex)?,

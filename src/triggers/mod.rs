@@ -1,8 +1,9 @@
 //! Finding configured phrases and regexes in a prompt, ignoring case.
 //!
 //! A [`Matcher`] is filled at reindex and stored. It is plain data, so the prompt path builds no
-//! automaton for an ordinary prompt, and compiles a regex only once its fixed text has been seen.
+//! automaton for an ordinary prompt, and tries a regex only once all its fixed text has been seen.
 
+mod automaton;
 mod boundary;
 mod literals;
 mod pattern;
@@ -10,11 +11,17 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
+use std::{mem, slice};
+
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 pub use boundary::Boundary;
-pub use pattern::PatternError;
+pub use pattern::{Pattern, PatternError};
+use scan::Search;
+
+/// Leaves room for folding, which can triple a text, within a needle's 16 bits.
+const MAX_PHRASE_BYTES: usize = 16 * 1024;
 
 /// Rules are numbered by the caller. A rule matches when any of its conditions holds.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -34,11 +41,13 @@ pub struct Hit {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Needle {
-    length: u32,
+    length: u16,
     boundary: Boundary,
+    /// Whether it can stand in for the needle before it, and so is in that one's group.
+    is_alternative: bool,
 }
 
-/// Owns the next `needles` needles. Phrases must all occur; of a regex's literals, one must.
+/// Owns the next `needles` needles. One of each group must occur, and then the regex must match.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Condition {
     rule: u32,
@@ -52,16 +61,21 @@ impl Matcher {
         if self.is_empty() {
             return Vec::new();
         }
-        let found = scan::occurring(&self.needles(), &fold(prompt));
-        let mut unread = found.as_slice();
+        let folded = fold(prompt);
+        let search = Search::of(&folded, self.needles());
+        let mut needles = self.needles().zip(&self.needles).enumerate();
         let mut rules = Vec::new();
         for condition in &self.conditions {
-            let Some(own) = unread.split_off(..condition.needles as usize) else { break };
-            let holds = match &condition.regex {
-                Some(regex) => own.contains(&true) && pattern::is_match(regex, prompt),
-                None => !own.contains(&false),
-            };
-            if holds {
+            let (mut earlier_groups_occur, mut group_occurs) = (true, true);
+            for (number, (sought, needle)) in needles.by_ref().take(condition.needles as usize) {
+                if !needle.is_alternative {
+                    earlier_groups_occur &= mem::take(&mut group_occurs);
+                }
+                group_occurs =
+                    group_occurs || (earlier_groups_occur && search.finds(number, sought));
+            }
+            let regex = condition.regex.as_ref();
+            if group_occurs && regex.is_none_or(|regex| pattern::is_match(regex, prompt)) {
                 rules.push(condition.rule as usize);
             }
         }
@@ -81,42 +95,55 @@ impl Matcher {
 
     /// One condition, which holds when every phrase occurs, in any order.
     pub fn add_all(&mut self, rule: usize, phrases: &[impl AsRef<str>], boundary: Boundary) {
-        if !phrases.is_empty() && phrases.iter().all(|phrase| !phrase.as_ref().is_empty()) {
-            self.push(rule, phrases, boundary, None);
+        let is_usable = |phrase: &str| (1..=MAX_PHRASE_BYTES).contains(&phrase.len());
+        if !phrases.is_empty() && phrases.iter().all(|phrase| is_usable(phrase.as_ref())) {
+            self.push(rule, phrases.iter().map(slice::from_ref), boundary, None);
         }
     }
 
     /// Refuses a regex that is invalid, too large, or without any fixed text to look for first.
     pub fn add_regex(&mut self, rule: usize, regex: &str) -> Result<(), PatternError> {
-        let literals = pattern::check(regex)?;
-        self.push(rule, &literals, Boundary::Anywhere, Some(regex.to_owned()));
+        let groups = pattern::check(regex)?.ok_or(PatternError::NoFixedText)?;
+        let groups = groups.iter().map(Vec::as_slice);
+        self.push(rule, groups, Boundary::Anywhere, Some(regex.to_owned()));
         Ok(())
     }
 
-    fn push(
+    /// Adds only the regex's fixed text. The caller keeps the pattern, and tries it on a hit, so
+    /// that patterns which a prompt cannot match are not even decoded.
+    pub fn add_prefilter(&mut self, rule: usize, regex: &str) -> Result<Pattern, PatternError> {
+        let (groups, pattern) = (pattern::check(regex)?, Pattern::new(regex));
+        if groups.is_none() && !pattern.has_automaton() {
+            return Err(PatternError::NoFixedText);
+        }
+        self.push(rule, groups.iter().flatten().map(Vec::as_slice), Boundary::Anywhere, None);
+        Ok(pattern)
+    }
+
+    fn push<'a>(
         &mut self,
         rule: usize,
-        needles: &[impl AsRef<str>],
+        groups: impl Iterator<Item = &'a [impl AsRef<str> + 'a]>,
         boundary: Boundary,
         regex: Option<String>,
     ) {
-        for needle in needles {
+        let before = self.needles.len();
+        for (place, needle) in groups.flat_map(|group| group.iter().enumerate()) {
             let folded = fold(needle.as_ref());
-            self.needles.push(Needle { length: folded.len() as u32, boundary });
+            let (length, is_alternative) = (folded.len() as u16, place > 0);
+            self.needles.push(Needle { length, boundary, is_alternative });
             self.text.push_str(&folded);
         }
-        self.conditions.push(Condition { rule: rule as u32, needles: needles.len() as u32, regex });
+        let needles = (self.needles.len() - before) as u32;
+        self.conditions.push(Condition { rule: rule as u32, needles, regex });
     }
 
-    fn needles(&self) -> Vec<(&str, Boundary)> {
-        let mut unread = self.text.as_str();
-        let mut needles = Vec::with_capacity(self.needles.len());
-        for needle in &self.needles {
-            let Some((own, rest)) = unread.split_at_checked(needle.length as usize) else { break };
-            needles.push((own, needle.boundary));
-            unread = rest;
-        }
-        needles
+    fn needles(&self) -> impl Iterator<Item = (&str, Boundary)> {
+        self.needles.iter().scan(self.text.as_str(), |unread, needle| {
+            let own;
+            (own, *unread) = unread.split_at_checked(needle.length.into())?;
+            Some((own, needle.boundary))
+        })
     }
 }
 

@@ -1,7 +1,9 @@
 //! Users' regexes: checked at reindex, and run within limits.
 
 use regex::bytes::RegexBuilder;
+use serde::{Deserialize, Serialize};
 
+use super::automaton::Automaton;
 use super::literals;
 
 /// Keeps compiling to a few milliseconds, and still admits `\w{20}` in all of Unicode.
@@ -19,8 +21,35 @@ pub enum PatternError {
     NoFixedText,
 }
 
-/// Gives texts of which every match contains at least one.
-pub fn check(regex: &str) -> Result<Vec<String>, PatternError> {
+/// A regex that was compiled at reindex, as far as it can be.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pattern {
+    regex: String,
+    automaton: Option<Automaton>,
+}
+
+impl Pattern {
+    pub(super) fn new(regex: &str) -> Self {
+        Self { regex: regex.to_owned(), automaton: Automaton::build(regex) }
+    }
+
+    pub(super) fn has_automaton(&self) -> bool {
+        self.automaton.is_some()
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.regex
+    }
+
+    pub fn is_match(&self, prompt: &str) -> bool {
+        let automaton = self.automaton.as_ref().filter(|_| prompt.len() <= 2 * WINDOW_BYTES);
+        let verdict = automaton.and_then(|automaton| automaton.is_match(prompt));
+        verdict.unwrap_or_else(|| is_match(&self.regex, prompt))
+    }
+}
+
+/// Gives groups of texts, if there are any, such that every match contains one text of each.
+pub fn check(regex: &str) -> Result<Option<Vec<Vec<String>>>, PatternError> {
     let syntax = regex_syntax::parse(regex).map_err(|error| {
         PatternError::Invalid(match error {
             regex_syntax::Error::Parse(error) => error.kind().to_string(),
@@ -29,7 +58,7 @@ pub fn check(regex: &str) -> Result<Vec<String>, PatternError> {
         })
     })?;
     builder(regex).build().map_err(|_| PatternError::TooLarge)?;
-    literals::required(&syntax).ok_or(PatternError::NoFixedText)
+    Ok(literals::groups(&syntax))
 }
 
 pub fn is_match(regex: &str, prompt: &str) -> bool {

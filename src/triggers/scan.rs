@@ -10,25 +10,40 @@ const LONG_TEXT_BYTES: usize = 32 * 1024;
 /// 32,768 bits: a page of stack, and still mostly empty after a few kilobytes of prose.
 const SIEVE_BITS_LOG2: u32 = 15;
 
-/// For each needle, whether it occurs in `text` where its boundary allows.
-pub fn occurring(needles: &[(&str, Boundary)], text: &str) -> Vec<bool> {
-    if text.len() > LONG_TEXT_BYTES
-        && let Ok(automaton) = AhoCorasick::new(needles.iter().map(|(needle, _)| needle))
-    {
-        return in_one_pass(&automaton, needles, text);
-    }
-    let sieve = Sieve::of(text);
-    let search = |&(needle, boundary)| sieve.may_hold(needle) && occurs(needle, boundary, text);
-    needles.iter().map(search).collect()
+/// A text, prepared for looking up needles.
+pub struct Search<'a> {
+    text: &'a str,
+    sieve: Sieve,
+    /// For a long text, whether each needle occurs.
+    found: Option<Vec<bool>>,
 }
 
-fn in_one_pass(automaton: &AhoCorasick, needles: &[(&str, Boundary)], text: &str) -> Vec<bool> {
-    let mut found = vec![false; needles.len()];
-    for occurrence in automaton.find_overlapping_iter(text) {
-        let number = occurrence.pattern().as_usize();
-        found[number] = found[number] || needles[number].1.allows(text, occurrence.range());
+impl<'a> Search<'a> {
+    pub fn of<'n>(text: &'a str, needles: impl Iterator<Item = (&'n str, Boundary)>) -> Self {
+        let found = (text.len() > LONG_TEXT_BYTES).then(|| in_one_pass(needles, text)).flatten();
+        Self { text, sieve: Sieve::of(if found.is_some() { "" } else { text }), found }
     }
-    found
+
+    /// Whether the needle with this number occurs where its boundary allows.
+    pub fn finds(&self, number: usize, (needle, boundary): (&str, Boundary)) -> bool {
+        match &self.found {
+            Some(found) => found[number],
+            None => self.sieve.may_hold(needle) && occurs(needle, boundary, self.text),
+        }
+    }
+}
+
+fn in_one_pass<'n>(
+    needles: impl Iterator<Item = (&'n str, Boundary)>,
+    text: &str,
+) -> Option<Vec<bool>> {
+    let (needles, boundaries): (Vec<_>, Vec<_>) = needles.unzip();
+    let mut found = vec![false; needles.len()];
+    for occurrence in AhoCorasick::new(needles).ok()?.find_overlapping_iter(text) {
+        let number = occurrence.pattern().as_usize();
+        found[number] = found[number] || boundaries[number].allows(text, occurrence.range());
+    }
+    Some(found)
 }
 
 fn occurs(needle: &str, boundary: Boundary, text: &str) -> bool {

@@ -94,6 +94,25 @@ fn hits_count_the_conditions_of_each_rule() {
     assert_eq!(matcher.matches("red, green, blue, red"), expected);
 }
 
+#[test]
+fn a_prefilter_waits_for_every_group() {
+    let mut matcher = Matcher::default();
+    let pattern = matcher.add_prefilter(0, "(create|add).*?(route|endpoint)").unwrap();
+    check(&matcher, "add a test", false);
+    check(&matcher, "which route is it", false);
+    check(&matcher, "the route that you add", true);
+    assert!(pattern.has_automaton());
+    assert!(!pattern.is_match("the route that you add"));
+    assert!(pattern.is_match("Add the “orders” route"));
+}
+
+#[test]
+fn a_pattern_too_large_for_a_table_still_matches() {
+    let pattern = Matcher::default().add_prefilter(0, "add.{0,80}route").unwrap();
+    assert!(!pattern.has_automaton());
+    assert!(pattern.is_match("add one route"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -110,6 +129,19 @@ proptest! {
         if matcher.add_regex(0, &regex).is_ok() {
             let plain = regex::Regex::new(&format!("(?i){regex}")).unwrap();
             prop_assert_eq!(!matcher.matches(&prompt).is_empty(), plain.is_match(&prompt));
+        }
+    }
+
+    #[test]
+    fn a_stored_pattern_agrees_with_the_regex_engine(
+        regex in r"\^?(([abB1é]|ab|\[ab\]|\(aa\|b1\)|\\d|\\s|\.)[?*+]?(\\b)?\|?){1,4}\$?",
+        prompt in "[aAbB1É \n]{0,8}",
+    ) {
+        let mut matcher = Matcher::default();
+        if let Ok(pattern) = matcher.add_prefilter(0, &regex) {
+            let plain = regex::Regex::new(&format!("(?i){regex}")).unwrap();
+            let matches = !matcher.matches(&prompt).is_empty() && pattern.is_match(&prompt);
+            prop_assert_eq!(matches, plain.is_match(&prompt));
         }
     }
 }
