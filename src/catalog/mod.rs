@@ -4,6 +4,7 @@
 //! a host makes a [`Survey`], [`parse`] reads each of its files into [`Facts`],
 //! and [`resolve`] decides what the project sees.
 
+mod copies;
 mod element;
 mod facts;
 pub mod frontmatter;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::iter;
 
+use super::copies::Copies;
 use super::{Access, Element, ElementFile, Facts, Kind, Override, Policy, Source, Survey};
 use crate::diagnostic::Diagnostic;
 
@@ -15,24 +16,33 @@ pub struct Resolved {
 }
 
 /// `facts` has one entry for each of the survey's files, in their order.
-pub fn resolve(survey: &Survey, facts: &[Facts]) -> Resolved {
+pub fn resolve<'a>(survey: &'a Survey, facts: &'a [Facts]) -> Resolved {
     let winners = winners(&survey.files, facts);
     let mut diagnostics = survey.diagnostics.clone();
-    let element_of = |(file, facts): (&ElementFile, &Facts)| {
-        diagnostics.extend_from_slice(&facts.diagnostics);
-        let name = facts.name.as_deref()?;
+    let mut copies = None;
+    let element_of = |(file, own): (&ElementFile, &'a Facts)| {
+        let is_library = matches!(file.source, Source::Library(_));
+        // How the host would read a library's file does not matter, since it never does.
+        if !is_library || own.name.is_none() {
+            diagnostics.extend_from_slice(&own.diagnostics);
+        }
+        let name = own.name.as_deref()?;
         let winner = winners.get(&(namespace(file.kind), name));
-        if let Some(winner) = winner.filter(|winner| !std::ptr::eq(**winner, file)) {
+        let access = if is_library {
+            copies.get_or_insert_with(|| Copies::new(survey, facts)).access(own)?
+        } else if let Some(winner) = winner.filter(|winner| !std::ptr::eq(**winner, file)) {
             diagnostics.extend(clash(name, winner, file));
             return None;
-        }
+        } else {
+            access(name, file, own, &survey.policy)
+        };
         Some(Element {
             name: name.to_owned(),
             kind: file.kind,
             source: file.source.clone(),
             path: file.path.clone(),
-            description: facts.description.clone(),
-            access: access(name, file, facts, &survey.policy),
+            description: own.description.clone(),
+            access,
         })
     };
     let elements = survey.files.iter().zip(facts).map(element_of).collect();

@@ -1,5 +1,6 @@
 //! What a host would load, found without opening any element's Markdown file.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{Element, Kind, Policy, Source};
@@ -14,6 +15,8 @@ pub struct Survey {
     pub declared: Vec<Element>,
     /// The enabled plugins.
     pub plugins: Vec<Plugin>,
+    /// The name of each skill that a disabled plugin has, and the plugin's id.
+    pub switched_off: BTreeMap<String, String>,
     pub policy: Policy,
     /// Each folder, settings file and manifest, existing or not, whose change could alter the
     /// survey, stamped before it was read. The survey holds while these and `files` are unchanged.

@@ -20,8 +20,11 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
 
+use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::host::Host;
+use crate::inert;
+use crate::settings::{self, Settings};
 use crate::store::{self, Index};
 pub use failure::{BadInput, Outcome};
 
@@ -78,7 +81,14 @@ pub fn run() -> ExitCode {
 impl Globals {
     /// The project's index, brought up to date.
     pub fn index(&self) -> anyhow::Result<Index> {
+        self.settings()?;
         Ok(store::refresh(&self.environment()?, &terminal::IndexingBar::default())?)
+    }
+
+    /// Unlike the hook, a command does not go on without a file that it cannot read.
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let unreadable = |fault: Diagnostic| BadInput(inert::escaped(&fault.to_string()));
+        Ok(settings::read(&self.environment()?).map_err(unreadable)?)
     }
 
     pub fn environment(&self) -> anyhow::Result<Environment> {

@@ -9,6 +9,7 @@ mod session_start;
 mod silence;
 mod suggestion;
 mod usable;
+mod usage;
 mod wording;
 
 use std::ffi::OsString;
@@ -63,6 +64,7 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
         Occasion::Prompt(text) => prompt::answer(environment, conversation, text)?,
         Occasion::SessionStart(how) => session_start::answer(environment, conversation, *how)?,
         Occasion::Change => return Err(change::follow(environment, conversation)),
+        Occasion::Use(used) => return Err(usage::observe(environment, conversation, used)),
     };
 
     for text in [&reply.context, &reply.notice].into_iter().flatten() {

@@ -4,11 +4,13 @@ use std::panic::{self, AssertUnwindSafe};
 
 use super::background::{self, Chore};
 use super::usable::Usable;
-use super::{Depth, Silence, Suggestion, log, suggest, with_links_resolved, wording};
+use super::{Depth, Silence, Suggestion, log, suggest, usage, with_links_resolved, wording};
 use crate::environment::Environment;
 use crate::host::{self, Reply, Tools};
 use crate::store::{self, Briefing, Index, Memory, Start};
 use crate::toolbox::Cues;
+use crate::tuning::Tuning;
+use crate::usage::Tool;
 
 /// Keeps a toolbox entry apart from an element of the same name in a conversation's memory.
 const TOOLBOX_CATEGORY: &str = "toolbox";
@@ -23,10 +25,17 @@ pub fn answer(
     }
     let mut memory =
         conversation.map_or_else(Memory::default, |id| Memory::at_next_prompt(&environment, id));
-    let tools = environment.host.tools();
-    let reply = consult(environment, conversation, prompt).and_then(|found| {
-        let context = compose(found.suggestions, &found.cues, prompt, tools, &mut memory);
-        with_briefing(found.late, context)
+    let reply = consult(&environment, conversation, prompt).and_then(|mut found| {
+        let tools = environment.host.tools();
+        let context = compose(&mut found.suggestions, &found.cues, prompt, tools, &mut memory);
+        if found.keeps_stats {
+            usage::record(&environment, conversation, &found.suggestions);
+        }
+        let mut reply = with_briefing(found.late, context)?;
+        if found.tells_user {
+            reply.notice = reply.notice.or(wording::notice(&found.suggestions));
+        }
+        Ok(reply)
     });
     if let Err(error) = memory.save() {
         log(format_args!("cannot save the conversation's memory: {error}"));
@@ -40,40 +49,44 @@ struct Found {
     cues: Cues,
     /// The toolbox, if the conversation started before it was ready.
     late: Option<Briefing>,
+    tells_user: bool,
+    keeps_stats: bool,
 }
 
 /// An index that is missing or damaged costs this prompt its answer, and is rebuilt for the next.
 fn consult(
-    environment: Environment,
+    environment: &Environment,
     conversation: Option<&str>,
     prompt: &str,
 ) -> Result<Found, Silence> {
     // The host nearly always gives the real path, so that is tried before links are resolved.
-    let (index, environment) = match Index::open(&environment) {
+    let resolved;
+    let (index, environment) = match Index::open(environment) {
         Ok(index) => (Ok(index), environment),
         Err(_) => {
-            let environment = with_links_resolved(environment);
-            (Index::open(&environment), environment)
+            resolved = with_links_resolved(environment.clone());
+            (Index::open(&resolved), &resolved)
         }
     };
     let read = || -> Result<_, store::Error> {
         let mut index = index?.for_one_prompt();
         let mut late = None;
-        if let Some(mut start) = conversation.map(|id| Start::of(&environment, id)) {
+        if let Some(mut start) = conversation.map(|id| Start::of(environment, id)) {
             // On a full disk this waits for a later prompt, and the suggestions go out.
             late =
                 start.settle(&index).and_then(|()| start.take_late_briefing(&index)).ok().flatten();
             start.restrict(&mut index)?;
         }
-        let usable = Usable::new(&index, &environment);
+        let usable = Usable::new(&index, environment);
         let mut suggestions = suggest(&index, prompt, Depth::Shown)?;
         suggestions.retain(|suggestion| usable.is_on(&suggestion.element));
-        Ok(Found { suggestions, cues: index.cues()?, late })
+        let Tuning { notice: tells_user, stats: keeps_stats, .. } = *index.tuning()?;
+        Ok(Found { suggestions, cues: index.cues()?, late, tells_user, keeps_stats })
     };
     // The term dictionary's reader can panic on damaged bytes.
     let found = panic::catch_unwind(AssertUnwindSafe(read));
     let found = found.map_or(Err(Silence::Panicked), |found| Ok(found?));
-    found.inspect_err(|_| background::start(Chore::Repair, &environment))
+    found.inspect_err(|_| background::start(Chore::Repair, environment))
 }
 
 fn with_briefing(
@@ -91,7 +104,7 @@ fn with_briefing(
 
 /// Memory only takes away: a runner-up never steps in for what has been named.
 fn compose(
-    mut suggestions: Vec<Suggestion>,
+    suggestions: &mut Vec<Suggestion>,
     cues: &Cues,
     prompt: &str,
     tools: Tools,
@@ -101,8 +114,8 @@ fn compose(
     if suggestions.is_empty() && cues.is_empty() {
         return Err(Silence::NothingFits);
     }
-    suggestions.retain(|it| memory.admit(it.element.kind.as_str(), &it.element.name));
+    suggestions.retain(|it| memory.admit(Tool::of(it.element.kind).as_str(), &it.element.name));
     cues.retain(|cue| memory.admit(TOOLBOX_CATEGORY, &cue.key));
     let lines: Vec<&str> = cues.iter().map(|cue| cue.line.as_str()).collect();
-    wording::context(&suggestions, &lines, tools).ok_or(Silence::AlreadyNamed)
+    wording::context(suggestions, &lines, tools).ok_or(Silence::AlreadyNamed)
 }

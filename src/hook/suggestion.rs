@@ -2,8 +2,12 @@
 
 use crate::catalog::Element;
 use crate::host;
-use crate::rank::MAX_SHOWN;
+use crate::rank::{Candidate, MAX_SHOWN};
 use crate::store::{Error, Index};
+use crate::tuning::{Fired, Trigger};
+
+/// Enough to show why, as with the ranker's own words.
+const MAX_MATCHED_PHRASES: usize = 3;
 
 #[derive(Debug)]
 pub struct Suggestion {
@@ -28,13 +32,12 @@ pub fn suggest(index: &Index, prompt: &str, depth: Depth) -> Result<Vec<Suggesti
         Depth::Shown => MAX_SHOWN,
         Depth::Top(top) => top,
     };
+    let mut candidates = candidates(index, prompt, top.max(MAX_SHOWN))?;
+    candidates.truncate(top);
     let is_wanted = |shown| shown || depth != Depth::Shown;
     let is_request = host::is_request(prompt);
     let mut suggestions = Vec::new();
-    for candidate in index.rank(prompt, top.max(MAX_SHOWN))?.candidates.into_iter().take(top) {
-        if !is_wanted(candidate.shown) {
-            continue;
-        }
+    for candidate in candidates.into_iter().filter(|candidate| is_wanted(candidate.shown)) {
         let Some(element) = index.element(candidate.shelf, candidate.doc)? else { continue };
         // The file may have gone since the index was built.
         let shown = candidate.shown && is_request && element.path.exists();
@@ -44,4 +47,23 @@ pub fn suggest(index: &Index, prompt: &str, depth: Depth) -> Result<Vec<Suggesti
         }
     }
     Ok(suggestions)
+}
+
+/// What the user's own keywords and patterns call for, and then the ranker's choice.
+fn candidates(index: &Index, prompt: &str, top: usize) -> Result<Vec<Candidate>, Error> {
+    let Fired { named, vetoes } = index.fired(prompt)?;
+    let mut candidates = index.rank(prompt, top)?.candidates;
+    for veto in vetoes {
+        let place = index.locate(veto.document)?;
+        candidates.retain(|it| (it.shelf, it.doc) != place);
+    }
+    for triggers in named.iter().take(top).rev() {
+        let (shelf, doc) = index.locate(triggers[0].document)?;
+        candidates.retain(|it| (it.shelf, it.doc) != (shelf, doc));
+        let phrases = triggers.iter().filter_map(Trigger::phrase).take(MAX_MATCHED_PHRASES);
+        let matched = phrases.map(str::to_lowercase).collect();
+        candidates.insert(0, Candidate { shelf, doc, confidence: 1.0, shown: true, matched });
+    }
+    candidates.iter_mut().skip(MAX_SHOWN).for_each(|candidate| candidate.shown = false);
+    Ok(candidates)
 }

@@ -16,6 +16,7 @@ const MAX_WORD_CHARS: usize = 24;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
     Load,
+    Read,
     Delegate,
     AskUser,
 }
@@ -52,11 +53,18 @@ pub fn context(suggestions: &[Suggestion], toolbox_lines: &[&str], tools: Tools)
     Some(text)
 }
 
+/// One line for the user, who has asked to see what the model is told.
+pub fn notice(suggestions: &[Suggestion]) -> Option<String> {
+    let names: Vec<&str> = suggestions.iter().map(|it| it.element.name.as_str()).collect();
+    (!names.is_empty()).then(|| format!("{ATTRIBUTION}suggested {}", names.join(", ")))
+}
+
 impl Use {
     fn of(suggestion: &Suggestion) -> Self {
         match (&suggestion.element.access, suggestion.element.kind) {
             (Access::Model, Kind::Agent) => Self::Delegate,
             (Access::Model, _) => Self::Load,
+            (Access::ByPath, _) => Self::Read,
             _ => Self::AskUser,
         }
     }
@@ -71,16 +79,19 @@ fn sentence(usage: Use, members: &[&Suggestion], tools: Tools) -> String {
         let Element { kind, name, path, .. } = &it.element;
         match (usage, skill) {
             (Use::Load, None) => format!("{kind} `{name}` at {}", inert::path(path)),
+            // It has no name that can be invoked, and one in backticks would invite a try.
+            (Use::Read, _) => format!("{kind} at {}", inert::path(path)),
             _ => format!("{kind} `{name}`"),
         }
     };
+    let origin = if usage == Use::Read { "library" } else { "installed" };
     let statement = match (usage, members) {
         (Use::AskUser, _) => {
             let typed = |it: &Suggestion| format!("{sigil}{}{}", it.element.name, reason(it));
             format!("the user can run {}", each(&typed, " or "))
         }
-        (_, [only]) => format!("the installed {} covers this{}", named(only), reason(only)),
-        _ => format!("the installed {} cover this", each(&|it| named(it) + &reason(it), " and ")),
+        (_, [only]) => format!("the {origin} {} covers this{}", named(only), reason(only)),
+        _ => format!("the {origin} {} cover this", each(&|it| named(it) + &reason(it), " and ")),
     };
     let step = match (usage, skill, members.len()) {
         (Use::AskUser, ..) => "Only the user can start it, so mention it if it would help".into(),
@@ -90,8 +101,12 @@ fn sentence(usage: Use, members: &[&Suggestion], tools: Tools) -> String {
         (Use::Load, Some(tool), _) => {
             format!("Load those that fit with the {tool} tool before you start")
         }
-        (Use::Load, None, 1) => "Read that file before you start, unless it does not fit".into(),
-        (Use::Load, None, _) => "Read the files of those that fit before you start".into(),
+        (Use::Load, None, 1) | (Use::Read, _, 1) => {
+            "Read that file before you start, unless it does not fit".into()
+        }
+        (Use::Load, None, _) | (Use::Read, ..) => {
+            "Read the files of those that fit before you start".into()
+        }
         (Use::Delegate, _, 1) => {
             format!("Delegate to it with the {agent} tool, unless it does not fit")
         }

@@ -16,6 +16,18 @@ pub enum Occasion<'a> {
     /// A file that the host loads has changed.
     Change,
     Prompt(Cow<'a, str>),
+    Use(Use<'a>),
+}
+
+/// Something that has just been used, by its name.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Use<'a> {
+    Skill(Cow<'a, str>),
+    Agent(Cow<'a, str>),
+    /// A slash command that the host knows.
+    Typed(Cow<'a, str>),
+    /// The path of a skill's file, which is how a library's skill is used.
+    Read(Cow<'a, str>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use crate::catalog::Survey;
 use crate::environment::Environment;
-pub use event::{Beginning, Event, Occasion, Reply, is_request};
+pub use event::{Beginning, Event, Occasion, Reply, Use, is_request};
 use json_document::JsonDocument;
 pub use setup::{Edit, Scope, Setup};
 

@@ -7,6 +7,8 @@ mod parse;
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use crate::catalog::Kind;
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
@@ -17,7 +19,7 @@ const FILE_NAME: &str = "skillcue.toml";
 /// Room for tens of thousands of keywords.
 const MAX_FILE_BYTES: u64 = 4 << 20;
 /// The kinds that the model or the user can invoke, and so the only ones worth suggesting.
-const SUGGESTED_KINDS: [Kind; 3] = [Kind::Skill, Kind::Command, Kind::Agent];
+pub const SUGGESTED_KINDS: [Kind; 3] = [Kind::Skill, Kind::Command, Kind::Agent];
 
 /// Both files, merged. The project's single values win, and lists of names and folders add up.
 #[derive(Debug, Clone)]
@@ -37,7 +39,7 @@ pub struct Settings {
     pub elements: Vec<ElementTuning>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Talkativeness {
     Quiet,
     Normal,

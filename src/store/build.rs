@@ -1,5 +1,7 @@
 //! A reindex: survey the host, provide the corpora, resolve names and the toolbox, write the view.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::corpus::{Builder, Input};
 use super::freshness::Freshness;
 use super::lock::BuildLock;
@@ -11,7 +13,7 @@ use super::{Error, Index, layout};
 use crate::catalog::{self, Element, Facts, Source, Survey};
 use crate::environment::Environment;
 use crate::files::Stamp;
-use crate::toolbox;
+use crate::{library, settings, toolbox, tuning};
 
 /// Told how a build goes, from any thread.
 pub trait Progress: Sync {
@@ -43,7 +45,9 @@ fn build(
     lock: BuildLock,
 ) -> Result<Index, Error> {
     let view_path = layout::view(environment);
-    let survey = environment.host.survey(environment);
+    let settings = settings::load(environment);
+    let mut survey = environment.host.survey(environment);
+    library::add_to(&mut survey, environment, &settings.settings);
     progress.start(survey.files.len() + survey.declared.len());
 
     let previous = view::corpora_of(&view_path);
@@ -64,16 +68,23 @@ fn build(
         .chain(survey.files.into_iter().map(|file| (file.path, file.stamp)));
     let undescribed = |element| Element { description: String::new(), ..element };
     let elements: Vec<_> = order.iter().map(|&at| elements[at].take().map(undescribed)).collect();
+    let aliases = |document: usize| facts.get(order[document]).map_or(&[][..], |it| &it.aliases);
+    let tuned = tuning::compile(environment, settings, &elements, aliases);
+    let notices = [tuned.notice, toolbox.notice].into_iter().flatten();
+    let for_user = notices.reduce(|first, second| first + "\n" + &second);
     let contents = Contents {
         admission: Admission::new(&elements, &survey.folders),
         switches,
         project: &environment.project,
-        freshness: Freshness::new(stamps, survey.excerpts),
+        freshness: Freshness::new(stamps.chain(tuned.watched), survey.excerpts),
         head: Head { edition: view::edition(), shelves, stack: toolbox.stack },
         cues: toolbox.cues,
+        tuning: tuned.tuning,
+        triggers: tuned.triggers,
+        silenced: tuned.silenced,
         elements,
-        briefing: Briefing { for_model: toolbox.briefing, for_user: toolbox.notice },
-        diagnostics: resolved.diagnostics,
+        briefing: Briefing { for_model: toolbox.briefing, for_user },
+        diagnostics: [tuned.diagnostics, resolved.diagnostics].concat(),
     };
     lock.replace(&view_path, &contents.to_bytes())?;
     prune(environment, &lock);
@@ -89,8 +100,14 @@ struct Shelved {
 }
 
 /// Which corpus an element goes into. Keeping a project's own apart lets projects share the rest.
-fn role(source: &Source) -> &'static str {
-    if *source == Source::Project { "project" } else { "shared" }
+fn role(source: &Source) -> String {
+    match source {
+        Source::Project => "project".into(),
+        Source::Library(root) => {
+            format!("library{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes()))
+        }
+        _ => "shared".into(),
+    }
 }
 
 fn shelve(survey: &Survey, builder: &Builder) -> Result<Shelved, Error> {
@@ -98,13 +115,13 @@ fn shelve(survey: &Survey, builder: &Builder) -> Result<Shelved, Error> {
     let declared = survey.declared.iter().map(|it| (role(&it.source), Input::Declared(it)));
     let all: Vec<_> = files.chain(declared).collect();
     let mut order: Vec<usize> = (0..all.len()).collect();
-    order.sort_by_key(|&at| all[at].0);
+    order.sort_by_key(|&at| (all[at].0.starts_with("library"), &all[at].0));
 
     let mut shelves: Vec<ShelfHead> = Vec::new();
     let mut facts = vec![Facts::default(); all.len()];
     for members in order.chunk_by(|&a, &b| all[a].0 == all[b].0) {
         let inputs: Vec<_> = members.iter().map(|&at| all[at].1).collect();
-        let built = builder.provide(all[members[0]].0, &inputs)?;
+        let built = builder.provide(&all[members[0]].0, &inputs)?;
         members.iter().zip(built.facts).for_each(|(&at, found)| facts[at] = found);
         let start = shelves.last().map_or(0, |shelf| shelf.documents.end);
         shelves.push(ShelfHead { corpus: built.name, documents: start..start + members.len() });

@@ -1,6 +1,7 @@
 //! A project's view and its corpora, open for reading.
 
 use std::io::ErrorKind;
+use std::sync::OnceLock;
 
 use skillcue_index::{Corpus, DocId, FarReader};
 use smallvec::SmallVec;
@@ -17,6 +18,7 @@ use crate::environment::Environment;
 use crate::files::Stamp;
 use crate::rank::{self, Options, Ranking, Shelf, Standing};
 use crate::toolbox::Cues;
+use crate::tuning::{Fired, Tuning};
 
 /// Few projects have more shelves, and these need no allocation.
 const USUAL_SHELVES: usize = 4;
@@ -27,6 +29,7 @@ pub struct Index {
     head: Head,
     /// One for each of the head's shelves.
     corpora: Vec<Mapped>,
+    tuning: OnceLock<Tuning>,
     /// Whether scattered bytes are read from the files instead of through the mappings.
     reads_far: bool,
     /// In place of the view's standings, in a conversation whose host has not loaded everything.
@@ -53,7 +56,14 @@ impl Index {
         }
         let paths = head.shelves.iter().map(|shelf| layout::corpus(environment, &shelf.corpus));
         let corpora = paths.map(|path| Mapped::open(&path)).collect::<Result<_, _>>()?;
-        Ok(Self { view, head, corpora, reads_far: false, restricted: None })
+        Ok(Self {
+            view,
+            head,
+            corpora,
+            tuning: OnceLock::new(),
+            reads_far: false,
+            restricted: None,
+        })
     }
 
     /// For a process that answers one prompt: it touches few pages, and none of them twice.
@@ -134,6 +144,32 @@ impl Index {
 
     pub fn cues(&self) -> Result<Cues, Error> {
         self.view()?.cues()
+    }
+
+    pub fn tuning(&self) -> Result<&Tuning, Error> {
+        if let Some(tuning) = self.tuning.get() {
+            return Ok(tuning);
+        }
+        let tuning = self.view()?.tuning()?;
+        Ok(self.tuning.get_or_init(|| tuning))
+    }
+
+    /// The configured keywords and patterns that a prompt matches.
+    pub fn fired(&self, prompt: &str) -> Result<Fired, Error> {
+        let mut fired = self.tuning()?.fire(prompt, |number| self.view()?.trigger(number))?;
+        if let Some(standings) = &self.restricted {
+            fired
+                .named
+                .retain(|own| standings.get(own[0].document) != Some(&(Standing::Out as u8)));
+        }
+        Ok(fired)
+    }
+
+    /// The shelf and the id there of a document that is numbered across shelves.
+    pub fn locate(&self, document: usize) -> Result<(usize, DocId), Error> {
+        let mut shelves = self.head.shelves.iter().map(|shelf| &shelf.documents).enumerate();
+        let (shelf, range) = shelves.find(|it| it.1.contains(&document)).ok_or(NO_SUCH_DOCUMENT)?;
+        Ok((shelf, (document - range.start) as DocId))
     }
 
     pub fn briefing(&self) -> Result<Briefing, Error> {

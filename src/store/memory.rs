@@ -4,7 +4,7 @@
 //! which the name stays held. Any bytes make a valid file, so it needs no lock and no rename.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::PathBuf;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -14,8 +14,10 @@ use crate::environment::Environment;
 
 /// After this many prompts a suggestion is far enough up the conversation to be worth repeating.
 const HOLD_PROMPTS: u8 = 10;
-/// More than [`HOLD_PROMPTS`] prompts can fill.
-const MAX_SLOTS: usize = 128;
+/// In place of a count: the skill is in the conversation, and stays held for as long as it is.
+const LOADED: u8 = u8::MAX;
+/// What [`HOLD_PROMPTS`] prompts can fill, and more skills than a context has room for.
+const MAX_SLOTS: usize = 256;
 
 type Slot = [u8; 8];
 const COUNTDOWN: usize = 7;
@@ -35,8 +37,11 @@ impl Memory {
         let path = layout::conversation(environment, conversation);
         let mut file = OpenOptions::new().read(true).write(true).open(&path).ok();
         let mut slots = file.as_mut().and_then(|file| read_slots(file).ok()).unwrap_or_default();
-        let changed = slots.iter().any(|slot| slot[COUNTDOWN] > 0);
-        slots.iter_mut().for_each(|slot| slot[COUNTDOWN] = slot[COUNTDOWN].saturating_sub(1));
+        let mut changed = false;
+        for slot in slots.iter_mut().filter(|slot| (1..LOADED).contains(&slot[COUNTDOWN])) {
+            slot[COUNTDOWN] -= 1;
+            changed = true;
+        }
         Self { path: Some(path), file, slots, changed }
     }
 
@@ -47,11 +52,23 @@ impl Memory {
         }
     }
 
+    /// Tools run side by side, so this only appends: no writer can undo another.
+    pub fn note_loaded(
+        environment: &Environment,
+        conversation: &str,
+        category: &str,
+        name: &str,
+    ) -> io::Result<()> {
+        let path = layout::conversation(environment, conversation);
+        layout::create(&path)?;
+        let mut file = OpenOptions::new().read(true).append(true).open(path)?;
+        let (slots, new) = (read_slots(&mut file)?, slot(category, name, LOADED));
+        if slots.len() == MAX_SLOTS || slots.contains(&new) { Ok(()) } else { file.write_all(&new) }
+    }
+
     /// Whether `name` may be said now. If so, it is held from here on.
     pub fn admit(&mut self, category: &str, name: &str) -> bool {
-        let hash = xxh3_64(category.as_bytes()).rotate_left(1) ^ xxh3_64(name.as_bytes());
-        let mut new: Slot = hash.to_le_bytes();
-        new[COUNTDOWN] = HOLD_PROMPTS;
+        let new = slot(category, name, HOLD_PROMPTS);
         let holds = |slot: &Slot| slot[COUNTDOWN] > 0 && slot[..COUNTDOWN] == new[..COUNTDOWN];
         if self.slots.iter().any(holds) {
             return false;
@@ -74,6 +91,13 @@ impl Memory {
     }
 }
 
+fn slot(category: &str, name: &str, countdown: u8) -> Slot {
+    let hash = xxh3_64(category.as_bytes()).rotate_left(1) ^ xxh3_64(name.as_bytes());
+    let mut slot = hash.to_le_bytes();
+    slot[COUNTDOWN] = countdown;
+    slot
+}
+
 fn read_slots(file: &mut File) -> io::Result<Vec<Slot>> {
     let mut slots = [Slot::default(); MAX_SLOTS];
     let length = file.read(slots.as_flattened_mut())?;
@@ -88,5 +112,5 @@ fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
 #[cfg(not(unix))]
 fn overwrite(mut file: &File, bytes: &[u8]) -> io::Result<()> {
     io::Seek::rewind(&mut file)?;
-    io::Write::write_all(&mut file, bytes)
+    file.write_all(bytes)
 }

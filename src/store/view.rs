@@ -21,6 +21,7 @@ use crate::catalog::{Access, Element, Kind};
 use crate::diagnostic::Diagnostic;
 use crate::rank::{self, Standing};
 use crate::toolbox::Cues;
+use crate::tuning::{Trigger, Tuning};
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
 const REVISION: u64 = 1;
@@ -28,6 +29,8 @@ const REVISION: u64 = 1;
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
 const CUES: Tag = *b"cues";
+const TUNING: Tag = *b"tune";
+const TRIGGERS: Tag = *b"trig";
 const STANDING: Tag = *b"stnd";
 const ROSTER_DIGEST: Tag = *b"rdig";
 const ROSTER: Tag = *b"rost";
@@ -71,6 +74,10 @@ pub struct Contents<'a> {
     pub project: &'a Path,
     pub head: Head,
     pub cues: Cues,
+    pub tuning: Tuning,
+    pub triggers: Vec<Trigger>,
+    /// For each document, whether the settings keep it from being suggested.
+    pub silenced: Vec<bool>,
     /// One for each document, without the description, which its corpus has.
     pub elements: Vec<Option<Element>>,
     pub admission: Admission,
@@ -82,17 +89,21 @@ pub struct Contents<'a> {
 
 impl Contents<'_> {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let standings = self.elements.iter().map(|element| standing(element.as_ref()) as u8);
+        let standings = (self.elements.iter().zip(&self.silenced))
+            .map(|(element, silenced)| standing(element.as_ref().filter(|_| !silenced)) as u8);
+        let triggers: Vec<_> = self.triggers.iter().map(encode).collect();
         let elements: Vec<_> = self.elements.iter().map(encode).collect();
         let mut file = ContainerWriter::new(KIND);
         file.add(HEAD, encode(&self.head))
             .add(ROSTER_DIGEST, encode(&self.admission.roster.digest()))
             .add(CUES, encode(&self.cues))
+            .add(TUNING, encode(&self.tuning))
             .add(STANDING, seal(standings.collect()))
             .add(ELEMENTS, Records::write(&elements))
             .add(SWITCHES, encode(&self.switches))
             .add(ROSTER, seal(self.admission.roster.as_bytes().to_vec()))
             .add(TICKETS, seal(self.admission.tickets.as_flattened().to_vec()))
+            .add(TRIGGERS, Records::write(&triggers))
             .add(BRIEFING, encode(&self.briefing))
             .add(DIAGNOSTICS, encode(&self.diagnostics))
             .add(FRESHNESS, encode(&self.freshness))
@@ -129,6 +140,14 @@ impl<'a> View<'a> {
 
     pub fn cues(&self) -> Result<Cues, Error> {
         self.value(CUES)
+    }
+
+    pub fn tuning(&self) -> Result<Tuning, Error> {
+        self.value(TUNING)
+    }
+
+    pub fn trigger(&self, number: usize) -> Result<Trigger, Error> {
+        Ok(Records::new(self.0.section(TRIGGERS)?).get(number)?)
     }
 
     pub fn standings(&self) -> Result<&'a [u8], Error> {

@@ -10,16 +10,20 @@ use crate::host::json_document::{JsonDocument, Step};
 
 pub struct Registration {
     pub event: &'static str,
+    /// For a tool's event, the tools that it is wanted for.
+    matcher: Option<&'static str>,
     /// After this the host drops the hook's output and goes on.
     timeout_seconds: u32,
 }
 
 /// The events that skillcue handles. A test holds `hooks/hooks.json` and `settings.example.json`
 /// to this table. A start or a change waits a second for a build; a prompt never does.
-pub const REGISTRATIONS: [Registration; 3] = [
-    Registration { event: "SessionStart", timeout_seconds: 60 },
-    Registration { event: "UserPromptSubmit", timeout_seconds: 5 },
-    Registration { event: "ConfigChange", timeout_seconds: 5 },
+pub const REGISTRATIONS: [Registration; 5] = [
+    Registration { event: "SessionStart", matcher: None, timeout_seconds: 60 },
+    Registration { event: "UserPromptSubmit", matcher: None, timeout_seconds: 5 },
+    Registration { event: "ConfigChange", matcher: None, timeout_seconds: 5 },
+    Registration { event: "UserPromptExpansion", matcher: None, timeout_seconds: 5 },
+    Registration { event: "PostToolUse", matcher: Some(super::uses::TOOLS), timeout_seconds: 5 },
 ];
 
 const HOOKS: Step = Step::Key("hooks");
@@ -46,7 +50,7 @@ pub fn register(settings: &mut JsonDocument, command: &str) -> Result<(), WrongS
     if settings.value()["hooks"].is_null() {
         settings.set(&[], "hooks", &json!({}));
     }
-    for Registration { event, timeout_seconds } in REGISTRATIONS {
+    for Registration { event, matcher, timeout_seconds } in REGISTRATIONS {
         let list = [HOOKS, Step::Key(event)];
         while let [_, .., last] = ours(settings.value(), event, command)[..] {
             remove_handler(settings, event, last);
@@ -64,7 +68,11 @@ pub fn register(settings: &mut JsonDocument, command: &str) -> Result<(), WrongS
         let handler = json!({
             "type": "command", "command": command, "args": ["hook"], "timeout": timeout_seconds
         });
-        settings.push(&list, &json!({ "hooks": [handler] }));
+        let group = match matcher {
+            Some(matcher) => json!({ "matcher": matcher, "hooks": [handler] }),
+            None => json!({ "hooks": [handler] }),
+        };
+        settings.push(&list, &group);
     }
     Ok(())
 }

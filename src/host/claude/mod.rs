@@ -2,6 +2,7 @@
 
 mod hooks;
 mod survey;
+mod uses;
 mod wire;
 
 use std::path::{Path, PathBuf};

@@ -7,11 +7,14 @@ use serde::de::Visitor;
 use serde::{Deserialize, Deserializer as _, Serialize};
 use serde_json::value::RawValue;
 
-use crate::host::{Beginning, Event, Occasion, Reply};
+use super::uses;
+use crate::host::{Beginning, Event, Occasion, Reply, Use};
 
 const SESSION_START: &str = "SessionStart";
 const CHANGE: &str = "ConfigChange";
 const PROMPT: &str = "UserPromptSubmit";
+const EXPANSION: &str = "UserPromptExpansion";
+const TOOL_USED: &str = "PostToolUse";
 
 /// The host swaps longer context for a file path and a preview. It counts UTF-16 units.
 const MAX_CONTEXT_UNITS: usize = 10_000;
@@ -26,6 +29,10 @@ struct Input<'a> {
     cwd: Option<&'a RawValue>,
     source: Option<&'a RawValue>,
     prompt: Option<&'a RawValue>,
+    command_name: Option<&'a RawValue>,
+    tool_name: Option<&'a RawValue>,
+    tool_input: Option<&'a RawValue>,
+    tool_response: Option<&'a RawValue>,
 }
 
 #[derive(Serialize)]
@@ -56,6 +63,15 @@ pub fn parse(json: &str) -> serde_json::Result<Option<Event<'_>>> {
             _ => Beginning::Launched,
         }),
         (Some(CHANGE | "FileChanged"), _) => Occasion::Change,
+        (Some(EXPANSION), _) if let Some(name) = text(input.command_name) => {
+            Occasion::Use(Use::Typed(name))
+        }
+        (Some(TOOL_USED), _)
+            if let Some(tool) = text(input.tool_name)
+                && let Some(used) = uses::of_tool(&tool, input.tool_input, input.tool_response) =>
+        {
+            Occasion::Use(used)
+        }
         _ => return Ok(None),
     };
     let conversation = text(input.session_id).filter(|_| text(input.agent_id).is_none());
@@ -68,6 +84,7 @@ pub fn render(occasion: &Occasion, reply: &Reply) -> String {
         Occasion::SessionStart(_) => SESSION_START,
         Occasion::Change => CHANGE,
         Occasion::Prompt(_) => PROMPT,
+        Occasion::Use(_) => TOOL_USED,
     };
     let context = reply.context.as_deref().map(within_cap);
     let output = Output {
@@ -87,7 +104,7 @@ fn within_cap(mut context: &str) -> &str {
 }
 
 /// A string that is not empty. Read as bytes, since JavaScript can send half a surrogate pair.
-fn text(field: Option<&RawValue>) -> Option<Cow<'_, str>> {
+pub fn text(field: Option<&RawValue>) -> Option<Cow<'_, str>> {
     let raw = field?.get().strip_prefix('"')?.strip_suffix('"')?;
     if !raw.contains('\\') {
         return (!raw.is_empty()).then_some(Cow::Borrowed(raw));

@@ -19,7 +19,6 @@ fn a_files_place_gives_its_kind_and_name() {
         (".claude/skills/above/SKILL.md", None),
         ("home/.claude/skills/a/b/SKILL.md", None),
         ("home/.claude/skills/loose.md", None),
-        ("project/.agents/skills/bake/SKILL.md", None),
         ("project/web/.claude/skills/nested/SKILL.md", None),
     ] {
         let sandbox = Sandbox::new();

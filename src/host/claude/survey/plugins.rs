@@ -59,6 +59,11 @@ pub fn from_marketplaces(
             installed.push(Installed { plugin, manifest, entry, is_skill_folder: false });
         }
     }
+    for (id, _) in settings.plugins.iter().filter(|(_, is_on)| !**is_on) {
+        let Some(root) = install_path(&records["plugins"][id], layout) else { continue };
+        let skills = scanner.entries(&root.join("skills"));
+        scanner.survey.switched_off.extend(skills.into_iter().map(|name| (name, id.clone())));
+    }
     installed
 }
 

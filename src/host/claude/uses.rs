@@ -1,0 +1,52 @@
+//! Which skill or agent a finished tool call used.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::wire::text;
+use crate::host::Use;
+
+/// The tools that [`of_tool`] knows, as a hook's matcher. `Task` is the Agent tool's earlier name.
+pub const TOOLS: &str = "Skill|Agent|Task|Read";
+
+/// The fields of interest in any of those tools' input or response.
+#[derive(Default, Deserialize)]
+struct Fields<'a> {
+    #[serde(borrow)]
+    skill: Option<&'a RawValue>,
+    #[serde(rename = "commandName")]
+    command_name: Option<&'a RawValue>,
+    success: Option<&'a RawValue>,
+    subagent_type: Option<&'a RawValue>,
+    file_path: Option<&'a RawValue>,
+}
+
+pub fn of_tool<'a>(
+    tool: &str,
+    input: Option<&'a RawValue>,
+    response: Option<&'a RawValue>,
+) -> Option<Use<'a>> {
+    let fields = |raw: Option<&'a RawValue>| -> Fields<'a> {
+        raw.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
+    };
+    let input = fields(input);
+    match tool {
+        "Skill" => {
+            let response = fields(response);
+            let has_failed = response.success.is_some_and(|success| success.get() == "false");
+            text(response.command_name)
+                .or(text(input.skill))
+                .filter(|_| !has_failed)
+                .map(Use::Skill)
+        }
+        "Agent" | "Task" => text(input.subagent_type).map(Use::Agent),
+        "Read" => text(input.file_path).filter(|path| is_skill_file(path)).map(Use::Read),
+        _ => None,
+    }
+}
+
+fn is_skill_file(path: &str) -> bool {
+    Path::new(path).file_name().is_some_and(|name| name.eq_ignore_ascii_case("SKILL.md"))
+}
