@@ -10,3 +10,4 @@ mod hook_input;
 mod install;
 mod sandbox;
 mod store;
+mod toolbox;

@@ -4,6 +4,8 @@ mod changes;
 mod hooks;
 mod model;
 mod policy;
+#[cfg(test)]
+mod tests;
 
 use super::Warning;
 use super::format::{AgentsFile, List, Place, Placed, Route, Routes, Settings, Text};

@@ -1,0 +1,135 @@
+//! Encodings, links, installed plugins and sizes: what a case file cannot say.
+
+use std::fs;
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+const CONFIG: &str = "tech_stack: rails\nquality_gate:\n  reviewers: [café, \"no\", \"a: b\"]\n";
+
+#[test]
+fn the_yaml_and_the_json_are_one_structure() {
+    let sandbox = Sandbox::with_agents_file(CONFIG);
+    let yaml = sandbox.run(&["toolbox"]).succeeds();
+    assert!(yaml.starts_with("## Toolbox Configuration\n\ntech_stack: [rails]\n"), "{yaml}");
+    assert_eq!(serde_saphyr::from_str::<Value>(&yaml).unwrap(), sandbox.toolbox());
+}
+
+#[test]
+fn a_file_reads_alike_however_it_was_saved() {
+    let clean = Sandbox::with_agents_file(CONFIG).toolbox();
+    let utf16 = format!("\u{FEFF}{CONFIG}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{FEFF}{CONFIG}"),
+        CONFIG.replace('\n', "\r\n"),
+        CONFIG.replace("rails", "Rails"),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(Sandbox::with_agents_file(&bytes).toolbox(), clean, "{bytes:?}");
+    }
+}
+
+#[test]
+fn every_preset_resolves_and_none_collides_with_another() {
+    let sandbox = Sandbox::new();
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/presets")).unwrap().flatten();
+    let names =
+        files.filter_map(|it| Some(it.file_name().to_str()?.strip_suffix(".yml")?.to_owned()));
+    let names: Vec<_> = names.collect();
+    let toolbox = sandbox.run(&["toolbox", "--json", "--stack", &names.join(",")]).json();
+    let sources: Vec<_> = names.iter().map(|name| format!("preset:{name}")).collect();
+    assert_eq!((&toolbox["sources"], &toolbox["warnings"]), (&json!(sources), &json!([])));
+}
+
+#[test]
+fn only_an_enabled_plugin_adds_its_manifest() {
+    let sandbox = Sandbox::with_agents_file("tech_stack: cobol");
+    let mut records = json!({});
+    for name in ["knit", "sew"] {
+        let root = sandbox.path(format!("home/.claude/plugins/cache/shop/{name}/1"));
+        let manifest = format!(
+            "{{schema_version: 1, plugin: {name}, tech_stack: cobol, \
+             quality_gate: {{reviewers: ['{name}:review:checker']}}}}"
+        );
+        sandbox.write(root.join(".claude-plugin/toolbox.yml"), manifest);
+        sandbox
+            .write(root.join("agents/checker.md"), "---\nname: checker\ndescription: Zzz\n---\n");
+        records[format!("{name}@shop")] = json!([{"scope": "user", "installPath": root}]);
+    }
+    let records = json!({"version": 2, "plugins": records}).to_string();
+    sandbox.write("home/.claude/plugins/installed_plugins.json", records);
+    let settings = json!({"enabledPlugins": {"knit@shop": true, "sew@shop": false}});
+    sandbox.write("home/.claude/settings.json", settings.to_string());
+
+    assert_eq!(sandbox.toolbox()["sources"], json!(["plugin:knit (priority: 100)"]));
+    let briefing = sandbox.session_start("s", "startup").unwrap();
+    assert!(briefing.contains("Reviewers: agent `knit:checker`."), "{briefing}");
+}
+
+#[test]
+fn three_hundred_hooks_stay_under_the_cap_and_all_still_fire() {
+    let hook = |number| {
+        let triggers = json!({"any_substring": [format!("topic{number}x")]});
+        let context = "語".repeat(40);
+        json!({"id": format!("h{number}"), "agent": "Plan", "context": context, "triggers": triggers})
+    };
+    let hooks: Vec<_> = (0..300).map(hook).collect();
+    let config =
+        json!({"tech_stack": "cobol", "toolbox": {"build_task": {"research_hooks": hooks}}});
+    let sandbox = Sandbox::with_agents_file(config.to_string());
+
+    let briefing = sandbox.session_start("s", "startup").unwrap();
+    let left_out = 300 - briefing.matches("語\")").count();
+    assert!(briefing.len() < 10_000 && left_out < 300, "{briefing}");
+    let closing = format!("\n{left_out} more entries are left out for length; the command");
+    assert!(briefing.contains(&closing), "{briefing}");
+    assert!(sandbox.prompt("s", "about topic299x").unwrap().contains("hook h299 applies"));
+}
+
+#[test]
+fn the_examples_in_a_new_file_are_valid() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["toolbox", "init"]).succeeds();
+    let text = sandbox.read("project/.agents.yml");
+    sandbox.write("project/.agents.yml", text.replace("#toolbox", "toolbox").replace("#  ", "  "));
+    let toolbox = sandbox.toolbox();
+    assert_eq!(toolbox["warnings"], json!([]));
+    assert_eq!(toolbox["overrides_applied"].as_array().unwrap().len(), 8);
+}
+
+#[test]
+fn a_stdin_that_stays_open_does_not_hang_the_command() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(&["toolbox"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let _open = child.stdin.take();
+    assert!(child.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_project_is_neither_read_nor_written() {
+    const OUTSIDE: &str = "{schema_version: 1, plugin: secret, tech_stack: [secret, generic]}";
+    let manifest = "plugins/kit/.claude-plugin/toolbox.yml";
+    for link in [".agents.yml", ".agents.local.yml", ".agents.lock", "base.yml", manifest] {
+        let sandbox = Sandbox::with_agents_file("extends: base.yml");
+        sandbox.write("project/base.yml", "toolbox: {}");
+        let link = sandbox.write(format!("project/{link}"), "");
+        fs::remove_file(&link).unwrap();
+        std::os::unix::fs::symlink(sandbox.write("outside.yml", OUTSIDE), &link).unwrap();
+
+        assert!(
+            sandbox.run(&["toolbox", "check"]).stdout.contains("outside the project"),
+            "{link:?}"
+        );
+        let mut said = sandbox.session_start("s", "startup").unwrap_or_default();
+        for command in ["--explain", "check", "diff", "init", "lock"] {
+            let run = sandbox.run(&["toolbox", command]);
+            said.extend([run.stdout, run.stderr]);
+        }
+        assert!(!said.contains("secret"), "{link:?}: {said}");
+        assert_eq!(sandbox.read("outside.yml"), OUTSIDE);
+    }
+}
