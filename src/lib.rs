@@ -13,6 +13,7 @@ pub mod hook;
 pub mod host;
 pub mod inert;
 pub mod library;
+pub mod lint;
 pub mod rank;
 pub mod settings;
 pub mod signals;

@@ -12,7 +12,7 @@ use crate::files::read_text;
 use crate::inert;
 
 /// Claude Code skips larger files.
-const MAX_FILE_BYTES: u64 = 1_000_000;
+pub const MAX_FILE_BYTES: u64 = 1_000_000;
 /// Room for the longest real descriptions, agents' with worked examples in them.
 const MAX_FIELD_CHARS: usize = 4_000;
 /// A body's first line is often a whole paragraph, and stands in for a description only.

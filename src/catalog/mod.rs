@@ -14,7 +14,7 @@ mod resolve;
 mod survey;
 
 pub use element::{Access, Element, Kind, Source};
-pub use facts::{Facts, Parsed, parse, parse_text};
+pub use facts::{Facts, MAX_FILE_BYTES, Parsed, parse, parse_text};
 pub use name::is_safe_name;
 pub use policy::{Denial, NamePattern, Override, Policy};
 pub use resolve::{Resolved, resolve};

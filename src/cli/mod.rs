@@ -6,6 +6,7 @@ mod eval;
 mod failure;
 mod hook;
 mod install;
+mod lint;
 mod list;
 mod prompt;
 pub mod reindex;
@@ -56,6 +57,7 @@ enum Command {
     Suggest(suggest::Suggest),
     List(list::List),
     Toolbox(toolbox::Toolbox),
+    Lint(lint::Lint),
     Reindex(reindex::Reindex),
     Hook(hook::Hook),
     Eval(eval::Eval),
@@ -71,6 +73,7 @@ pub fn run() -> ExitCode {
         Command::Suggest(command) => command.run(&globals),
         Command::List(command) => command.run(&globals),
         Command::Toolbox(command) => command.run(&globals),
+        Command::Lint(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),
         Command::Hook(command) => Ok(command.run(&globals)),
         Command::Eval(command) => command.run(&globals),

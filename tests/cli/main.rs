@@ -8,6 +8,7 @@ mod events;
 mod hook_answers;
 mod hook_input;
 mod install;
+mod lint;
 mod sandbox;
 mod store;
 mod toolbox;

@@ -40,6 +40,15 @@ pub enum Cause {
     CutShort,
 }
 
+/// A top-level `key: value` line, as it is written.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry<'a> {
+    /// Counted from 1, in the whole text.
+    pub line: u32,
+    pub key: &'a str,
+    pub value: &'a str,
+}
+
 impl<'a> Frontmatter<'a> {
     /// Takes text as [`crate::files::decode`] leaves it.
     pub fn parse(text: &'a str) -> Self {
@@ -85,8 +94,23 @@ impl<'a> Frontmatter<'a> {
 
     /// The line of a top-level key, counted from 1. Of repeated keys, the last.
     pub fn line_of(&self, key: &str) -> Option<u32> {
-        let defines_key = |line| lenient::split_field(line).is_some_and(|(name, _)| name == key);
-        (1..).zip(self.head.lines()).filter(|(_, line)| defines_key(line)).last().map(|(n, _)| n)
+        self.entries().filter(|entry| entry.key == key).last().map(|entry| entry.line)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
+        (1..).zip(self.head.lines()).filter_map(|(line, text)| {
+            lenient::split_field(text).map(|(key, value)| Entry { line, key, value })
+        })
+    }
+
+    /// Whether the text opens a header at all, sound or not.
+    pub fn is_present(&self) -> bool {
+        !self.head.is_empty()
+    }
+
+    /// The line on which the body starts, counted from 1.
+    pub fn body_line(&self) -> u32 {
+        1 + self.head.matches('\n').count() as u32
     }
 
     /// A scalar field as text, unless it is blank.
