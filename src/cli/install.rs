@@ -37,7 +37,7 @@ impl Install {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let Self { target } = self;
         let environment = globals.environment()?;
-        let command = target.command()?;
+        let command = command_for(target.scope)?;
         let setup = Setup { environment: &environment, scope: target.scope, program: &command };
         let edit = environment.host.install(&setup).with_context(refusal)?;
 
@@ -69,16 +69,14 @@ impl Install {
     }
 }
 
-impl Target {
-    /// The host expands no `~`, and its `PATH` may lack skillcue, so a path is given in full.
-    pub fn command(&self) -> anyhow::Result<String> {
-        if self.scope == Scope::Project {
-            return Ok(BARE_COMMAND.to_owned());
-        }
-        let path = std::env::current_exe().context("cannot find this executable's path")?;
-        let text = path.to_str().map(str::to_owned);
-        text.with_context(|| format!("the path {} is not valid UTF-8", shown(&path)))
+/// The host expands no `~`, and its `PATH` may lack skillcue, so a path is given in full.
+pub(super) fn command_for(scope: Scope) -> anyhow::Result<String> {
+    if scope == Scope::Project {
+        return Ok(BARE_COMMAND.to_owned());
     }
+    let path = std::env::current_exe().context("cannot find this executable's path")?;
+    let text = path.to_str().map(str::to_owned);
+    text.with_context(|| format!("the path {} is not valid UTF-8", shown(&path)))
 }
 
 pub(super) fn shown(path: &Path) -> String {
@@ -96,15 +94,24 @@ fn warnings(command: &str) -> impl Iterator<Item = &'static str> {
             "this executable is under target/, where cargo clean removes it; \
              run cargo install --path . and install again from that copy",
         ),
-        (command == BARE_COMMAND && !is_on_path())
+        (command == BARE_COMMAND && !is_on_path(command))
             .then_some("skillcue is not on PATH, where project settings look for it"),
     ]
     .into_iter()
     .flatten()
 }
 
-fn is_on_path() -> bool {
-    let file = [BARE_COMMAND, std::env::consts::EXE_SUFFIX].concat();
+pub(super) fn is_on_path(name: &str) -> bool {
+    let suffix = std::env::consts::EXE_SUFFIX;
+    let file = [name.strip_suffix(suffix).unwrap_or(name), suffix].concat();
     let path = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&path).any(|folder| folder.join(&file).is_file())
+    std::env::split_paths(&path).any(|folder| is_program(&folder.join(&file)))
+}
+
+pub(super) fn is_program(path: &Path) -> bool {
+    #[cfg(unix)]
+    let may_run = rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
+    #[cfg(not(unix))]
+    let may_run = true;
+    may_run && path.is_file()
 }

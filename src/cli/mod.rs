@@ -2,12 +2,14 @@
 
 mod completions;
 mod demo;
+mod doctor;
 mod eval;
 mod failure;
 mod hook;
 mod install;
 mod lint;
 mod list;
+mod projects;
 mod prompt;
 pub mod reindex;
 mod suggest;
@@ -59,6 +61,8 @@ enum Command {
     Toolbox(toolbox::Toolbox),
     Lint(lint::Lint),
     Reindex(reindex::Reindex),
+    Projects(projects::Projects),
+    Doctor(doctor::Doctor),
     Hook(hook::Hook),
     Eval(eval::Eval),
     Completions(completions::Completions),
@@ -75,6 +79,8 @@ pub fn run() -> ExitCode {
         Command::Toolbox(command) => command.run(&globals),
         Command::Lint(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),
+        Command::Projects(command) => command.run(&globals),
+        Command::Doctor(command) => command.run(&globals),
         Command::Hook(command) => Ok(command.run(&globals)),
         Command::Eval(command) => command.run(&globals),
         Command::Completions(command) => command.run(),

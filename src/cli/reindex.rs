@@ -82,7 +82,7 @@ impl Report {
         Ok(Self {
             took: start.elapsed(),
             project: environment.project.clone(),
-            elements: index.elements()?,
+            elements: index.bare_elements()?,
             diagnostics: index.diagnostics()?,
             toolbox_notice: index.briefing()?.for_user,
         })

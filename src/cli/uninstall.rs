@@ -3,7 +3,7 @@ use std::io::Write;
 use anyhow::Context;
 use clap::Args;
 
-use super::install::{Target, refusal, shown};
+use super::install::{Target, command_for, refusal, shown};
 use super::{Globals, Outcome};
 use crate::host::Setup;
 
@@ -19,7 +19,7 @@ impl Uninstall {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let Self { target } = self;
         let environment = globals.environment()?;
-        let program = target.command()?;
+        let program = command_for(target.scope)?;
         let setup = Setup { environment: &environment, scope: target.scope, program: &program };
         let edit = environment.host.uninstall(&setup).with_context(refusal)?;
 

@@ -42,6 +42,10 @@ pub fn run(flags: &[OsString]) -> ExitCode {
     ExitCode::SUCCESS
 }
 
+pub fn is_disabled() -> bool {
+    is_switched_on("SKILLCUE_DISABLE")
+}
+
 fn answer(flags: &[OsString]) -> Result<(), Silence> {
     let flags = flags::parse(flags);
     if let Ok(flags::Flags { chore: Some(chore), project: Some(project), host }) = &flags {
@@ -49,7 +53,7 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
     }
     // An event is read even if it goes unanswered, so that the host never writes to a closed pipe.
     let json = input::read_event()?;
-    if is_switched_on("SKILLCUE_DISABLE") {
+    if is_disabled() {
         return Err(Silence::Disabled);
     }
     let flags = flags?;

@@ -8,7 +8,7 @@ use super::{Depth, Silence, Suggestion, log, suggest, usage, with_links_resolved
 use crate::environment::Environment;
 use crate::host::{self, Reply, Tools};
 use crate::store::{self, Briefing, Index, Memory, Start};
-use crate::toolbox::Cues;
+use crate::toolbox::Cue;
 use crate::tuning::Tuning;
 use crate::usage::Tool;
 
@@ -27,7 +27,7 @@ pub fn answer(
         conversation.map_or_else(Memory::default, |id| Memory::at_next_prompt(&environment, id));
     let reply = consult(&environment, conversation, prompt).and_then(|mut found| {
         let tools = environment.host.tools();
-        let context = compose(&mut found.suggestions, &found.cues, prompt, tools, &mut memory);
+        let context = compose(&mut found.suggestions, found.cues, tools, &mut memory);
         if found.keeps_stats {
             usage::record(&environment, conversation, &found.suggestions);
         }
@@ -46,7 +46,7 @@ pub fn answer(
 /// What the index has for a prompt.
 struct Found {
     suggestions: Vec<Suggestion>,
-    cues: Cues,
+    cues: Vec<Cue>,
     /// The toolbox, if the conversation started before it was ready.
     late: Option<Briefing>,
     tells_user: bool,
@@ -81,7 +81,7 @@ fn consult(
         let mut suggestions = suggest(&index, prompt, Depth::Shown)?;
         suggestions.retain(|suggestion| usable.is_on(&suggestion.element));
         let Tuning { notice: tells_user, stats: keeps_stats, .. } = *index.tuning()?;
-        Ok(Found { suggestions, cues: index.cues()?, late, tells_user, keeps_stats })
+        Ok(Found { suggestions, cues: usable.cues_for(prompt)?, late, tells_user, keeps_stats })
     };
     // The term dictionary's reader can panic on damaged bytes.
     let found = panic::catch_unwind(AssertUnwindSafe(read));
@@ -105,12 +105,10 @@ fn with_briefing(
 /// Memory only takes away: a runner-up never steps in for what has been named.
 fn compose(
     suggestions: &mut Vec<Suggestion>,
-    cues: &Cues,
-    prompt: &str,
+    mut cues: Vec<Cue>,
     tools: Tools,
     memory: &mut Memory,
 ) -> Result<String, Silence> {
-    let mut cues = cues.fire(prompt);
     if suggestions.is_empty() && cues.is_empty() {
         return Err(Silence::NothingFits);
     }

@@ -5,9 +5,10 @@ use std::cell::OnceCell;
 use super::background::{self, Chore};
 use crate::catalog::{Element, Source};
 use crate::environment::Environment;
-use crate::store::Index;
+use crate::store::{Error, Index, Switches};
+use crate::toolbox::Cue;
 
-/// Looks at the host's settings only when a plugin's element is about to be named.
+/// Looks at the host's settings only when there is something to say.
 pub struct Usable<'a> {
     index: &'a Index,
     environment: &'a Environment,
@@ -21,11 +22,31 @@ impl<'a> Usable<'a> {
 
     pub fn is_on(&self, element: &Element) -> bool {
         let Source::Plugin(plugin) = &element.source else { return true };
-        !self.turned_off.get_or_init(|| self.plugins_turned_off()).contains(plugin)
+        !self.turned_off().contains(plugin)
+    }
+
+    /// The toolbox's cues for the prompt, less any that names what the model cannot invoke.
+    pub fn cues_for(&self, prompt: &str) -> Result<Vec<Cue>, Error> {
+        let cues = self.index.cues()?;
+        let fired = cues.fire(prompt);
+        // A merged toolbox does not say which plugin a cue came from.
+        if fired.is_empty() || !self.turned_off().is_empty() {
+            return Ok(Vec::new());
+        }
+        let cued = self.index.cued_elements()?;
+        let is_lost = |name: &str| {
+            cued.iter().any(|(it, is_loaded)| it.name == name && !(*is_loaded && it.path.exists()))
+        };
+        Ok(fired.into_iter().filter(|cue| !cue.names().any(is_lost)).cloned().collect())
+    }
+
+    fn turned_off(&self) -> &[String] {
+        self.turned_off.get_or_init(|| self.plugins_turned_off())
     }
 
     fn plugins_turned_off(&self) -> Vec<String> {
-        let switches = self.index.switches().ok().filter(|switches| !switches.are_untouched());
+        let may_differ = |it: &Switches| !it.plugins.is_empty() && !it.are_untouched();
+        let switches = self.index.switches().ok().filter(may_differ);
         let Some(switches) = switches else { return Vec::new() };
         background::start(Chore::Refresh, self.environment);
         let ids: Vec<&str> = switches.plugins.iter().map(|(_, id)| id.as_str()).collect();

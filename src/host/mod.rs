@@ -4,6 +4,7 @@ mod claude;
 mod event;
 mod json_document;
 mod setup;
+mod wiring;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use crate::environment::Environment;
 pub use event::{Beginning, Event, Occasion, Reply, Use, is_request};
 use json_document::JsonDocument;
 pub use setup::{Edit, Scope, Setup};
+pub use wiring::{Handler, Registered, Requirement, Wiring};
 
 /// A coding agent. It dereferences to its [`Adapter`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -59,6 +61,20 @@ pub trait Adapter {
 
     /// The edit that takes out skillcue and nothing else. Nothing is written yet.
     fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit>;
+
+    /// Where skillcue is registered now. `None` if that cannot be told.
+    fn wiring(&self, _environment: &Environment) -> Option<Wiring> {
+        None
+    }
+
+    fn requirement(&self) -> Option<Requirement> {
+        None
+    }
+
+    /// The name of the event that carries a prompt.
+    fn prompt_event(&self) -> &'static str {
+        "UserPromptSubmit"
+    }
 }
 
 /// How the model follows a suggestion, by the names that it knows its tools under.

@@ -137,6 +137,15 @@ impl Index {
         Ok(elements)
     }
 
+    /// Like [`Self::elements`] without the descriptions, which spares reading the corpora.
+    pub fn bare_elements(&self) -> Result<Vec<Element>, Error> {
+        let view = self.view()?;
+        let all = (0..self.documents().count()).filter_map(|at| view.element(at).transpose());
+        let mut elements = all.collect::<Result<Vec<_>, _>>()?;
+        elements.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        Ok(elements)
+    }
+
     /// The project's languages and frameworks.
     pub fn stack(&self) -> &[String] {
         &self.head.stack
@@ -178,6 +187,17 @@ impl Index {
 
     pub fn diagnostics(&self) -> Result<Vec<Diagnostic>, Error> {
         self.view()?.diagnostics()
+    }
+
+    /// The elements that the toolbox's cues name, each with whether the host has loaded it.
+    pub fn cued_elements(&self) -> Result<Vec<(Element, bool)>, Error> {
+        let view = self.view()?;
+        let is_loaded = |at| match &self.restricted {
+            Some(restricted) => view.standings().is_ok_and(|all| all.get(at) == restricted.get(at)),
+            None => true,
+        };
+        let cued = |at: usize| Ok((view.element(at)?.ok_or(NO_SUCH_DOCUMENT)?, is_loaded(at)));
+        view.cued()?.into_iter().map(cued).collect()
     }
 
     pub fn switches(&self) -> Result<Switches, Error> {

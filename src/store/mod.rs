@@ -25,9 +25,10 @@ pub use last_error::LastError;
 use lock::BuildLock;
 pub use lock::can_start_build;
 pub use memory::Memory;
-pub use projects::{Project, known_projects};
+pub use projects::{Project, index_age, known_projects};
 pub use prune::is_pruning_due;
 pub use start::Start;
+pub use switches::Switches;
 pub use view::Briefing;
 
 /// The project's index, built first if it is missing, damaged or behind the files.

@@ -26,3 +26,8 @@ pub fn known_projects(environment: &Environment) -> Vec<Project> {
     projects.sort_by(|a, b| a.environment.project.cmp(&b.environment.project));
     projects
 }
+
+/// The time since the project's index was built.
+pub fn index_age(environment: &Environment) -> Option<Duration> {
+    layout::age(&layout::view(environment))
+}

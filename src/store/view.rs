@@ -1,7 +1,8 @@
 //! The view file: all that was decided at reindex for one project and host.
 //!
-//! A prompt reads the first four sections, which lie together, and one element for each winner.
+//! A prompt reads the first five sections, which lie together, and one element for each winner.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -20,7 +21,7 @@ use super::switches::Switches;
 use crate::catalog::{Access, Element, Kind};
 use crate::diagnostic::Diagnostic;
 use crate::rank::{self, Standing};
-use crate::toolbox::Cues;
+use crate::toolbox::{Cue, Cues};
 use crate::tuning::{Trigger, Tuning};
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
@@ -36,6 +37,7 @@ const ROSTER_DIGEST: Tag = *b"rdig";
 const ROSTER: Tag = *b"rost";
 const TICKETS: Tag = *b"tick";
 const SWITCHES: Tag = *b"swch";
+const CUED: Tag = *b"cued";
 const ELEMENTS: Tag = *b"elem";
 const BRIEFING: Tag = *b"brif";
 const DIAGNOSTICS: Tag = *b"diag";
@@ -98,6 +100,7 @@ impl Contents<'_> {
             .add(ROSTER_DIGEST, encode(&self.admission.roster.digest()))
             .add(CUES, encode(&self.cues))
             .add(TUNING, encode(&self.tuning))
+            .add(CUED, encode(&self.cued()))
             .add(STANDING, seal(standings.collect()))
             .add(ELEMENTS, Records::write(&elements))
             .add(SWITCHES, encode(&self.switches))
@@ -109,6 +112,14 @@ impl Contents<'_> {
             .add(FRESHNESS, encode(&self.freshness))
             .add(PROJECT, encode(self.project.as_os_str()));
         file.finish()
+    }
+
+    /// The places of the elements that the cues name.
+    fn cued(&self) -> Vec<usize> {
+        let names: BTreeSet<&str> = self.cues.all().flat_map(Cue::names).collect();
+        let is_cued = |element: &Element| names.contains(element.name.as_str());
+        let places = self.elements.iter().enumerate();
+        places.filter(|(_, it)| it.as_ref().is_some_and(is_cued)).map(|(at, _)| at).collect()
     }
 }
 
@@ -148,6 +159,10 @@ impl<'a> View<'a> {
 
     pub fn trigger(&self, number: usize) -> Result<Trigger, Error> {
         Ok(Records::new(self.0.section(TRIGGERS)?).get(number)?)
+    }
+
+    pub fn cued(&self) -> Result<Vec<usize>, Error> {
+        self.value(CUED)
     }
 
     pub fn standings(&self) -> Result<&'a [u8], Error> {

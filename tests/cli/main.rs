@@ -3,6 +3,7 @@
 mod catalog;
 mod commands;
 mod completions;
+mod doctor;
 mod eval;
 mod events;
 mod hook_answers;

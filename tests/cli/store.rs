@@ -8,9 +8,11 @@ use serde_json::json;
 use crate::events::{ALEMBIC, POSTGRES};
 use crate::sandbox::{Run, Sandbox};
 
-fn state_files(sandbox: &Sandbox, folder: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(sandbox.path("home/.claude/skillcue").join(folder)).unwrap();
-    entries.map(|entry| entry.unwrap().path()).collect()
+impl Sandbox {
+    pub fn state_files(&self, folder: &str) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.path("home/.claude/skillcue").join(folder)).unwrap();
+        entries.map(|entry| entry.unwrap().path()).collect()
+    }
 }
 
 #[test]
@@ -34,7 +36,7 @@ fn changes_show_at_the_next_start_and_leave_no_old_corpus() {
     assert_eq!(sandbox.named(knitting), ["knitting"]);
     assert_eq!(sandbox.named(baking), ["garden-rota"]);
     assert_eq!(sandbox.named(POSTGRES), ["postgres-tuning"]);
-    assert_eq!(state_files(&sandbox, "corpora").len(), 1);
+    assert_eq!(sandbox.state_files("corpora").len(), 1);
 }
 
 #[test]
@@ -42,7 +44,7 @@ fn with_nothing_changed_nothing_is_written() {
     let sandbox = Sandbox::started();
     // The first build made the state directory, within a folder that may be watched.
     sandbox.session_start("s", "startup");
-    let written = || state_files(&sandbox, "views")[0].metadata().unwrap().modified().unwrap();
+    let written = || sandbox.state_files("views")[0].metadata().unwrap().modified().unwrap();
     let before = written();
     sandbox.session_start("s", "startup");
     sandbox.run(&["list"]).succeeds();
@@ -60,7 +62,7 @@ fn damage_is_repaired_at_the_next_start() {
     ];
     for folder in ["views", "corpora"] {
         for damage in damages {
-            let path = state_files(&sandbox, folder).remove(0);
+            let path = sandbox.state_files(folder).remove(0);
             let mut damaged = fs::read(&path).unwrap();
             damage(&mut damaged);
             fs::write(&path, &damaged).unwrap();
@@ -74,7 +76,7 @@ fn damage_is_repaired_at_the_next_start() {
 #[test]
 fn a_prompt_that_meets_damage_starts_the_repair() {
     let sandbox = Sandbox::started();
-    fs::write(&state_files(&sandbox, "corpora")[0], "not an index").unwrap();
+    fs::write(&sandbox.state_files("corpora")[0], "not an index").unwrap();
     assert_eq!(sandbox.prompt("s", ALEMBIC), None);
     assert_eq!(sandbox.named_eventually(ALEMBIC), ["alembic-repair"]);
 }
@@ -86,13 +88,13 @@ fn projects_share_the_users_corpus_and_keep_their_own_apart() {
     sandbox.write("other/.claude/skills/local/SKILL.md", "---\ndescription: Only here\n---\n");
     let other = sandbox.run(&["reindex", "--json", "--project", "../other"]).json();
     assert_eq!(other["sources"], json!({"project": 1, "user": 3}));
-    assert_eq!(state_files(&sandbox, "corpora").len(), 2);
+    assert_eq!(sandbox.state_files("corpora").len(), 2);
 
     sandbox.skill("knitting", "Convert knitting patterns");
     let all = sandbox.run(&["reindex", "--all", "--json"]).json();
     assert_eq!(all["projects"], json!([sandbox.path("other"), sandbox.path("project")]));
     assert_eq!(all["elements"], 5 + 4);
-    assert_eq!(state_files(&sandbox, "corpora").len(), 2);
+    assert_eq!(sandbox.state_files("corpora").len(), 2);
 }
 
 #[test]

@@ -42,3 +42,13 @@ pub fn print_diagnostics<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> i
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// "just now", "5 minutes ago", "2 days ago".
+pub fn ago(age: std::time::Duration) -> String {
+    let seconds = age.as_secs() as usize;
+    let units = [(24 * 60 * 60, "day"), (60 * 60, "hour"), (60, "minute")];
+    match units.into_iter().find(|(length, _)| seconds >= *length) {
+        Some((length, unit)) => format!("{} ago", counted(seconds / length, unit)),
+        None => "just now".to_owned(),
+    }
+}

@@ -108,31 +108,31 @@ fn ours(settings: &Value, event: &str, command: &str) -> Vec<(usize, usize)> {
     let mut places = Vec::new();
     for (group, entry) in settings["hooks"][event].as_array().into_iter().flatten().enumerate() {
         let handlers = entry["hooks"].as_array().into_iter().flatten().enumerate();
-        let handlers = handlers.filter(|(_, handler)| is_ours(handler, command));
+        let handlers = handlers.filter(|(_, handler)| our_program(handler, command).is_some());
         places.extend(handlers.map(|(handler, _)| (group, handler)));
     }
     places
 }
 
 /// Also knows a copy at another path, and the shell form that people write by hand.
-fn is_ours(handler: &Value, command: &str) -> bool {
-    let Some(line) = handler["command"].as_str() else { return false };
+pub fn our_program<'a>(handler: &'a Value, command: &str) -> Option<&'a str> {
+    let line = handler["command"].as_str()?;
     let program = match handler["args"].as_array() {
         Some(args) if args.first().is_none_or(|first| first == "hook") => line,
-        Some(_) => return false,
+        Some(_) => return None,
         None => {
             let word = line.trim().strip_suffix(" hook").unwrap_or(line).trim();
             let quoted = ['"', '\''].iter().find_map(|&q| word.strip_prefix(q)?.strip_suffix(q));
             match quoted {
                 Some(program) => program,
                 // More words make it someone's own command line, such as `notify && skillcue`.
-                None if word.contains(' ') => return false,
+                None if word.contains(' ') => return None,
                 None => word,
             }
         }
     };
     let name = Path::new(program).file_name().unwrap_or_default();
-    program == command || name == "skillcue" || name == "skillcue.exe"
+    (program == command || name == "skillcue" || name == "skillcue.exe").then_some(program)
 }
 
 fn handler_path(event: &str, group: usize, handler: usize) -> [Step<'_>; 5] {

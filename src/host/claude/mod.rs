@@ -4,12 +4,15 @@ mod hooks;
 mod survey;
 mod uses;
 mod wire;
+mod wiring;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::{Adapter, Edit, Event, JsonDocument, Occasion, Reply, Setup, Tools};
+use super::{
+    Adapter, Edit, Event, JsonDocument, Occasion, Reply, Requirement, Setup, Tools, Wiring,
+};
 use crate::catalog::Survey;
 use crate::environment::{Environment, path_variable};
 
@@ -50,6 +53,15 @@ impl Adapter for Claude {
 
     fn tools(&self) -> Tools {
         Tools { skill: Some("Skill"), agent: "Agent", sigil: '/' }
+    }
+
+    fn wiring(&self, environment: &Environment) -> Option<Wiring> {
+        Some(wiring::find(environment))
+    }
+
+    /// The first release that runs a hook with `args`, and without a shell.
+    fn requirement(&self) -> Option<Requirement> {
+        Some(Requirement { program: "claude", oldest: [2, 1, 139] })
     }
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {

@@ -31,7 +31,18 @@ pub struct Cue {
     pub line: String,
 }
 
+impl Cue {
+    /// The skills and agents that the line names. Nothing else is in backticks.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.line.split('`').skip(1).step_by(2)
+    }
+}
+
 impl Cues {
+    pub fn all(&self) -> impl Iterator<Item = &Cue> {
+        self.hooks.iter().chain(self.routes.iter().flatten())
+    }
+
     /// What to say for this prompt, before conversation memory.
     pub fn fire(&self, prompt: &str) -> Vec<&Cue> {
         let hits = self.matcher.matches(prompt);

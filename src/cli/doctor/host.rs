@@ -1,0 +1,41 @@
+//! Whether the host is recent enough.
+
+use std::io::ErrorKind;
+use std::process::Command;
+
+use super::{Finding, process};
+use crate::environment::Environment;
+
+pub fn version(environment: &Environment) -> Vec<Finding> {
+    let Some(requirement) = environment.host.requirement() else { return Vec::new() };
+    let (product, program) = (environment.host.product(), requirement.program);
+    let oldest = dotted(requirement.oldest);
+    let check_by_hand = format!("make sure that {product} is {oldest} or later");
+    let unknown = |cause: String| Finding::warning(cause, &check_by_hand);
+    vec![match process::output(Command::new(program).arg("--version"), "") {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            unknown(format!("{program} is not on PATH, so its version is unknown"))
+        }
+        Err(error) => unknown(format!("{program} --version failed: {error}")),
+        Ok((text, _)) => match parse(&text) {
+            None => unknown(format!("{program} --version gave no version")),
+            Some(found) if found < requirement.oldest => Finding::problem(
+                format!("{product} {} is older than {oldest}", dotted(found)),
+                format!("update {product}"),
+            ),
+            Some(found) => Finding::ok(format!("{product} {}", dotted(found))),
+        },
+    }]
+}
+
+/// The first three numbers that are joined by dots.
+fn parse(text: &str) -> Option<[u32; 3]> {
+    text.split(|c: char| !c.is_ascii_digit() && c != '.').find_map(|word| {
+        let mut numbers = word.split('.').map(|number| number.parse().ok());
+        Some([numbers.next()??, numbers.next()??, numbers.next()??])
+    })
+}
+
+fn dotted([major, minor, patch]: [u32; 3]) -> String {
+    format!("{major}.{minor}.{patch}")
+}

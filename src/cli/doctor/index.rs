@@ -1,0 +1,80 @@
+//! The state directory, the index, and what was left out of it.
+
+use std::io::Write;
+
+use super::Finding;
+use crate::cli::terminal::{IndexingBar, ago, counted};
+use crate::environment::Environment;
+use crate::store::{self, Index};
+use crate::toolbox::{Gravity, Resolution};
+
+/// More would bury the other findings. `reindex` lists them all.
+const MAX_FILES_SHOWN: usize = 20;
+
+pub fn state_directory(environment: &Environment) -> Vec<Finding> {
+    let folder = &environment.state_dir;
+    let written = std::fs::create_dir_all(folder)
+        .and_then(|()| tempfile::tempfile_in(folder))
+        .and_then(|mut file| file.write_all(b"probe"));
+    vec![match written {
+        Ok(()) => Finding::ok(format!("{} is writable", folder.display())),
+        Err(error) => Finding::problem(
+            format!("cannot write in {}: {error}", folder.display()),
+            "free some space, mend its permissions, or set SKILLCUE_HOME to another folder",
+        ),
+    }]
+}
+
+/// A missing or outdated index is built, as by any command. Damage is reported first.
+pub fn soundness(environment: &Environment) -> Vec<Finding> {
+    let before = match Index::open(environment).and_then(|it| it.verify().map(|()| it)) {
+        Ok(index) if index.is_current() => "",
+        Ok(_) => " because files had changed",
+        Err(error) if error.is_unbuilt() => " because there was none",
+        Err(error) => {
+            let rebuild =
+                |it: &Environment| Ok(store::rebuild(it, &IndexingBar::default()).map(drop)?);
+            return vec![Finding::problem(error, "run skillcue reindex").fixed_by(rebuild)];
+        }
+    };
+    let index = store::refresh(environment, &IndexingBar::default());
+    vec![match index.and_then(|index| index.bare_elements()) {
+        Ok(elements) => Finding::ok(format!(
+            "{}, checksums right, built {}{before}",
+            counted(elements.len(), "element"),
+            ago(store::index_age(environment).unwrap_or_default()),
+        )),
+        Err(error) => {
+            Finding::problem(error, "mend the state directory, then run skillcue reindex")
+        }
+    }]
+}
+
+pub fn skipped_files(environment: &Environment) -> Vec<Finding> {
+    let Ok(diagnostics) = Index::open(environment).and_then(|index| index.diagnostics()) else {
+        return Vec::new();
+    };
+    let shown = diagnostics.iter().take(MAX_FILES_SHOWN);
+    let mut findings: Vec<_> =
+        shown.map(|it| Finding::warning(it, "mend or remove the file")).collect();
+    match diagnostics.len() - findings.len() {
+        _ if findings.is_empty() => findings.push(Finding::ok("none skipped")),
+        0 => {}
+        more => {
+            findings.push(Finding::warning(format!("{more} more"), "skillcue reindex lists all"))
+        }
+    }
+    findings
+}
+
+pub fn toolbox(environment: &Environment) -> Vec<Finding> {
+    const REMEDY: &str = "mend the file; skillcue toolbox check tests it";
+    let plugins = environment.host.survey(environment).plugins;
+    let warnings = Resolution::new(environment, &plugins, &[]).warnings.into_iter();
+    let finding = |warning: crate::toolbox::Warning| match warning.gravity {
+        Gravity::Note => None,
+        Gravity::Flaw | Gravity::Problem => Some(Finding::warning(warning.text, REMEDY)),
+        Gravity::Invalid => Some(Finding::problem(warning.text, REMEDY)),
+    };
+    warnings.filter_map(finding).collect()
+}

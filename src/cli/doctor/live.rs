@@ -1,0 +1,64 @@
+//! How the hook has fared, and how it does now.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::{Finding, process};
+use crate::catalog::{Access, Element, Kind};
+use crate::cli::terminal::ago;
+use crate::environment::Environment;
+use crate::inert;
+use crate::store::{Index, LastError};
+
+/// Enough of a description to match its skill, in an event that fits in any pipe.
+const MAX_PROMPT_CHARS: usize = 300;
+
+pub fn last_error(environment: &Environment) -> Vec<Finding> {
+    vec![match LastError::read(environment) {
+        None => Finding::ok("none"),
+        Some(LastError { message, age }) => Finding::warning(
+            format!("{}: {message}", ago(age)),
+            "if it comes back, start the host with SKILLCUE_LOG=1; skillcue doctor --fix forgets it",
+        )
+        .fixed_by(|environment| Ok(LastError::clear(environment)?)),
+    }]
+}
+
+/// Runs this executable, never the one that the settings name: a project could name any program.
+pub fn round_trip(environment: &Environment) -> Vec<Finding> {
+    // On a damaged index the hook would start a repair, which is for `--fix` to do.
+    let elements = Index::open(environment).and_then(|it| it.verify().and_then(|()| it.elements()));
+    let Ok(elements) = elements else {
+        return vec![Finding::warning("not tried, for want of an index", "mend the index first")];
+    };
+    let skill = elements.iter().find(|it| it.kind == Kind::Skill && it.access == Access::Model);
+    let remedy = "run skillcue suggest with a prompt of your own, which reports any error";
+    vec![match (send(environment, skill), skill) {
+        (Err(error), _) => Finding::problem(format!("the hook failed: {error:#}"), remedy),
+        (Ok((_, took)), None) => {
+            Finding::ok(format!("the hook ran in {took:.1} ms; there is no skill to suggest"))
+        }
+        (Ok((reply, took)), Some(Element { name, .. })) if reply.contains(name) => {
+            Finding::ok(format!("the hook named {name} in {took:.1} ms"))
+        }
+        (Ok((_, took)), Some(Element { name, .. })) => Finding::warning(
+            format!("the hook ran in {took:.1} ms, but did not name {name} when asked for it"),
+            remedy,
+        ),
+    }]
+}
+
+/// The reply, and the milliseconds that it took. The event has no conversation, so it leaves no trace.
+fn send(environment: &Environment, skill: Option<&Element>) -> anyhow::Result<(String, f64)> {
+    let ask = |skill: &Element| format!("use the {} skill: {}", skill.name, skill.description);
+    let prompt = inert::line(&skill.map_or("hello".into(), ask), MAX_PROMPT_CHARS);
+    let event = json!({"hook_event_name": environment.host.prompt_event(), "prompt": prompt});
+    let mut hook = Command::new(std::env::current_exe()?);
+    hook.args(["hook", "--host", environment.host.id(), "--project"]).arg(&environment.project);
+    let (reply, took) = process::output(hook.env_remove("SKILLCUE_DISABLE"), &event.to_string())?;
+    if !reply.is_empty() {
+        serde_json::from_str::<Value>(&reply)?;
+    }
+    Ok((reply, took.as_secs_f64() * 1e3))
+}

@@ -1,0 +1,119 @@
+//! `skillcue doctor`: one file a group of checks.
+
+mod finding;
+mod hooks;
+mod host;
+mod index;
+mod live;
+mod process;
+
+use std::io::{self, Write};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::terminal::{self, DIM, counted};
+use super::{Globals, Outcome};
+use crate::environment::Environment;
+use crate::inert;
+use finding::{Finding, Status};
+
+type Check = fn(&Environment) -> Vec<Finding>;
+
+/// In the order in which they run. `index` brings the index up to date for those after it.
+const CHECKS: &[(&str, Check)] = &[
+    ("host", host::version),
+    ("hooks", hooks::registration),
+    ("state", index::state_directory),
+    ("index", index::soundness),
+    ("files", index::skipped_files),
+    ("toolbox", index::toolbox),
+    ("last error", live::last_error),
+    ("round trip", live::round_trip),
+];
+
+/// Check the hooks, the host and the index, and say how to mend what is wrong
+///
+/// Exits 1 if a problem stops suggestions. A warning leaves the exit code at 0.
+#[derive(Args)]
+#[command(after_help = "Examples:\n  skillcue doctor\n  skillcue doctor --fix")]
+pub struct Doctor {
+    /// Apply the safe remedies: mend your own hook entries, and rebuild the index
+    #[arg(long)]
+    fix: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    ok: bool,
+    findings: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    check: &'static str,
+    #[serde(flatten)]
+    finding: Finding,
+}
+
+impl Doctor {
+    pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
+        let environment = globals.environment()?;
+        let mut findings = Vec::new();
+        for &(check, run) in CHECKS {
+            let found = if self.fix { mend(run, &environment) } else { run(&environment) };
+            findings.extend(found.into_iter().map(|finding| Row { check, finding }));
+        }
+        let ok = findings.iter().all(|row| row.finding.status != Status::Problem);
+        let report = Report { ok, findings };
+        if self.json {
+            terminal::print_json(&report)?
+        } else {
+            report.print()?
+        }
+        Ok(if ok { Outcome::Fine } else { Outcome::Problems })
+    }
+}
+
+/// What was mended, and then what the check finds afterwards.
+fn mend(check: Check, environment: &Environment) -> Vec<Finding> {
+    let findings = check(environment);
+    if !findings.iter().any(Finding::is_fixable) {
+        return findings;
+    }
+    let mut findings: Vec<_> = findings.into_iter().filter_map(|it| it.fix(environment)).collect();
+    findings.extend(check(environment));
+    findings
+}
+
+impl Report {
+    fn print(&self) -> io::Result<()> {
+        let mut out = anstream::stdout().lock();
+        let width = CHECKS.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+        for Row { check, finding } in &self.findings {
+            let (status, style) = finding.status.label();
+            let message = inert::escaped(&finding.message);
+            writeln!(out, "{style}{status:<8}{style:#} {check:<width$}  {message}")?;
+            if let Some(remedy) = &finding.remedy {
+                writeln!(
+                    out,
+                    "{:<8} {:<width$}  {DIM}-> {}{DIM:#}",
+                    "",
+                    "",
+                    inert::escaped(remedy)
+                )?;
+            }
+        }
+        let findings = || self.findings.iter().map(|row| &row.finding);
+        let count = |status| findings().filter(|finding| finding.status == status).count();
+        let (problems, warnings) = (count(Status::Problem), count(Status::Warning));
+        write!(out, "\n{}, {}", counted(problems, "problem"), counted(warnings, "warning"))?;
+        match findings().filter(|finding| finding.is_fixable()).count() {
+            0 => writeln!(out),
+            fixable => writeln!(out, "; skillcue doctor --fix mends {fixable}"),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! How skillcue is registered with a host, as `doctor` needs to know it.
+
+use std::path::PathBuf;
+
+use super::Scope;
+use crate::diagnostic::Diagnostic;
+
+#[derive(Default)]
+pub struct Wiring {
+    /// The events that should run skillcue.
+    pub events: Vec<&'static str>,
+    /// The files that run it, the widest scope first.
+    pub places: Vec<Registered>,
+    pub unreadable: Vec<Diagnostic>,
+    /// The settings file that turns every hook off.
+    pub switched_off_in: Option<PathBuf>,
+}
+
+pub struct Registered {
+    pub path: PathBuf,
+    /// Absent for a file that `install` does not write, such as a plugin's.
+    pub scope: Option<Scope>,
+    pub handlers: Vec<Handler>,
+}
+
+pub struct Handler {
+    pub event: String,
+    pub program: String,
+}
+
+/// How to ask for the host's version, and the oldest that will do.
+pub struct Requirement {
+    pub program: &'static str,
+    pub oldest: [u32; 3],
+}
