@@ -8,6 +8,7 @@ pub mod cli;
 pub mod diagnostic;
 pub mod environment;
 pub mod eval;
+pub mod facets;
 pub mod files;
 pub mod hook;
 pub mod host;

@@ -4,24 +4,25 @@ use std::path::Path;
 use clap::Args;
 use serde::Serialize;
 
+use super::filters::Filters;
 use super::terminal::{self, DIM, PLAIN, Table, counted};
 use super::{Globals, Outcome};
 use crate::catalog::{Access, Element, Kind};
+use crate::store::Inventory;
 
 /// List what is installed, under the names that the host accepts
 #[derive(Args)]
 #[command(after_help = "Example:\n  skillcue list --type skill,agent")]
 pub struct List {
-    /// Only elements of these kinds
-    #[arg(long = "type", value_name = "KIND", value_delimiter = ',', ignore_case = true)]
-    kinds: Vec<Kind>,
+    #[command(flatten)]
+    filters: Filters,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 #[derive(Serialize)]
-struct Json<'a> {
+pub(super) struct Json<'a> {
     name: &'a str,
     kind: Kind,
     source: String,
@@ -35,15 +36,15 @@ struct Json<'a> {
 impl List {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let index = globals.index()?;
-        let mut elements = index.elements()?;
-        elements.retain(|element| self.kinds.is_empty() || self.kinds.contains(&element.kind));
+        let admitted = Inventory::of(&index)?.items.into_iter().filter(|it| self.filters.admit(it));
+        let elements: Vec<_> = admitted.map(|item| item.element).collect();
         if self.json {
             terminal::print_json(&elements.iter().map(Json::of).collect::<Vec<_>>())?;
             return Ok(Outcome::Fine);
         }
 
         if elements.is_empty() {
-            let scope = if self.kinds.is_empty() { "" } else { " of that kind" };
+            let scope = if self.filters.is_empty() { "" } else { " of that kind" };
             writeln!(anstream::stderr(), "nothing{scope} is installed for this project")?;
         } else {
             table(&elements).print()?;
@@ -74,7 +75,7 @@ fn table(elements: &[Element]) -> Table<4> {
 }
 
 impl<'a> Json<'a> {
-    fn of(element: &'a Element) -> Self {
+    pub(super) fn of(element: &'a Element) -> Self {
         Self {
             name: &element.name,
             kind: element.kind,

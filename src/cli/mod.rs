@@ -4,7 +4,9 @@ mod completions;
 mod demo;
 mod doctor;
 mod eval;
+mod export;
 mod failure;
+mod filters;
 mod hook;
 mod install;
 mod lint;
@@ -12,6 +14,7 @@ mod list;
 mod projects;
 mod prompt;
 pub mod reindex;
+mod search;
 mod suggest;
 pub mod terminal;
 mod toolbox;
@@ -60,6 +63,8 @@ enum Command {
     List(list::List),
     Toolbox(toolbox::Toolbox),
     Lint(lint::Lint),
+    Search(search::Search),
+    Export(export::Export),
     Reindex(reindex::Reindex),
     Projects(projects::Projects),
     Doctor(doctor::Doctor),
@@ -78,6 +83,8 @@ pub fn run() -> ExitCode {
         Command::List(command) => command.run(&globals),
         Command::Toolbox(command) => command.run(&globals),
         Command::Lint(command) => command.run(&globals),
+        Command::Search(command) => command.run(&globals),
+        Command::Export(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),
         Command::Projects(command) => command.run(&globals),
         Command::Doctor(command) => command.run(&globals),

@@ -11,5 +11,6 @@ mod hook_input;
 mod install;
 mod lint;
 mod sandbox;
+mod search;
 mod store;
 mod toolbox;
