@@ -1,6 +1,7 @@
 # The agent routes that every stack starts from. Presets, plugins and projects replace single keys.
 # The agents are roles, under the names that published collections give them.
 # A phrase must be rare in everyday prompts; a commoner word belongs under `hints`.
+# `fix + bug` needs both words, anywhere in the prompt.
 routes:
   new_feature:
     primary:
@@ -8,18 +9,19 @@ routes:
        frontend]
     supporting: [test-engineer, code-reviewer]
     phrases:
-      [new feature, add a feature, implement a feature, build a feature, implement the feature,
-       feature request, new endpoint, new api endpoint, add an endpoint, add a new, implement a new,
-       build a new, add support for, add the ability]
+      [new feature, feature request, add + feature, implement + feature, build + feature,
+       new endpoint, implement + endpoint, build + endpoint, add an endpoint, add a new,
+       implement a new, build a new, add support for, add the ability]
     hints: [add, implement, build, create, introduce, feature, support, endpoint]
   bug_fix:
     primary: [debugger, error-detective]
     supporting: [backend-specialist, frontend-specialist, test-engineer]
     phrases:
-      [fix the bug, fix this bug, fix a bug, fix that bug, fix bug, bug fix, bugfix, bug in,
-       bug where, bug that, debug this, debug the, debug why, fix the crash, fix this crash,
-       crashes when, crashes with, crashes on, keeps crashing, stack trace, segfault, null pointer,
-       nullpointerexception, throws an exception, fix the failing, fix the regression]
+      [fix + bug, bugfix, there's a bug, there is a bug, found a bug, debug this, debug the,
+       debug why, fix + crash, fix + crashes, fix + broken, fix + failing, fix + exception,
+       fix + regression, fix + typeerror, fix + traceback, crashes when, crashes with, crashes on,
+       keeps crashing, stack trace, segfault, null pointer, nullpointerexception,
+       throws an exception]
     hints:
       [fix, bug, bugs, debug, crash, crashes, broken, fails, failing, error, exception, regression,
        traceback]
@@ -27,35 +29,36 @@ routes:
     primary: [performance-optimizer, performance-engineer]
     supporting: [database-architect, database-optimizer]
     phrases:
-      [too slow, very slow, is slow, slow query, slow queries, speed up, speed it up, bottleneck,
-       high latency, reduce latency, reduce the latency, p99, p95, memory leak, flame graph,
-       flamegraph, performance problem, performance issue, performance regression,
-       improve performance, improve the performance, optimize performance, optimize the performance,
-       optimise the performance, optimize the query, optimize the slow]
+      [too slow, very slow, is slow, are slow, slow query, slow queries, speed up, speed it up,
+       make + faster, bottleneck, high latency, reduce + latency, reduce + memory, p99, p95,
+       memory leak, flame graph, flamegraph, performance problem, performance issue,
+       performance regression, improve + performance, optimize + performance,
+       optimise + performance, optimize + slow, optimise + slow, optimize + query,
+       optimize + queries]
     hints: [slow, faster, performance, optimize, optimise, latency, throughput, profile]
   security:
     primary: [security-auditor, security-engineer, security-reviewer]
     supporting: [code-reviewer]
     phrases:
-      [vulnerability, vulnerabilities, security audit, security review, security hole,
-       security flaw, security issue, security issues, sql injection, command injection, xss, csrf,
-       ssrf, owasp, cve, threat model, privilege escalation, path traversal, penetration test]
+      [vulnerability, vulnerabilities, security + audit, security + review, security hole,
+       security flaw, security issue, security issues, security problems, sql injection,
+       command injection, xss, csrf, ssrf, owasp, cve, threat model, privilege escalation,
+       path traversal, penetration test]
     hints: [security, secure, harden, vulnerable, exploit, injection, secrets]
   research:
     primary: [technical-researcher, researcher, research-analyst]
     supporting: [search-specialist, fact-checker]
     phrases:
-      [research the, research how, research which, research what, research whether,
-       research options, research alternatives, research and compare, do some research,
-       compare libraries, compare the options, evaluate alternatives, evaluate the options,
-       prior art, state of the art, which library should, literature review]
+      [research the, research how, research which, research what, research whether, research best,
+       research + options, research + alternatives, research + compare, do some research,
+       compare + libraries, compare + recommend, compare the options, evaluate + alternatives,
+       evaluate the options, prior art, state of the art, which library should, literature review]
     hints: [research, compare, evaluate, investigate, alternatives, trade-offs, tradeoffs]
   documentation:
     primary: [documenter, technical-writer, docs-architect, documentation-engineer]
     supporting: [explorer-agent]
     phrases:
-      [write documentation, write the documentation, write api documentation, write docs,
-       write the docs, write a readme, write the readme, add documentation, add docstrings,
-       write docstrings, update the documentation, update the docs, update the readme, document the,
-       document this, document how, documentation for the]
+      [write + documentation, write + docs, write + readme, write + docstrings, add documentation,
+       add docstrings, generate documentation, update the documentation, update the docs,
+       update the readme, document the, document this, document how]
     hints: [document, documentation, docs, readme, docstring, docstrings, changelog, tutorial]

@@ -10,8 +10,8 @@ use crate::triggers::{Boundary, Hit, Matcher};
 const MAX_SUPPORTING: usize = 3;
 /// A prompt with phrases of two types is clearly of one only if that has this many more.
 const CLEAR_LEAD: usize = 2;
-/// In a task, a phrase outweighs a couple of hints.
-const PHRASE_WEIGHT: usize = 3;
+/// Joins the parts of a phrase that may stand apart, in any order: `fix + bug`.
+const AND: &str = " + ";
 
 /// A route among the installed agents.
 #[derive(Debug, Serialize)]
@@ -48,7 +48,8 @@ impl<'a> Crew<'a> {
 pub fn add_phrases(routes: &[Route; 6], matcher: &mut Matcher, first_rule: usize) {
     for (number, route) in routes.iter().enumerate() {
         for phrase in words(&route.phrases) {
-            matcher.add_phrase(first_rule + number, phrase, Boundary::WholeWord);
+            let parts: Vec<_> = phrase.split(AND).collect();
+            matcher.add_all(first_rule + number, &parts, Boundary::WholeWord);
         }
     }
 }
@@ -61,19 +62,17 @@ pub fn clear_type(hits: &[Hit]) -> Option<usize> {
     hits.iter().all(is_behind).then_some(best.rule)
 }
 
-/// The likeliest type of a task. On a tie the later type wins, as the more specific: "fix the
-/// slow query" is about performance.
+/// The type with the most phrases in a task, else with the most hints. On a tie the later type
+/// wins, as the more specific: "fix the XSS bug" is about security.
 pub fn likeliest_type(routes: &[Route; 6], task: &str) -> Option<usize> {
     let (mut phrases, mut hints) = (Matcher::default(), Matcher::default());
     add_phrases(routes, &mut phrases, 0);
     for (number, route) in routes.iter().enumerate() {
         words(&route.hints).for_each(|hint| hints.add_phrase(number, hint, Boundary::WholeWord));
     }
-    let mut scores = [0; 6];
-    for (matcher, weight) in [(phrases, PHRASE_WEIGHT), (hints, 1)] {
-        matcher.matches(task).iter().for_each(|hit| scores[hit.rule] += weight * hit.conditions);
-    }
-    (0..scores.len()).filter(|&number| scores[number] > 0).max_by_key(|&number| scores[number])
+    let best =
+        |matcher: Matcher| matcher.matches(task).into_iter().max_by_key(|hit| hit.conditions);
+    best(phrases).or_else(|| best(hints)).map(|hit| hit.rule)
 }
 
 pub fn words(list: &Option<List>) -> impl Iterator<Item = &str> {

@@ -186,7 +186,8 @@ pub struct Route {
     pub supporting: Option<List>,
     /// One short sentence for the model.
     pub reminder: Option<Text>,
-    /// Whole words and phrases that clearly mark this type. `[]` keeps the route off prompts.
+    /// Whole words and phrases that clearly mark this type; `fix + bug` needs both, anywhere.
+    /// `[]` keeps the route off prompts.
     pub phrases: Option<List>,
     /// Weaker words, which count only for `skillcue toolbox --task`.
     pub hints: Option<List>,

@@ -21,7 +21,7 @@
         - "if this is a bug fix task: primary agent `debugger`; supporting agents
           `backend-specialist`, `frontend-specialist`, `test-engineer`."
     - {prompt: *bug, never: [Toolbox route]}
-    - {prompt: add a new feature to export invoices, says: ["primary agent `backend-specialist`"]}
+    - {prompt: add an export feature for invoices, says: ["primary agent `backend-specialist`"]}
     - {prompt: the dashboard is too slow, says: ["primary agent `performance-optimizer`."]}
     - {prompt: check the login for SQL injection, says: ["primary agent `security-auditor`"]}
     - {prompt: research which queue suits us, says: ["primary agent `technical-researcher`"]}
@@ -37,6 +37,7 @@
       json: {route: {type: performance, primary: performance-optimizer, supporting: []}}
     - {args: [--task, Login is broken], json: {route.type: bug_fix}}
     - {args: [--task, Add a page, --stack, react], json: {route.primary: frontend-specialist}}
+    - {args: [--task, Fix the XSS bug], json: {route.type: security}}
     - {args: [--task, Lunch], json: {route: null}}
 
 - case: with no agent installed there is no line
