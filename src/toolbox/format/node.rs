@@ -27,6 +27,7 @@ impl Node {
     /// `file` is the name that messages will show.
     pub fn parse(text: &str, file: &str) -> Result<Self, Fault> {
         let mut place = Place::file(file);
+        let text = &without_paste_marks(text);
         match yaml::parse::<Option<Spanned<Raw>>>(text) {
             Ok(Some(raw)) => Ok(Self::from_raw(raw, text, &place)),
             Ok(None) => Ok(Self { place, shape: Shape::Null }),
@@ -115,6 +116,13 @@ pub fn closest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let distance = |word| strsim::osa_distance(&given, &key_letters(word).collect::<String>());
     let (slips, word) = known.into_iter().map(|word| (distance(word), word)).min()?;
     (slips <= allowed).then_some(word)
+}
+
+/// Text copied from a web page or a chat brings no-break spaces and code fences. Lines keep their
+/// numbers.
+fn without_paste_marks(text: &str) -> String {
+    let lines = text.split('\n').map(|line| if line.starts_with("```") { "" } else { line });
+    lines.collect::<Vec<_>>().join("\n").replace('\u{A0}', " ")
 }
 
 fn key_letters(key: &str) -> impl Iterator<Item = char> {

@@ -23,11 +23,8 @@ impl<'a> Reader<'a> {
     pub fn new(environment: &'a Environment) -> Self {
         let project = environment.project.as_path();
         // A home directory under git holds secrets, and is nobody's clone.
-        let holds_home = |folder: &Path| {
-            environment.home.as_ref().is_some_and(|home| files::is_inside(home, folder))
-        };
         let root = project.ancestors().find(|folder| folder.join(".git").exists());
-        let repository = root.filter(|root| !holds_home(root)).unwrap_or(project);
+        let repository = root.filter(|root| !holds_home(environment, root)).unwrap_or(project);
         Self { environment, repository, watched: Vec::new(), warnings: Vec::new() }
     }
 
@@ -75,4 +72,8 @@ impl<'a> Reader<'a> {
     pub fn warn(&mut self, gravity: Gravity, text: impl fmt::Display) {
         self.warnings.push(gravity.warning(text));
     }
+}
+
+pub fn holds_home(environment: &Environment, folder: &Path) -> bool {
+    environment.home.as_ref().is_some_and(|home| files::is_inside(home, folder))
 }

@@ -25,6 +25,8 @@ fn a_file_reads_alike_however_it_was_saved() {
         format!("\u{FEFF}{CONFIG}"),
         CONFIG.replace('\n', "\r\n"),
         CONFIG.replace("rails", "Rails"),
+        CONFIG.replace(' ', "\u{A0}"),
+        format!("```yaml\n{CONFIG}```\n"),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         assert_eq!(Sandbox::with_agents_file(&bytes).toolbox(), clean, "{bytes:?}");
@@ -97,6 +99,16 @@ fn the_examples_in_a_new_file_are_valid() {
     let toolbox = sandbox.toolbox();
     assert_eq!(toolbox["warnings"], json!([]));
     assert_eq!(toolbox["overrides_applied"].as_array().unwrap().len(), 8);
+}
+
+#[test]
+fn the_home_directory_has_no_stack() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/code/app/go.mod", "");
+    for (project, stack) in [("../home", "generic"), ("../home/code", "go")] {
+        let toolbox = sandbox.run(&["toolbox", "--json", "--project", project]).json();
+        assert_eq!(toolbox["tech_stack"], json!([stack]));
+    }
 }
 
 #[test]
