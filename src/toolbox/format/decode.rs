@@ -20,7 +20,8 @@ pub struct Decoded<T> {
 
 pub struct IgnoredKey {
     pub fault: Fault,
-    pub is_top_level: bool,
+    /// The dotted path of the map that holds it; empty at the top level.
+    pub within: String,
     /// It is repeated, or close to a known key, so the author meant it to count.
     pub is_slip: bool,
 }
@@ -77,8 +78,8 @@ impl<'a> Decoder<'a> {
     }
 
     fn ignore(&self, node: &Node, message: String, is_slip: bool) {
-        let (fault, is_top_level) = (node.place.fault(message), self.path.is_empty());
-        self.ignored.borrow_mut().push(IgnoredKey { fault, is_top_level, is_slip });
+        let (fault, within) = (node.place.fault(message), self.path.clone());
+        self.ignored.borrow_mut().push(IgnoredKey { fault, within, is_slip });
     }
 
     /// The last value of each known field.

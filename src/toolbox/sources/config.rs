@@ -59,8 +59,10 @@ pub fn has_own_key(tree: &Node) -> bool {
 pub fn from_tree(reader: &mut Reader, tree: &Node) -> Result<AgentsFile, Fault> {
     let decoded = decode::<AgentsFile>(tree)?;
     // The top level is shared with other readers of this file.
-    for key in decoded.ignored.into_iter().filter(|key| key.is_slip || !key.is_top_level) {
-        reader.warn(if key.is_slip { Gravity::Problem } else { Gravity::Note }, key.fault);
+    for key in decoded.ignored.into_iter().filter(|key| key.is_slip || !key.within.is_empty()) {
+        // An unknown rule is one that nobody enforces.
+        let is_problem = key.is_slip || key.within == "enforce";
+        reader.warn(if is_problem { Gravity::Problem } else { Gravity::Note }, key.fault);
     }
     let mut file = decoded.value;
     let (top, gate) = (std::mem::take(&mut file.quality_gate), &mut file.toolbox.quality_gate);

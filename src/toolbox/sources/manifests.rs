@@ -67,7 +67,7 @@ fn read_one(reader: &mut Reader, path: &Path) -> Result<Option<Layer>, Fault> {
             return Err(node.get(key).unwrap_or(&node).place.fault(format!("{key} is empty")));
         }
     }
-    for key in decoded.ignored.into_iter().filter(|key| key.is_slip || !key.is_top_level) {
+    for key in decoded.ignored.into_iter().filter(|key| key.is_slip || !key.within.is_empty()) {
         reader.warn(if key.is_slip { Gravity::Flaw } else { Gravity::Note }, key.fault);
     }
     Ok(Some(Layer {

@@ -89,6 +89,7 @@
         - the required plugin guard is not enabled
         - the required hook audit is not defined
         - did you mean build_task.executor?
+    - {write: {base.yml: "enforce: {min_profile: strict}"}, args: [check], code: 1}
     - write:
         base.yml: "enforce: {required_plugins: [guard]}"
         .claude/settings.json: '{"enabledPlugins": {"guard@acme": true}}'
