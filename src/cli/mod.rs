@@ -9,12 +9,15 @@ mod failure;
 mod filters;
 mod hook;
 mod install;
+mod library;
 mod lint;
 mod list;
+mod mute;
 mod projects;
 mod prompt;
 pub mod reindex;
 mod search;
+mod stats;
 mod suggest;
 pub mod terminal;
 mod toolbox;
@@ -65,6 +68,10 @@ enum Command {
     Lint(lint::Lint),
     Search(search::Search),
     Export(export::Export),
+    Library(library::Library),
+    Mute(mute::Mute),
+    Unmute(mute::Unmute),
+    Stats(stats::Stats),
     Reindex(reindex::Reindex),
     Projects(projects::Projects),
     Doctor(doctor::Doctor),
@@ -85,6 +92,10 @@ pub fn run() -> ExitCode {
         Command::Lint(command) => command.run(&globals),
         Command::Search(command) => command.run(&globals),
         Command::Export(command) => command.run(&globals),
+        Command::Library(command) => command.run(&globals),
+        Command::Mute(command) => command.run(&globals),
+        Command::Unmute(command) => command.run(&globals),
+        Command::Stats(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),
         Command::Projects(command) => command.run(&globals),
         Command::Doctor(command) => command.run(&globals),

@@ -32,7 +32,7 @@ struct Report {
     project: PathBuf,
     elements: Vec<Element>,
     diagnostics: Vec<Diagnostic>,
-    toolbox_notice: Option<String>,
+    notice: Option<String>,
     took: Duration,
 }
 
@@ -58,6 +58,8 @@ impl Reindex {
         let build = |project| Report::build(&Environment { project, ..here.clone() });
         let reports = projects.into_iter().map(build).collect::<Result<Vec<_>, _>>()?;
 
+        // The hook goes on without a broken file, so its index has been built first.
+        globals.settings()?;
         match reports.as_slice() {
             _ if self.json => terminal::print_json(&Json::of(&reports))?,
             [only] => only.print()?,
@@ -84,7 +86,7 @@ impl Report {
             project: environment.project.clone(),
             elements: index.bare_elements()?,
             diagnostics: index.diagnostics()?,
-            toolbox_notice: index.briefing()?.for_user,
+            notice: index.briefing()?.for_user,
         })
     }
 
@@ -94,9 +96,17 @@ impl Report {
         if self.elements.is_empty() {
             return Ok(());
         }
-        let mut table =
-            Table::new(["kind", "user", "project", "plugins", "managed", "total", "invocable"])
-                .align_right(1..7);
+        let mut table = Table::new([
+            "kind",
+            "user",
+            "project",
+            "plugins",
+            "managed",
+            "library",
+            "total",
+            "invocable",
+        ])
+        .align_right(1..8);
         for group in self.elements.chunk_by(|a, b| a.kind == b.kind) {
             let count =
                 |belongs: fn(&Element) -> bool| match group.iter().filter(|it| belongs(it)).count()
@@ -110,6 +120,7 @@ impl Report {
                 &count(|it| it.source == Source::Project),
                 &count(|it| matches!(it.source, Source::Plugin(_))),
                 &count(|it| it.source == Source::Managed),
+                &count(|it| matches!(it.source, Source::Library(_))),
                 &count(|_| true),
                 &count(|it| it.access == Access::Model),
             ]);
@@ -118,7 +129,7 @@ impl Report {
     }
 
     fn print_headline(&self) -> std::io::Result<()> {
-        if let Some(notice) = &self.toolbox_notice {
+        for notice in self.notice.iter().flat_map(|notice| notice.lines()) {
             writeln!(anstream::stderr(), "{}", inert::escaped(notice))?;
         }
         let warnings = match self.diagnostics.len() {

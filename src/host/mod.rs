@@ -3,6 +3,7 @@
 mod claude;
 mod event;
 mod json_document;
+mod permissions;
 mod setup;
 mod wiring;
 
@@ -13,6 +14,7 @@ use crate::catalog::Survey;
 use crate::environment::Environment;
 pub use event::{Beginning, Event, Occasion, Reply, Use, is_request};
 use json_document::JsonDocument;
+pub use permissions::ReadPermissions;
 pub use setup::{Edit, Scope, Setup};
 pub use wiring::{Handler, Registered, Requirement, Wiring};
 
@@ -55,6 +57,11 @@ pub trait Adapter {
     fn render(&self, occasion: &Occasion, reply: &Reply) -> String;
 
     fn tools(&self) -> Tools;
+
+    /// `None` where skillcue knows no rule for reading outside the project.
+    fn read_permissions(&self) -> Option<&'static dyn ReadPermissions> {
+        None
+    }
 
     /// The edit that makes the host run skillcue. Nothing is written yet.
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit>;

@@ -63,8 +63,16 @@ impl Library {
         library
     }
 
-    /// If not, the host asks before it reads a skill, unless a permission rule allows it.
-    pub fn is_in_project(&self, environment: &Environment) -> bool {
+    /// The permission rule for want of which the host asks before it reads each skill.
+    pub fn missing_rule(&self, environment: &Environment) -> Option<String> {
+        let permissions = environment.host.read_permissions()?;
+        let is_fine = self.fault.is_some()
+            || self.is_in_project(environment)
+            || permissions.is_allowed(environment, &self.root);
+        (!is_fine).then(|| permissions.rule(&self.root))
+    }
+
+    fn is_in_project(&self, environment: &Environment) -> bool {
         self.root.starts_with(real(&environment.project))
     }
 

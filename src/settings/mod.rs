@@ -152,10 +152,14 @@ impl Written {
         Diagnostic::new(&self.path, message).at_line(self.line)
     }
 
-    /// Whether the text is this name, or its start and then `*`.
     pub fn covers(&self, name: &str) -> bool {
-        self.text.strip_suffix('*').map_or(self.text == name, |start| name.starts_with(start))
+        covers(&self.text, name)
     }
+}
+
+/// Whether the text is this name, or its start and then `*`.
+pub fn covers(text: &str, name: &str) -> bool {
+    text.strip_suffix('*').map_or(text == name, |start| name.starts_with(start))
 }
 
 /// A key reads the same in any letter case, and with `-` for `_`.

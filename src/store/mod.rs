@@ -19,6 +19,7 @@ mod switches;
 mod view;
 
 use crate::environment::Environment;
+use crate::host::Host;
 pub use build::{Progress, Silent, rebuild, update};
 pub use error::Error;
 pub use index::Index;
@@ -41,6 +42,16 @@ pub fn refresh(environment: &Environment, progress: &dyn Progress) -> Result<Ind
         Ok(index) if index.is_current() => Ok(index),
         _ => update(environment, progress),
     }
+}
+
+/// Like [`refresh`], for a change that conversations in other projects and hosts must see at once.
+pub fn refresh_all(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
+    let index = refresh(environment, progress)?;
+    let in_host = |host| Environment::new(host, environment.project.clone()).ok();
+    for project in Host::ALL.into_iter().filter_map(in_host).flat_map(|it| known_projects(&it)) {
+        refresh(&project.environment, &Silent)?;
+    }
+    Ok(index)
 }
 
 /// Removes the state of vanished projects and old conversations. Every build does so too.

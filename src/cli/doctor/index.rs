@@ -5,6 +5,7 @@ use std::io::Write;
 use super::Finding;
 use crate::cli::terminal::{IndexingBar, ago, counted};
 use crate::environment::Environment;
+use crate::settings;
 use crate::store::{self, Index};
 use crate::toolbox::{Gravity, Resolution};
 
@@ -51,9 +52,12 @@ pub fn soundness(environment: &Environment) -> Vec<Finding> {
 }
 
 pub fn skipped_files(environment: &Environment) -> Vec<Finding> {
-    let Ok(diagnostics) = Index::open(environment).and_then(|index| index.diagnostics()) else {
+    let Ok(mut diagnostics) = Index::open(environment).and_then(|index| index.diagnostics()) else {
         return Vec::new();
     };
+    // Those have a check of their own.
+    let faults = settings::load(environment).faults;
+    diagnostics.retain(|it| !faults.contains(it));
     let shown = diagnostics.iter().take(MAX_FILES_SHOWN);
     let mut findings: Vec<_> =
         shown.map(|it| Finding::warning(it, "mend or remove the file")).collect();

@@ -6,6 +6,7 @@ mod host;
 mod index;
 mod live;
 mod process;
+mod settings;
 
 use std::io::{self, Write};
 
@@ -27,6 +28,8 @@ const CHECKS: &[(&str, Check)] = &[
     ("state", index::state_directory),
     ("index", index::soundness),
     ("files", index::skipped_files),
+    ("settings", settings::files),
+    ("libraries", settings::libraries),
     ("toolbox", index::toolbox),
     ("last error", live::last_error),
     ("round trip", live::round_trip),

@@ -1,6 +1,7 @@
 //! Claude Code.
 
 mod hooks;
+mod permissions;
 mod survey;
 mod uses;
 mod wire;
@@ -11,7 +12,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::{
-    Adapter, Edit, Event, JsonDocument, Occasion, Reply, Requirement, Setup, Tools, Wiring,
+    Adapter, Edit, Event, JsonDocument, Occasion, ReadPermissions, Reply, Requirement, Setup,
+    Tools, Wiring,
 };
 use crate::catalog::Survey;
 use crate::environment::{Environment, path_variable};
@@ -62,6 +64,10 @@ impl Adapter for Claude {
     /// The first release that runs a hook with `args`, and without a shell.
     fn requirement(&self) -> Option<Requirement> {
         Some(Requirement { program: "claude", oldest: [2, 1, 139] })
+    }
+
+    fn read_permissions(&self) -> Option<&'static dyn ReadPermissions> {
+        Some(&permissions::Permissions)
     }
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {

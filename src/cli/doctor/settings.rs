@@ -1,0 +1,28 @@
+//! `skillcue.toml`, and the libraries that it adds.
+
+use super::Finding;
+use crate::environment::Environment;
+use crate::{library, settings};
+
+pub fn files(environment: &Environment) -> Vec<Finding> {
+    let faults = settings::load(environment).faults.into_iter();
+    faults
+        .map(|it| Finding::problem(it, "mend the file; until then all of it is ignored"))
+        .collect()
+}
+
+/// `--fix` leaves this alone: only the user widens a permission.
+pub fn libraries(environment: &Environment) -> Vec<Finding> {
+    let libraries = library::all(environment, &settings::load(environment).settings);
+    let finding = |library: &library::Library| {
+        let (root, host) = (library.root.display(), environment.host.product());
+        match library.missing_rule(environment) {
+            None => Finding::ok(format!("{host} can read {root}")),
+            Some(rule) => Finding::warning(
+                format!("the rule {rule} is missing, so {host} asks before it reads each skill"),
+                format!("run skillcue library add --allow-read '{root}'"),
+            ),
+        }
+    };
+    libraries.iter().filter(|library| library.fault.is_none()).map(finding).collect()
+}

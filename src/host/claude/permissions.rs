@@ -1,0 +1,100 @@
+//! The permission rule that lets Claude Code read a folder outside the project without asking.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::hooks::settings_path;
+use crate::diagnostic::Diagnostic;
+use crate::environment::Environment;
+use crate::host::json_document::{JsonDocument, Step};
+use crate::host::{ReadPermissions, Scope};
+
+const PERMISSIONS: Step = Step::Key("permissions");
+const ALLOW: Step = Step::Key("allow");
+
+pub struct Permissions;
+
+impl ReadPermissions for Permissions {
+    /// With one leading slash, the path would start at the settings file.
+    fn rule(&self, folder: &Path) -> String {
+        format!("Read(/{}/**)", pattern(folder))
+    }
+
+    fn is_allowed(&self, environment: &Environment, folder: &Path) -> bool {
+        let mut rules = vec!["Read".to_owned()];
+        for parent in folder.ancestors() {
+            rules.push(self.rule(parent));
+            let within_home = environment.home.as_ref().and_then(|it| parent.strip_prefix(it).ok());
+            rules.extend(
+                within_home
+                    .map(|rest| format!("Read(~{}/**)", pattern(&Path::new("/").join(rest)))),
+            );
+        }
+        [Scope::User, Scope::Project, Scope::Local].into_iter().any(|scope| {
+            JsonDocument::open(&settings_path(environment, scope)).is_ok_and(|settings| {
+                listed(&settings, "allow").any(|rule| rules.iter().any(|known| known == rule))
+                    || listed(&settings, "additionalDirectories")
+                        .any(|added| Path::new(added).is_absolute() && folder.starts_with(added))
+            })
+        })
+    }
+
+    fn allow(&self, environment: &Environment, folder: &Path) -> Result<PathBuf, Diagnostic> {
+        let path = settings_path(environment, Scope::User);
+        let mut settings = JsonDocument::open(&path)?;
+        let (rule, root) = (json!(self.rule(folder)), settings.value());
+        match (&root["permissions"], &root["permissions"]["allow"]) {
+            (Value::Null, _) if root.is_object() => {
+                settings.set(&[], "permissions", &json!({ "allow": [rule] }));
+            }
+            (Value::Object(_), Value::Null) => {
+                settings.set(&[PERMISSIONS], "allow", &json!([rule]))
+            }
+            (_, Value::Array(rules)) if rules.contains(&rule) => return Ok(path),
+            (_, Value::Array(_)) => settings.push(&[PERMISSIONS, ALLOW], &rule),
+            _ => return Err(Diagnostic::new(&path, "permissions.allow must be a list")),
+        }
+        settings.save(&path).map(|()| path)
+    }
+
+    /// Takes along the list and the object, if they held nothing else.
+    fn withdraw(
+        &self,
+        environment: &Environment,
+        folder: &Path,
+    ) -> Result<Option<PathBuf>, Diagnostic> {
+        let path = settings_path(environment, Scope::User);
+        let mut settings = JsonDocument::open(&path)?;
+        let rule = self.rule(folder);
+        while let Value::Object(permissions) = &settings.value()["permissions"]
+            && let Some(Value::Array(rules)) = permissions.get("allow")
+            && let Some(at) = rules.iter().position(|known| *known == rule)
+        {
+            let depth = match (permissions.len(), rules.len()) {
+                (1, 1) => 1,
+                (_, 1) => 2,
+                _ => 3,
+            };
+            settings.remove(&[PERMISSIONS, ALLOW, Step::Index(at)][..depth]);
+        }
+        settings.is_changed().then(|| settings.save(&path).map(|()| path)).transpose()
+    }
+}
+
+fn listed<'a>(settings: &'a JsonDocument, key: &str) -> impl Iterator<Item = &'a str> {
+    settings.value()["permissions"][key].as_array().into_iter().flatten().filter_map(Value::as_str)
+}
+
+/// An absolute path as a gitignore pattern, with no slash at its end. `C:\x` is `/c/x`.
+fn pattern(folder: &Path) -> String {
+    let mut text = folder.to_string_lossy().into_owned();
+    if cfg!(windows) {
+        text = text.trim_start_matches(r"\\?\").replace('\\', "/");
+        if let Some((drive, rest)) = text.split_once(':') {
+            text = format!("/{}{rest}", drive.to_lowercase());
+        }
+    }
+    let escaped = |c| r"[]*?\".contains(c).then_some('\\').into_iter().chain([c]);
+    text.trim_end_matches('/').chars().flat_map(escaped).collect()
+}
