@@ -1,6 +1,6 @@
-"""A scratch home and project in which skillcue and the real Claude Code both run.
+"""A scratch home and project in which skillcue and a real host both run.
 
-`SKILLCUE_BIN` and `CLAUDE_BIN` name the two executables; `.ci/run` sets them.
+`SKILLCUE_BIN`, `CLAUDE_BIN` and the like name the executables; `.ci/run` sets them.
 """
 
 from __future__ import annotations
@@ -17,10 +17,12 @@ from pathlib import Path
 from typing import Any
 
 import claude_host
-from claude_host import Json
+import runner
+from mock_api import URL, Json
 
 # The model's tool ("skill" or "agent"), and the name that it takes.
 Name = tuple[str, str]
+Script = Sequence[Json | list[Json]]
 
 
 def executable(variable: str) -> Path:
@@ -62,7 +64,7 @@ class Conversation:
         return {(tool, given[key]) for given in inputs for tool, key in keys if key in given}
 
 
-class HostTest(unittest.TestCase):
+class ScratchTest(unittest.TestCase):
     """Paths are relative to a scratch folder that holds `home/` and the git repository `app/`."""
 
     maxDiff = None
@@ -97,7 +99,7 @@ class HostTest(unittest.TestCase):
     def execute(self, command: Sequence[str | Path], home: Path | None = None) -> str:
         """Run a command with nothing inherited from the real environment."""
         env = {
-            "PATH": claude_host.SYSTEM_PATH,
+            "PATH": runner.SYSTEM_PATH,
             "HOME": str(home or self.home),
             "CLAUDE_CONFIG_DIR": str(self.config),
             "SKILLCUE_MANAGED_DIR": str(self.root / "managed"),
@@ -114,23 +116,48 @@ class HostTest(unittest.TestCase):
     def skillcue_json(self, *arguments: str) -> Any:
         return json.loads(self.skillcue(*arguments, "--json"))
 
-    def claude(self, *arguments: str) -> str:
-        """Run one of the host's own commands, such as `plugin install`."""
-        return self._host("--", *arguments)
+    def isolated(
+        self, command: Sequence[str | Path], env: dict[str, str], *options: str | Path
+    ) -> str:
+        """Run a host's CLI with no network but the mock API."""
+        start: list[str | Path] = [sys.executable, runner.__file__, *options]
+        start += ["--home", self.home, "--cwd", self.cwd]
+        start += [f"--env={name}={value}" for name, value in env.items()]
+        # The runner refuses a home that is its own, so it gets another.
+        return self.execute([*start, "--", *command], home=self.root)
 
-    def converse(self, prompt: str, script: Sequence[Json | list[Json]] = ()) -> Conversation:
-        """Send one prompt, to a model that replies with `script`."""
+    def record(
+        self, command: Sequence[str | Path], env: dict[str, str], prompt: str, script: Script
+    ) -> list[Json]:
+        """The turns that the host sends to a model which replies with `script`."""
         replies = self.write("script.json", json.dumps(script))
         recording = self.root / "requests.jsonl"
-        self._host(f"--prompt={prompt}", "--script", replies, "--out", recording)
+        # The prompt goes on stdin: any length, any first character.
+        self.isolated(command, env, f"--stdin={prompt}", "--script", replies, "--out", recording)
         with recording.open(encoding="utf-8") as lines:
             bodies = [json.loads(line)["body"] for line in lines]
-        listed = {(tool, name) for tool, name, _ in claude_host.listed_names(recording)}
-        return Conversation([body for body in bodies if body.get("tools")], listed)
+        return [body for body in bodies if body.get("tools")]
 
-    def _host(self, *arguments: str | Path) -> str:
-        command: list[str | Path] = [sys.executable, claude_host.__file__]
-        command += ["--claude", executable("CLAUDE_BIN"), "--home", self.home, "--cwd", self.cwd]
-        command += ["--env", f"CLAUDE_CONFIG_DIR={self.config}"]
-        # The runner refuses a home that is its own, so it gets another.
-        return self.execute([*command, *arguments], home=self.root)
+
+class HostTest(ScratchTest):
+    """With Claude Code as the host."""
+
+    def claude(self, *arguments: str) -> str:
+        """Run one of the host's own commands, such as `plugin install`."""
+        return self.isolated([executable("CLAUDE_BIN"), *arguments], self.variables())
+
+    def converse(self, prompt: str, script: Script = (), *arguments: str) -> Conversation:
+        """Send one prompt, to a model that replies with `script`."""
+        command: list[str | Path] = [executable("CLAUDE_BIN"), "--print", *arguments]
+        turns = self.record(command, self.variables(), prompt, script)
+        return Conversation(turns, set(claude_host.listed_names(turns[0] if turns else {})))
+
+    def variables(self) -> dict[str, str]:
+        return {
+            "CLAUDE_CONFIG_DIR": str(self.config),
+            "CLAUDE_CODE_TMPDIR": str(self.home / ".tmp"),
+            "ANTHROPIC_API_KEY": "dummy",
+            "ANTHROPIC_BASE_URL": URL,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_AUTOUPDATER": "1",
+        }

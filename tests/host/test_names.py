@@ -2,7 +2,7 @@
 
 import json
 
-from claude_host import Json
+from mock_api import Json
 from harness import HostTest, Name, call
 
 USER = "home/.claude"
