@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::frontmatter::{self, Frontmatter};
-use super::{ElementFile, Kind, Naming, Source, is_safe_name};
+use super::{ElementFile, Kind, Naming, Source, StandardNaming, is_safe_name};
 use crate::diagnostic::Diagnostic;
 use crate::files::read_text;
 use crate::inert;
@@ -117,7 +117,21 @@ fn names(file: &ElementFile, header: &Frontmatter) -> Result<(String, Vec<String
         Naming::Frontmatter { prefix, fallback } => {
             format!("{prefix}{}", declared.as_ref().unwrap_or(fallback))
         }
-        Naming::FrontmatterOnly => required_name(file, header)?,
+        Naming::FrontmatterOnly => match required_name(file, header, None)? {
+            name if name.contains(':') => {
+                let message = "the name has a colon, which only plugins may use";
+                return Err(field_problem(file, header, "name", message));
+            }
+            name => name,
+        },
+        Naming::Standard(StandardNaming { prefix, fallback, dashed, max_chars }) => {
+            let name = required_name(file, header, fallback.as_deref())?;
+            if let Some(max) = max_chars.filter(|&max| name.chars().count() > max) {
+                let message = format!("the name is over the host's limit of {max} characters");
+                return Err(field_problem(file, header, "name", &message));
+            }
+            format!("{prefix}{}", name.replace(|c| dashed.contains(c), "-"))
+        }
     };
     if !is_safe_name(&name) {
         let name = inert::line(&inert::escaped(&name), MAX_FALLBACK_CHARS);
@@ -127,21 +141,24 @@ fn names(file: &ElementFile, header: &Frontmatter) -> Result<(String, Vec<String
     Ok((name, aliases))
 }
 
-fn required_name(file: &ElementFile, header: &Frontmatter) -> Result<String, Diagnostic> {
+/// The name of a file that the host loads only with a description.
+fn required_name(
+    file: &ElementFile,
+    header: &Frontmatter,
+    fallback: Option<&str>,
+) -> Result<String, Diagnostic> {
     if let Some(fault) = header.fault.as_ref().filter(|_| header.is_dropped()) {
         return Err(Diagnostic::new(&file.path, &fault.cause).at_line(fault.line));
     }
-    let problem = |key, message: String| {
-        Diagnostic::new(&file.path, message).at_line(header.line_of(key).unwrap_or(1))
-    };
-    let required =
-        |key| header.text(key).ok_or_else(|| problem(key, format!("the {key} is missing")));
-    let name = required("name")?;
-    required("description")?;
-    if name.contains(':') {
-        return Err(problem("name", "the name has a colon, which only plugins may use".into()));
-    }
+    let missing = |key| field_problem(file, header, key, &format!("the {key} is missing"));
+    let name =
+        header.text("name").or(fallback.map(str::to_owned)).ok_or_else(|| missing("name"))?;
+    header.text("description").ok_or_else(|| missing("description"))?;
     Ok(name)
+}
+
+fn field_problem(file: &ElementFile, header: &Frontmatter, key: &str, message: &str) -> Diagnostic {
+    Diagnostic::new(&file.path, message).at_line(header.line_of(key).unwrap_or(1))
 }
 
 /// What is wrong with a file that loads all the same.
@@ -162,10 +179,11 @@ fn first_line(body: &str) -> String {
     inert::line(lines.find(|line| !line.is_empty()).unwrap_or_default(), MAX_FALLBACK_CHARS)
 }
 
-/// The host honours `paths` only in rules and in skills outside plugins, and `**` gates nothing.
+/// Claude Code honours `paths` only in rules and in skills outside plugins, and `**` gates nothing.
 fn gating_paths(file: &ElementFile, header: &Frontmatter) -> Vec<String> {
-    let is_honoured =
-        matches!(file.kind, Kind::Skill | Kind::Rule) && !matches!(file.source, Source::Plugin(_));
+    let is_honoured = matches!(file.kind, Kind::Skill | Kind::Rule)
+        && !matches!(file.source, Source::Plugin(_))
+        && !matches!(file.naming, Naming::Standard(_));
     let gates = |paths: &Vec<String>| is_honoured && paths.iter().any(|path| path != "**");
     header.list("paths").filter(gates).unwrap_or_default()
 }

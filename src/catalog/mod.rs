@@ -16,6 +16,6 @@ mod survey;
 pub use element::{Access, Element, Kind, Source};
 pub use facts::{Facts, MAX_FILE_BYTES, Parsed, parse, parse_text};
 pub use name::is_safe_name;
-pub use policy::{Denial, NamePattern, Override, Policy};
+pub use policy::{Denial, NamePattern, Override, Policy, matches_wildcards};
 pub use resolve::{Resolved, resolve};
-pub use survey::{ElementFile, Naming, Plugin, Survey};
+pub use survey::{ElementFile, Naming, Plugin, StandardNaming, Survey};

@@ -89,6 +89,9 @@ fn access(name: &str, file: &ElementFile, facts: &Facts, policy: &Policy) -> Acc
     if let Some(denial) = denials.find(|denial| names().any(|name| denial.pattern.matches(name))) {
         return Access::Withheld(format!("denied by the rule {}", denial.rule));
     }
+    if let Some(access) = policy.by_path.get(&file.path) {
+        return access.clone();
+    }
     if kind == Kind::Agent {
         return Access::Model;
     }

@@ -53,6 +53,20 @@ pub enum Naming {
     Frontmatter { prefix: String, fallback: String },
     /// The frontmatter's `name`. The host skips a file that lacks it or a description.
     FrontmatterOnly,
+    /// As in the Agent Skills standard. The host skips a file that lacks a description.
+    Standard(StandardNaming),
+}
+
+/// The frontmatter's `name`, with each host's own twist.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct StandardNaming {
+    pub prefix: String,
+    /// Without one, the host skips a file that has no `name`.
+    pub fallback: Option<String>,
+    /// The characters that the host turns into `-`.
+    pub dashed: &'static str,
+    /// The host skips a file with a longer name.
+    pub max_chars: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

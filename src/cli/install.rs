@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::terminal::WARNING;
 use super::{BadInput, Globals, Outcome, reindex};
-use crate::host::{Scope, Setup};
+use crate::host::{Host, Scope, Setup};
 use crate::inert;
 
 /// What project settings run. Teammates share them, and each has skillcue somewhere else.
@@ -15,7 +15,7 @@ const BARE_COMMAND: &str = "skillcue";
 /// Add the hooks to the host's settings, and build the index
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  skillcue install\n  skillcue install --scope project --dry-run"
+    after_help = "Examples:\n  skillcue install\n  skillcue install --scope project --dry-run\n  skillcue install --host codex"
 )]
 pub struct Install {
     #[command(flatten)]
@@ -51,19 +51,29 @@ impl Install {
         };
         let mut out = anstream::stdout();
         writeln!(out, "{verb} in {}", shown(&edit.path))?;
+        let flag = match environment.host {
+            Host::Claude => String::new(),
+            host => format!(" --host {}", host.id()),
+        };
+        let width = edit.events.iter().map(|event| event.len()).max().unwrap_or_default();
         for event in &edit.events {
-            writeln!(out, "  {event:<18}{} hook", inert::escaped(&command))?;
+            writeln!(out, "  {event:<width$}  {} hook{flag}", inert::escaped(&command))?;
         }
-        for warning in warnings(&command).chain(edit.warnings) {
+        let switched_off = environment
+            .host
+            .wiring(&environment)
+            .switched_off
+            .map(|(path, setting)| format!("{} has {setting}, so no hook runs", shown(&path)));
+        for warning in warnings(&command).map(str::to_owned).chain(switched_off) {
             writeln!(anstream::stderr(), "{WARNING}warning:{WARNING:#} {warning}")?;
         }
         if !target.dry_run {
             reindex::build_and_report(&environment)?;
-            writeln!(
-                out,
-                "suggestions start with your next {} conversation",
-                environment.host.product()
-            )?;
+            let product = environment.host.product();
+            match edit.next_step {
+                Some(step) => writeln!(out, "{step}")?,
+                None => writeln!(out, "suggestions start with your next {product} conversation")?,
+            }
         }
         Ok(Outcome::Fine)
     }

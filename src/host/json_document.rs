@@ -10,6 +10,7 @@ use serde_json::ser::PrettyFormatter;
 use serde_json::value::RawValue;
 use serde_json::{Serializer, Value};
 
+use super::json_comments::without_comments;
 use crate::diagnostic::Diagnostic;
 use crate::files;
 
@@ -20,12 +21,20 @@ const DEFAULT_INDENT: &str = "  ";
 
 /// An edit at a path that does not exist changes nothing.
 pub struct JsonDocument {
+    source: String,
+    /// The source with its comments blanked. An offset means the same in both.
     text: String,
     value: Value,
     has_bom: bool,
     /// One level of the file's indentation. Absent if the file is all on one line.
     indent: Option<String>,
     is_changed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Plain,
+    WithComments,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +54,10 @@ struct Child {
 impl JsonDocument {
     /// A missing or blank file is an empty object.
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        Self::open_as(path, Syntax::Plain)
+    }
+
+    pub fn open_as(path: &Path, syntax: Syntax) -> Result<Self, Diagnostic> {
         let bytes = files::read_optional_bytes(path, MAX_BYTES)?.unwrap_or_default();
         let text = match bytes[..] {
             // Windows PowerShell saves UTF-16. It is written back as UTF-8, as hosts expect.
@@ -53,29 +66,43 @@ impl JsonDocument {
                 .map_err(|error| Diagnostic::new(path, format!("not valid UTF-8: {error}")))?,
         };
         let has_bom = text.starts_with(BOM);
-        let text = text.trim_start_matches(BOM);
-        let text = if text.trim().is_empty() { "{}\n" } else { text };
-        let value: Value = serde_json::from_str(text).map_err(|error| {
+        let mut source = text.trim_start_matches(BOM).to_owned();
+        if source.trim().is_empty() {
+            source = "{}\n".into();
+        }
+        let text = if syntax == Syntax::Plain { source.clone() } else { without_comments(&source) };
+        let value: Value = serde_json::from_str(&text).map_err(|error| {
             Diagnostic::new(path, format!("not valid JSON: {error}")).at_line(error.line() as u32)
         })?;
         let is_empty = value.as_object().is_some_and(|object| object.is_empty());
         let second_line = text.trim().lines().skip(1).find(|line| !line.trim().is_empty());
         let indent = if is_empty { Some(DEFAULT_INDENT) } else { second_line.map(indentation) };
         let indent = indent.map(str::to_owned);
-        Ok(Self { text: text.to_owned(), value, has_bom, indent, is_changed: false })
+        Ok(Self { source, text, value, has_bom, indent, is_changed: false })
     }
 
     pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
-        let bom = if self.has_bom { BOM } else { "" };
-        files::replace_user_file(path, [bom, &self.text].concat().as_bytes())
+        files::replace_user_file(path, self.contents().as_bytes())
+    }
+
+    pub fn contents(&self) -> String {
+        [if self.has_bom { BOM } else { "" }, &self.source].concat()
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.is_changed
     }
 
     pub fn value(&self) -> &Value {
         &self.value
     }
 
-    pub fn is_changed(&self) -> bool {
-        self.is_changed
+    /// How much comment lies within a value, or between it and its key.
+    pub fn comment_bytes(&self, path: &[Step]) -> usize {
+        let Some((_, children, at)) = self.place(path) else { return 0 };
+        let range = children[at].start..children[at].value.end;
+        let pairs = self.source[range.clone()].bytes().zip(self.text[range].bytes());
+        pairs.filter(|(source, blanked)| source != blanked).count()
     }
 
     /// Gives a key of the object a value. A new key goes last.
@@ -85,7 +112,7 @@ impl JsonDocument {
         };
         if !serde_json::from_str::<Value>(&self.text[old.clone()]).is_ok_and(|old| old == *value) {
             let text = self.render(value, self.margin_at(old.start));
-            self.splice(old, &text);
+            self.splice(&[(old, &text)]);
         }
     }
 
@@ -93,17 +120,39 @@ impl JsonDocument {
         self.append(list, None, item);
     }
 
+    /// Comments beside the value stay.
     pub fn remove(&mut self, path: &[Step]) {
-        let Some((step, parent)) = path.split_last() else { return };
-        let Some(parent) = self.span(parent) else { return };
+        let Some((parent, children, at)) = self.place(path) else { return };
+        let Child { start, value, .. } = &children[at];
+        let comma_after = |end: usize| end + self.text[end..].find(',').unwrap_or_default();
+        let inside = parent.start + 1..parent.end - 1;
+        if at + 1 < children.len() {
+            let comma = comma_after(value.end);
+            let end = self.source.len() - self.source[comma + 1..].trim_start().len();
+            let between = self.source[value.end..comma].trim_start().len();
+            self.cut(&[*start..comma - between, comma..end]);
+        } else if self.source[inside.clone()].trim().len() == value.end - start {
+            self.cut(&[inside]);
+        } else {
+            let before = self.source[..*start].trim_end().len();
+            // Taking the line break after a `//` comment would pull what follows into it.
+            let ends_line =
+                self.text[value.end..].lines().next().is_none_or(|it| it.trim().is_empty());
+            let follows_comment = self.text[..before].ends_with(' ');
+            let from = if follows_comment && !ends_line { *start } else { before };
+            let comma = at.checked_sub(1).map(|previous| comma_after(children[previous].value.end));
+            let ranges = comma.map(|comma| comma..comma + 1).into_iter();
+            self.cut(&ranges.chain(Some(from..value.end)).collect::<Vec<_>>());
+        }
+    }
+
+    /// The container of a value, its children, and which of them the value is.
+    fn place(&self, path: &[Step]) -> Option<(Range<usize>, Vec<Child>, usize)> {
+        let (step, parent) = path.split_last()?;
+        let parent = self.span(parent)?;
         let children = self.children(&parent);
-        let Some(at) = position(&children, *step) else { return };
-        let doomed = match (at.checked_sub(1), children.get(at + 1)) {
-            (Some(previous), _) => children[previous].value.end..children[at].value.end,
-            (None, Some(next)) => children[at].start..next.start,
-            (None, None) => parent.start + 1..parent.end - 1,
-        };
-        self.splice(doomed, "");
+        let at = position(&children, *step)?;
+        Some((parent, children, at))
     }
 
     fn append(&mut self, container: &[Step], key: Option<&str>, value: &Value) {
@@ -113,15 +162,26 @@ impl JsonDocument {
         let colon = if self.indent.is_some() { ": " } else { ":" };
         let label = key.map(|key| format!("{}{colon}", Value::from(key))).unwrap_or_default();
         let entry = [self.line_break(&inner), label, self.render(value, &inner)].concat();
-        let (place, text) = match self.children(&container).last() {
-            Some(last) => (last.value.end..last.value.end, format!(",{entry}")),
-            None => (container.start + 1..container.end - 1, entry + &self.line_break(outer)),
-        };
-        self.splice(place, &text);
+        let inside = container.start + 1..container.end - 1;
+        // The entry goes after any comment, which belongs to what is there already.
+        let end = inside.start + self.source[inside.clone()].trim_end().len();
+        match self.children(&container).last().map(|last| last.value.end) {
+            Some(last) => self.splice(&[(last..last, ","), (end..end, &entry)]),
+            None if end > inside.start => self.splice(&[(end..end, &entry)]),
+            None => self.splice(&[(inside, &(entry + &self.line_break(outer)))]),
+        }
     }
 
-    fn splice(&mut self, range: Range<usize>, text: &str) {
-        self.text.replace_range(range, text);
+    fn cut(&mut self, ranges: &[Range<usize>]) {
+        self.splice(&ranges.iter().map(|range| (range.clone(), "")).collect::<Vec<_>>());
+    }
+
+    /// The ranges are in order, and do not overlap.
+    fn splice(&mut self, edits: &[(Range<usize>, &str)]) {
+        for (range, text) in edits.iter().rev() {
+            self.source.replace_range(range.clone(), text);
+            self.text.replace_range(range.clone(), text);
+        }
         self.value = serde_json::from_str(&self.text).expect("an edit swaps whole JSON values");
         self.is_changed = true;
     }
@@ -145,7 +205,7 @@ impl JsonDocument {
 
     /// The indentation of the line that holds the offset.
     fn margin_at(&self, offset: usize) -> &str {
-        indentation(self.text[..offset].rsplit('\n').next().unwrap_or_default())
+        indentation(self.source[..offset].rsplit('\n').next().unwrap_or_default())
     }
 
     fn span(&self, path: &[Step]) -> Option<Range<usize>> {

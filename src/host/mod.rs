@@ -1,29 +1,45 @@
 //! One module a host, each behind [`Adapter`]. Nothing outside this folder knows their formats.
 
 mod claude;
+mod codex;
+mod command_line;
 mod event;
+mod gemini;
+mod hook_json;
+mod hook_table;
+mod json_comments;
 mod json_document;
+mod opencode;
 mod permissions;
+mod scanner;
 mod setup;
+mod skill_tree;
 mod wiring;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::catalog::Survey;
 use crate::environment::Environment;
 pub use event::{Beginning, Event, Occasion, Reply, Use, is_request};
-use json_document::JsonDocument;
 pub use permissions::ReadPermissions;
 pub use setup::{Edit, Scope, Setup};
 pub use wiring::{Handler, Registered, Requirement, Wiring};
 
 /// A coding agent. It dereferences to its [`Adapter`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum Host {
     /// Claude Code
     #[default]
     Claude,
+    /// Codex CLI
+    Codex,
+    /// Gemini CLI
+    Gemini,
+    /// opencode
+    Opencode,
 }
 
 /// All that differs from one host to the next.
@@ -40,6 +56,11 @@ pub trait Adapter {
     /// Where the host was launched, if it tells its hooks apart from the event.
     fn launch_dir(&self) -> Option<PathBuf> {
         None
+    }
+
+    /// The environment variables that bear on a survey, beyond those behind `config_dir`.
+    fn variables(&self) -> &'static [&'static str] {
+        &[]
     }
 
     /// Walks folders and reads settings, but opens no element's Markdown file.
@@ -69,10 +90,8 @@ pub trait Adapter {
     /// The edit that takes out skillcue and nothing else. Nothing is written yet.
     fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit>;
 
-    /// Where skillcue is registered now. `None` if that cannot be told.
-    fn wiring(&self, _environment: &Environment) -> Option<Wiring> {
-        None
-    }
+    /// Where skillcue is registered now.
+    fn wiring(&self, environment: &Environment) -> Wiring;
 
     fn requirement(&self) -> Option<Requirement> {
         None
@@ -95,7 +114,7 @@ pub struct Tools {
 }
 
 impl Host {
-    pub const ALL: [Self; 1] = [Self::Claude];
+    pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Gemini, Self::Opencode];
 
     pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|host| host.id() == id)
@@ -108,6 +127,9 @@ impl Deref for Host {
     fn deref(&self) -> &Self::Target {
         match self {
             Self::Claude => &claude::Claude,
+            Self::Codex => &codex::Codex,
+            Self::Gemini => &gemini::Gemini,
+            Self::Opencode => &opencode::Opencode,
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::JsonDocument;
+use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
+use crate::files;
 
 /// Which of a host's settings files holds the hooks.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -13,8 +14,13 @@ pub enum Scope {
     User,
     /// This project, for everyone who works on it
     Project,
-    /// This project, for you alone
+    /// This project, for you alone (Claude Code only)
     Local,
+}
+
+impl Scope {
+    /// Those that every host has.
+    pub const SHARED: [Self; 2] = [Self::User, Self::Project];
 }
 
 pub struct Setup<'a> {
@@ -24,21 +30,50 @@ pub struct Setup<'a> {
     pub program: &'a str,
 }
 
-/// A change to one file, not yet written.
+impl Setup<'_> {
+    /// The scope, for a host that keeps no private settings in a project.
+    pub(super) fn shared_scope(&self) -> anyhow::Result<Scope> {
+        let product = self.environment.host.product();
+        anyhow::ensure!(
+            Scope::SHARED.contains(&self.scope),
+            "{product} has no local settings; use --scope user or --scope project"
+        );
+        Ok(self.scope)
+    }
+}
+
+/// A change to one file, not yet made.
 pub struct Edit {
     pub path: PathBuf,
-    pub(super) settings: JsonDocument,
+    pub(super) change: Change,
     /// The host's names for the events that run skillcue after the edit.
     pub events: Vec<&'static str>,
-    pub warnings: Vec<&'static str>,
+    /// What the user still has to do in the host.
+    pub next_step: Option<&'static str>,
+}
+
+pub(super) enum Change {
+    None,
+    Write(String),
+    Remove,
 }
 
 impl Edit {
+    pub(super) fn new(path: PathBuf, change: Change) -> Self {
+        Self { path, change, events: Vec::new(), next_step: None }
+    }
+
     pub fn changes_anything(&self) -> bool {
-        self.settings.is_changed()
+        !matches!(self.change, Change::None)
     }
 
     pub fn apply(&self) -> anyhow::Result<()> {
-        Ok(self.settings.save(&self.path)?)
+        match &self.change {
+            Change::None => {}
+            Change::Write(text) => files::replace_user_file(&self.path, text.as_bytes())?,
+            Change::Remove => std::fs::remove_file(&self.path)
+                .map_err(|error| Diagnostic::new(&self.path, format!("cannot remove: {error}")))?,
+        }
+        Ok(())
     }
 }

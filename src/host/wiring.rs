@@ -12,8 +12,8 @@ pub struct Wiring {
     /// The files that run it, the widest scope first.
     pub places: Vec<Registered>,
     pub unreadable: Vec<Diagnostic>,
-    /// The settings file that turns every hook off.
-    pub switched_off_in: Option<PathBuf>,
+    /// The settings file that turns every hook off, and the setting.
+    pub switched_off: Option<(PathBuf, &'static str)>,
 }
 
 pub struct Registered {

@@ -76,7 +76,7 @@ fn build(
         admission: Admission::new(&elements, &survey.folders),
         switches,
         project: &environment.project,
-        freshness: Freshness::new(stamps.chain(tuned.watched), survey.excerpts),
+        freshness: Freshness::new(environment.host, stamps.chain(tuned.watched), survey.excerpts),
         head: Head { edition: view::edition(), shelves, stack: toolbox.stack },
         cues: toolbox.cues,
         tuning: tuned.tuning,

@@ -8,6 +8,7 @@ use std::thread;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{Excerpt, Stamp};
+use crate::host::Host;
 use crate::toolbox;
 
 /// Enough paths to pay for opening their folder, and few enough to share out evenly.
@@ -20,6 +21,7 @@ const SEPARATOR: &str = "\0";
 /// What the view was made from. It holds for as long as these are unchanged.
 #[derive(Serialize, Deserialize)]
 pub struct Freshness {
+    host: Host,
     variables: Variables,
     excerpts: Vec<Excerpt>,
     batches: Vec<Batch>,
@@ -35,7 +37,11 @@ struct Batch {
 }
 
 impl Freshness {
-    pub fn new(stamps: impl IntoIterator<Item = (PathBuf, Stamp)>, excerpts: Vec<Excerpt>) -> Self {
+    pub fn new(
+        host: Host,
+        stamps: impl IntoIterator<Item = (PathBuf, Stamp)>,
+        excerpts: Vec<Excerpt>,
+    ) -> Self {
         // The index stores only UTF-8 paths, and no element is taken from any other.
         let as_text = |(path, stamp): (PathBuf, _)| {
             let text = path.into_os_string().into_string().ok()?;
@@ -45,7 +51,7 @@ impl Freshness {
         stamps.sort_by(|a, b| a.0.cmp(&b.0));
         stamps.dedup();
         let batches = stamps.chunks(BATCH_PATHS).map(Batch::new).collect();
-        Self { variables: variables(), excerpts, batches }
+        Self { host, variables: variables(host), excerpts, batches }
     }
 
     pub fn holds(&self) -> bool {
@@ -57,7 +63,7 @@ impl Freshness {
             next.store(self.batches.len(), Ordering::Relaxed);
             all_hold
         };
-        self.variables == variables()
+        self.variables == variables(self.host)
             && thread::scope(|scope| {
                 let spawn = |_| thread::Builder::new().spawn_scoped(scope, batches_hold).ok();
                 let others: Vec<_> = (1..self.threads()).filter_map(spawn).collect();
@@ -101,11 +107,10 @@ fn digest(stamps: impl Iterator<Item = Stamp>) -> u64 {
     stamps.fold(0, |digest, stamp| digest.rotate_left(1) ^ stamp.0)
 }
 
-type Variables = [Option<OsString>; 4];
+type Variables = Vec<Option<OsString>>;
 
-/// The environment variables that move a file which the index is made from.
-fn variables() -> Variables {
-    let [home, managed, plugins] =
-        ["HOME", "SKILLCUE_MANAGED_DIR", "CLAUDE_CODE_PLUGIN_CACHE_DIR"].map(std::env::var_os);
-    [home, managed, plugins, toolbox::config_variable().map(OsString::from)]
+/// The environment variables that bear on what the index is made from.
+fn variables(host: Host) -> Variables {
+    let names = ["HOME", "SKILLCUE_MANAGED_DIR"].iter().chain(host.variables());
+    names.map(std::env::var_os).chain([toolbox::config_variable().map(OsString::from)]).collect()
 }

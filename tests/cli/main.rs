@@ -8,6 +8,7 @@ mod eval;
 mod events;
 mod hook_answers;
 mod hook_input;
+mod hosts;
 mod install;
 mod library;
 mod lint;

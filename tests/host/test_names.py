@@ -2,8 +2,8 @@
 
 import json
 
-from mock_api import Json
 from harness import HostTest, Name, call
+from mock_api import Json
 
 USER = "home/.claude"
 MANUAL = "disable-model-invocation: true"

@@ -10,7 +10,7 @@ use crate::environment::Environment;
 use crate::host::{Host, Registered, Scope, Setup, Wiring};
 
 pub fn registration(environment: &Environment) -> Vec<Finding> {
-    let Some(wiring) = environment.host.wiring(environment) else { return Vec::new() };
+    let wiring = environment.host.wiring(environment);
     let mut findings = obstacles(&wiring);
     match wiring.places.as_slice() {
         [] => {
@@ -31,8 +31,8 @@ pub fn registration(environment: &Environment) -> Vec<Finding> {
 fn obstacles(wiring: &Wiring) -> Vec<Finding> {
     let unreadable = (wiring.unreadable.iter())
         .map(|cause| Finding::problem(cause, "mend the file; the host ignores all of it"));
-    let switched_off = wiring.switched_off_in.iter().map(|path| {
-        let message = format!("{} has disableAllHooks, so no hook runs", path.display());
+    let switched_off = wiring.switched_off.iter().map(|(path, setting)| {
+        let message = format!("{} has {setting}, so no hook runs", path.display());
         Finding::problem(message, "remove that setting")
     });
     let disabled = crate::hook::is_disabled()

@@ -9,11 +9,8 @@ mod wiring;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-
 use super::{
-    Adapter, Edit, Event, JsonDocument, Occasion, ReadPermissions, Reply, Requirement, Setup,
-    Tools, Wiring,
+    Adapter, Edit, Event, Occasion, ReadPermissions, Reply, Requirement, Setup, Tools, Wiring,
 };
 use crate::catalog::Survey;
 use crate::environment::{Environment, path_variable};
@@ -37,6 +34,10 @@ impl Adapter for Claude {
         path_variable("CLAUDE_PROJECT_DIR")
     }
 
+    fn variables(&self) -> &'static [&'static str] {
+        &["CLAUDE_CODE_PLUGIN_CACHE_DIR"]
+    }
+
     fn survey(&self, environment: &Environment) -> Survey {
         survey::survey(environment)
     }
@@ -57,8 +58,8 @@ impl Adapter for Claude {
         Tools { skill: Some("Skill"), agent: "Agent", sigil: '/' }
     }
 
-    fn wiring(&self, environment: &Environment) -> Option<Wiring> {
-        Some(wiring::find(environment))
+    fn wiring(&self, environment: &Environment) -> Wiring {
+        wiring::find(environment)
     }
 
     /// The first release that runs a hook with `args`, and without a shell.
@@ -72,19 +73,11 @@ impl Adapter for Claude {
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {
         let path = hooks::settings_path(setup.environment, setup.scope);
-        let mut settings = JsonDocument::open(&path)?;
-        hooks::register(&mut settings, setup.program)
-            .with_context(|| path.display().to_string())?;
-        let events = hooks::REGISTRATIONS.iter().map(|it| it.event).collect();
-        let is_off = settings.value()["disableAllHooks"] == true;
-        let warning = is_off.then_some("these settings have disableAllHooks, so no hook runs");
-        Ok(Edit { path, settings, events, warnings: Vec::from_iter(warning) })
+        Ok(hooks::HOOKS.install(path, setup.program)?)
     }
 
     fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit> {
         let path = hooks::settings_path(setup.environment, setup.scope);
-        let mut settings = JsonDocument::open(&path)?;
-        hooks::unregister(&mut settings, setup.program);
-        Ok(Edit { path, settings, events: Vec::new(), warnings: Vec::new() })
+        Ok(hooks::HOOKS.uninstall(path, setup.program)?)
     }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::wire::text;
 use crate::host::Use;
+use crate::host::hook_json::{self, text};
 
 /// The tools that [`of_tool`] knows, as a hook's matcher. `Task` is the Agent tool's earlier name.
 pub const TOOLS: &str = "Skill|Agent|Task|Read";
@@ -28,9 +28,7 @@ pub fn of_tool<'a>(
     input: Option<&'a RawValue>,
     response: Option<&'a RawValue>,
 ) -> Option<Use<'a>> {
-    let fields = |raw: Option<&'a RawValue>| -> Fields<'a> {
-        raw.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
-    };
+    let fields = hook_json::fields::<Fields>;
     let input = fields(input);
     match tool {
         "Skill" => {

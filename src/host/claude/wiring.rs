@@ -8,11 +8,12 @@ use super::{hooks, survey};
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::files::{MAX_JSON_BYTES, read_optional_text};
-use crate::host::{Handler, Registered, Scope, Wiring};
+use crate::host::hook_table::handlers;
+use crate::host::{Registered, Scope, Wiring};
 
 pub fn find(environment: &Environment) -> Wiring {
     let survey = survey::survey(environment);
-    let events = hooks::REGISTRATIONS.iter().map(|it| it.event).collect();
+    let events = hooks::HOOKS.events();
     let mut wiring = Wiring { events, ..Wiring::default() };
     let own_path = std::env::current_exe().unwrap_or_default();
     let plugin_files = survey.plugins.iter().map(|plugin| plugin.root.join("hooks/hooks.json"));
@@ -24,7 +25,7 @@ pub fn find(environment: &Environment) -> Wiring {
         });
         // The files come weakest first.
         if let Some(is_off) = file["disableAllHooks"].as_bool().filter(|_| is_settings) {
-            wiring.switched_off_in = is_off.then(|| path.clone());
+            wiring.switched_off = is_off.then(|| (path.clone(), "disableAllHooks"));
         }
         let handlers = handlers(&file, &own_path.to_string_lossy());
         if !handlers.is_empty() {
@@ -40,15 +41,4 @@ fn read(path: &Path) -> Result<Value, Diagnostic> {
     let text = read_optional_text(path, MAX_JSON_BYTES)?.filter(|text| !text.trim().is_empty());
     serde_json::from_str(text.as_deref().unwrap_or("null"))
         .map_err(|error| Diagnostic::new(path, format!("not valid JSON: {error}")))
-}
-
-fn handlers(file: &Value, own_path: &str) -> Vec<Handler> {
-    let mut found = Vec::new();
-    for (event, groups) in file["hooks"].as_object().into_iter().flatten() {
-        let groups = groups.as_array().into_iter().flatten();
-        let all = groups.filter_map(|group| group["hooks"].as_array()).flatten();
-        let programs = all.filter_map(|handler| hooks::our_program(handler, own_path));
-        found.extend(programs.map(|it| Handler { event: event.clone(), program: it.to_owned() }));
-    }
-    found
 }

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::scanner::Scanner;
 use crate::catalog::{Access, Element, Kind, Source, is_safe_name};
+use crate::host::scanner::Scanner;
 use crate::inert;
 
 const MAX_DESCRIPTION_CHARS: usize = 200;

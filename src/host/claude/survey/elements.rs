@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::scanner::{Found, Scanner};
 use crate::catalog::{ElementFile, Kind, Naming, Source};
 use crate::files::Stamp;
+use crate::host::scanner::{Found, Scanner};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 

@@ -5,7 +5,6 @@ mod elements;
 mod layout;
 mod plugin_contents;
 mod plugins;
-mod scanner;
 mod settings;
 
 use std::path::Path;
@@ -14,9 +13,9 @@ use serde_json::Value;
 
 use crate::catalog::{Source, Survey};
 use crate::environment::Environment;
+use crate::host::scanner::Scanner;
 use elements::Origin;
 use layout::Layout;
-use scanner::Scanner;
 use settings::Settings;
 
 /// Walks folders and reads settings and manifests, but opens no element's Markdown file.

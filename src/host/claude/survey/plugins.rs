@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::layout::Layout;
-use super::scanner::Scanner;
 use super::settings::Settings;
 use crate::catalog::Plugin;
+use crate::host::scanner::Scanner;
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 /// Ends the id of a plugin that needs no marketplace.

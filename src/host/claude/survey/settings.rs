@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::declared;
 use super::layout::Layout;
-use super::scanner::Scanner;
 use crate::catalog::{Denial, Kind, NamePattern, Override, Policy, Source};
+use crate::host::scanner::Scanner;
 
 #[derive(Default)]
 pub struct Settings {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::json_comments::{without_comments, without_trailing_commas};
 use crate::catalog::{ElementFile, Kind, Source, Survey};
 use crate::diagnostic::Diagnostic;
 use crate::files::{Excerpt, KeyPath, MAX_JSON_BYTES, Stamp, read_optional_text};
@@ -82,6 +83,24 @@ impl Scanner {
             self.survey.excerpts.push(Excerpt::new(path, stamp, text.as_deref(), wanted));
         }
         self.parse_json(path, text.as_deref())
+    }
+
+    /// Like [`Self::json`], where comments and trailing commas are allowed.
+    pub fn json_with_comments(&mut self, path: &Path) -> Value {
+        let text = self.text(path).map(|text| without_trailing_commas(&without_comments(&text)));
+        self.parse_json(path, text.as_deref())
+    }
+
+    /// Like [`Self::json`], for TOML.
+    pub fn toml(&mut self, path: &Path) -> Value {
+        let Some(text) = self.text(path) else { return Value::Null };
+        toml::from_str(&text).unwrap_or_else(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            let message = format!("skipped: not valid TOML: {}", error.message());
+            let line = before.matches('\n').count() as u32 + 1;
+            self.survey.diagnostics.push(Diagnostic::new(path, message).at_line(line));
+            Value::Null
+        })
     }
 
     fn parse_json(&mut self, path: &Path, text: Option<&str>) -> Value {

@@ -1,0 +1,123 @@
+//! Gemini CLI.
+
+mod survey;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::command_line::{ALWAYS_SUCCEEDS, quoted};
+use super::hook_json::{Dialect, SkillUse};
+use super::hook_table::{HookTable, Registration};
+use super::json_document::Syntax;
+use super::scanner::Scanner;
+use super::{Adapter, Edit, Event, Occasion, Reply, Scope, Setup, Tools, Wiring};
+use crate::catalog::Survey;
+use crate::environment::{Environment, path_variable};
+
+const SKILL_USE: SkillUse = SkillUse { event: "AfterTool", tool: "activate_skill" };
+const WIRE: Dialect = Dialect { prompt: "BeforeAgent", skill_use: Some(SKILL_USE) };
+
+const HOOKS: HookTable = HookTable {
+    registrations: &[
+        Registration { event: "SessionStart", matcher: None, timeout_seconds: 60 },
+        Registration { event: WIRE.prompt, matcher: None, timeout_seconds: 5 },
+        Registration { event: SKILL_USE.event, matcher: Some(SKILL_USE.tool), timeout_seconds: 5 },
+    ],
+    syntax: Syntax::WithComments,
+    command,
+    timeout_units_a_second: 1_000,
+};
+
+pub struct Gemini;
+
+impl Adapter for Gemini {
+    fn id(&self) -> &'static str {
+        "gemini"
+    }
+
+    fn product(&self) -> &'static str {
+        "Gemini CLI"
+    }
+
+    fn config_dir(&self, home: Option<&Path>) -> Option<PathBuf> {
+        Some(path_variable("GEMINI_CLI_HOME").as_deref().or(home)?.join(".gemini"))
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        &["GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"]
+    }
+
+    fn survey(&self, environment: &Environment) -> Survey {
+        survey::survey(environment)
+    }
+
+    fn parse<'a>(&self, json: &'a str) -> serde_json::Result<Option<Event<'a>>> {
+        let mut event = WIRE.parse(json)?;
+        if let Some(Event { occasion: Occasion::Prompt(prompt), .. }) = &mut event {
+            *prompt = match prompt {
+                Cow::Borrowed(prompt) => typed(prompt).into(),
+                Cow::Owned(prompt) => typed(prompt).to_owned().into(),
+            };
+        }
+        Ok(event)
+    }
+
+    fn render(&self, occasion: &Occasion, reply: &Reply) -> String {
+        WIRE.render(occasion, reply)
+    }
+
+    fn tools(&self) -> Tools {
+        Tools { skill: Some(SKILL_USE.tool), agent: "invoke_agent", sigil: '/' }
+    }
+
+    fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {
+        let path = settings_path(setup.environment, setup.shared_scope()?);
+        Ok(HOOKS.install(path, setup.program)?)
+    }
+
+    fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit> {
+        let path = settings_path(setup.environment, setup.shared_scope()?);
+        Ok(HOOKS.uninstall(path, setup.program)?)
+    }
+
+    fn wiring(&self, environment: &Environment) -> Wiring {
+        let switch = |path: PathBuf| {
+            let settings = Scanner::default().json_with_comments(&path);
+            let is_on = settings["hooksConfig"]["enabled"].as_bool()?;
+            Some((!is_on).then_some((path, "hooksConfig.enabled = false")))
+        };
+        let mut strongest_first = survey::settings_files(environment).into_iter().rev();
+        Wiring {
+            switched_off: strongest_first.find_map(switch).flatten(),
+            ..HOOKS.wiring(Scope::SHARED.map(|scope| (scope, settings_path(environment, scope))))
+        }
+    }
+
+    fn prompt_event(&self) -> &'static str {
+        WIRE.prompt
+    }
+}
+
+/// The host blocks the prompt on any exit code over 1, such as a shell's for a missing executable.
+fn command(program: &str) -> Value {
+    let line = format!("{} hook --host gemini{ALWAYS_SUCCEEDS}", quoted(program));
+    json!({ "name": "skillcue", "command": line })
+}
+
+fn settings_path(environment: &Environment, scope: Scope) -> PathBuf {
+    match scope {
+        Scope::User => environment.host_dir.join("settings.json"),
+        _ => environment.project.join(".gemini/settings.json"),
+    }
+}
+
+/// What the user wrote. The host can put the start's context before it, which has the toolbox's own
+/// words, and the text of each `@file` after it.
+fn typed(prompt: &str) -> &str {
+    let after_context = prompt.strip_prefix("<hook_context>");
+    let after_context = after_context.and_then(|rest| rest.split_once("</hook_context>"));
+    let prompt = after_context.map_or(prompt, |(_, rest)| rest);
+    prompt.split_once("--- Content from referenced files ---").map_or(prompt, |(typed, _)| typed)
+}

@@ -1,0 +1,171 @@
+//! The JSON of a hook's event and reply, which the hosts share but for some names.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::Visitor;
+use serde::{Deserialize, Deserializer as _, Serialize};
+use serde_json::value::RawValue;
+
+use super::{Beginning, Event, Occasion, Reply, Use};
+
+const SESSION_START: &str = "SessionStart";
+
+/// Claude Code and Codex both cut longer context. Claude Code counts UTF-16 units.
+const MAX_CONTEXT_UNITS: usize = 10_000;
+
+/// Fields stay raw, so that one of an unexpected type does not cost the whole event.
+#[derive(Deserialize)]
+pub struct Input<'a> {
+    #[serde(borrow)]
+    pub hook_event_name: Option<&'a RawValue>,
+    pub session_id: Option<&'a RawValue>,
+    pub agent_id: Option<&'a RawValue>,
+    pub cwd: Option<&'a RawValue>,
+    pub source: Option<&'a RawValue>,
+    pub prompt: Option<&'a RawValue>,
+    pub command_name: Option<&'a RawValue>,
+    pub tool_name: Option<&'a RawValue>,
+    pub tool_input: Option<&'a RawValue>,
+    pub tool_response: Option<&'a RawValue>,
+    pub permission_mode: Option<&'a RawValue>,
+    pub timestamp: Option<&'a RawValue>,
+    pub turn_id: Option<&'a RawValue>,
+    pub cursor_version: Option<&'a RawValue>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Output<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hook_specific_output: Option<Context<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    system_message: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Context<'a> {
+    hook_event_name: &'a str,
+    additional_context: &'a str,
+}
+
+/// One host's names for its events.
+pub struct Dialect {
+    pub prompt: &'static str,
+    pub skill_use: Option<SkillUse>,
+}
+
+/// The event after a tool call, and the tool that loads a skill by its `name`.
+pub struct SkillUse {
+    pub event: &'static str,
+    pub tool: &'static str,
+}
+
+/// The fields of interest in that tool's input or response.
+#[derive(Default, Deserialize)]
+struct SkillCall<'a> {
+    #[serde(borrow)]
+    name: Option<&'a RawValue>,
+    error: Option<&'a RawValue>,
+}
+
+impl Dialect {
+    pub fn parse<'a>(&self, json: &'a str) -> serde_json::Result<Option<Event<'a>>> {
+        let input: Input = serde_json::from_str(json)?;
+        Ok(self.occasion(&input).map(|occasion| input.event(occasion)))
+    }
+
+    pub fn occasion<'a>(&self, input: &Input<'a>) -> Option<Occasion<'a>> {
+        let name = text(input.hook_event_name)?;
+        if name == self.prompt {
+            return text(input.prompt).map(Occasion::Prompt);
+        }
+        if name == SESSION_START {
+            return Some(Occasion::SessionStart(match text(input.source).as_deref() {
+                Some("resume" | "fork") => Beginning::Resumed,
+                Some("clear") => Beginning::Cleared,
+                Some("compact") => Beginning::Compacted,
+                _ => Beginning::Launched,
+            }));
+        }
+        let SkillUse { event, tool } = self.skill_use.as_ref()?;
+        let is_call = name == *event && text(input.tool_name)? == *tool;
+        let has_worked = is_call && fields::<SkillCall>(input.tool_response).error.is_none();
+        let skill = text(fields::<SkillCall>(input.tool_input).name).filter(|_| has_worked)?;
+        Some(Occasion::Use(Use::Skill(skill)))
+    }
+
+    pub fn render(&self, occasion: &Occasion, reply: &Reply) -> String {
+        let is_start = matches!(occasion, Occasion::SessionStart(_));
+        render(if is_start { SESSION_START } else { self.prompt }, reply)
+    }
+}
+
+impl<'a> Input<'a> {
+    pub fn event(&self, occasion: Occasion<'a>) -> Event<'a> {
+        let conversation = text(self.session_id).filter(|_| text(self.agent_id).is_none());
+        Event { conversation, working_directory: text(self.cwd), occasion }
+    }
+}
+
+/// The reply as one line of JSON. Codex refuses any key beyond these.
+pub fn render(hook_event_name: &str, reply: &Reply) -> String {
+    let context = reply.context.as_deref().map(within_cap);
+    let output = Output {
+        hook_specific_output: context
+            .map(|additional_context| Context { hook_event_name, additional_context }),
+        system_message: reply.notice.as_deref(),
+    };
+    serde_json::to_string(&output).expect("any string is valid JSON") + "\n"
+}
+
+/// An object's fields. Anything else has none.
+pub fn fields<'a, T: Deserialize<'a> + Default>(object: Option<&'a RawValue>) -> T {
+    object.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
+}
+
+/// The last guard: whole lines are dropped from the end until the text fits.
+fn within_cap(mut context: &str) -> &str {
+    while context.len() > MAX_CONTEXT_UNITS && context.encode_utf16().count() > MAX_CONTEXT_UNITS {
+        context = context.rsplit_once('\n').map_or("", |(earlier, _)| earlier);
+    }
+    context
+}
+
+/// A string that is not empty. Read as bytes, since JavaScript can send half a surrogate pair.
+pub fn text(field: Option<&RawValue>) -> Option<Cow<'_, str>> {
+    let raw = field?.get().strip_prefix('"')?.strip_suffix('"')?;
+    if !raw.contains('\\') {
+        return (!raw.is_empty()).then_some(Cow::Borrowed(raw));
+    }
+    let mut json = serde_json::Deserializer::from_str(field?.get());
+    json.deserialize_bytes(LossyText).ok().map(Cow::Owned)
+}
+
+struct LossyText;
+
+impl Visitor<'_> for LossyText {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+        // Strict validation is several times quicker, and nearly always enough.
+        Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), Into::into))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn context_over_the_cap_loses_whole_lines() {
+        let line = "😀".repeat(2_000);
+        let context = [line.as_str(); 3].join("\n");
+        assert_eq!(within_cap(&context), [line.as_str(); 2].join("\n"));
+    }
+}

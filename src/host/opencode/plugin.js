@@ -1,0 +1,80 @@
+// Written by skillcue. `skillcue install --host opencode` replaces it, and `uninstall` removes it.
+import { spawn } from "node:child_process";
+
+const PROGRAM = "skillcue";
+const TIMEOUT_MS = 5_000;
+
+// The sessions that have the toolbox. A user's copy of this file and a project's share the set.
+const started = (globalThis[Symbol.for("skillcue.started")] ??= new Set());
+
+// Resolves to the hook's reply, or to an empty one if anything goes wrong.
+function ask(event) {
+  return new Promise((resolve, reject) => {
+    const options = { stdio: ["pipe", "pipe", "ignore"], timeout: TIMEOUT_MS, windowsHide: true };
+    const child = spawn(PROGRAM, ["hook", "--host", "opencode"], options);
+    let reply = "";
+    child.on("error", reject).on("close", () => resolve(reply));
+    child.stdout.setEncoding("utf8").on("data", (text) => (reply += text));
+    child.stdin.on("error", reject).end(JSON.stringify(event));
+  })
+    .then((reply) => JSON.parse(reply) ?? {})
+    .catch(() => ({}));
+}
+
+export const Skillcue = async ({ client, directory }) => {
+  const compacted = new Set();
+  const runningCommand = new Set();
+
+  async function contextFor(session, fields) {
+    const reply = await ask({ session_id: session, cwd: directory, ...fields });
+    if (reply.systemMessage) {
+      const body = { message: reply.systemMessage, variant: "warning" };
+      client?.tui?.showToast({ body }).catch(() => {});
+    }
+    return reply.hookSpecificOutput?.additionalContext;
+  }
+
+  async function answer(session, parts) {
+    const texts = [];
+    if (!started.has(session)) {
+      started.add(session);
+      // A session that is new to this process may be an old one, with its history intact.
+      const source = compacted.delete(session) ? "compact" : "resume";
+      const start = { hook_event_name: "SessionStart", source };
+      texts.push(await contextFor(session, start));
+    }
+    // A command arrives as the text that it expands to, which is not the user's request.
+    if (!runningCommand.delete(session)) {
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+      const prompt = typed.map((part) => part.text).join("\n");
+      const submit = { hook_event_name: "UserPromptSubmit", prompt };
+      texts.push(await contextFor(session, submit));
+    }
+    return texts.filter(Boolean).join("\n\n");
+  }
+
+  return {
+    event: async ({ event }) => {
+      if (event.type !== "session.compacted") return;
+      compacted.add(event.properties.sessionID);
+      started.delete(event.properties.sessionID);
+    },
+    "command.execute.before": async ({ sessionID }) => {
+      runningCommand.add(sessionID);
+    },
+    "tool.execute.after": async ({ tool, sessionID, args }) => {
+      if (tool !== "skill") return;
+      const use = { hook_event_name: "PostToolUse", tool_name: tool, tool_input: args };
+      await contextFor(sessionID, use);
+    },
+    // A part of the message stays in the history, and leaves the cached system prompt as it is.
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const last = parts.at(-1);
+      const text = last && (await answer(sessionID, parts));
+      if (!text) return;
+      // Parts are ordered by id. A synthetic one is hidden from the user.
+      const ids = { id: `${last.id}cue`, messageID: last.messageID, sessionID };
+      parts.push({ ...ids, type: "text", text, synthetic: true });
+    },
+  };
+};

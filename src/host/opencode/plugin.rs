@@ -1,0 +1,73 @@
+//! The one file that `install` gives opencode. The host's own configuration is never edited.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::diagnostic::Diagnostic;
+use crate::environment::Environment;
+use crate::files::{MAX_JSON_BYTES, read_optional_text};
+use crate::host::setup::Change;
+use crate::host::{Edit, Handler, Registered, Scope, Wiring};
+
+const TEMPLATE: &str = include_str!("plugin.js");
+/// How every release's plugin starts.
+const SIGNATURE: &str = "// Written by skillcue.";
+const PROGRAM_LINE: &str = "const PROGRAM = ";
+const EVENTS: [&str; 2] = ["chat.message", "tool.execute.after"];
+
+pub fn path(environment: &Environment, scope: Scope) -> PathBuf {
+    match scope {
+        Scope::User => environment.host_dir.join("plugins/skillcue.js"),
+        _ => environment.project.join(".opencode/plugins/skillcue.js"),
+    }
+}
+
+pub fn install(path: PathBuf, program: &str) -> Result<Edit, Diagnostic> {
+    let line = |program: &str| format!("{PROGRAM_LINE}{};", Value::from(program));
+    let text = TEMPLATE.replace("\r\n", "\n").replacen(&line("skillcue"), &line(program), 1);
+    let change = match read_optional_text(&path, MAX_JSON_BYTES)? {
+        Some(old) if old == text => Change::None,
+        Some(old) if !is_ours(&old) && !old.trim().is_empty() => {
+            return Err(Diagnostic::new(&path, "skillcue did not write this file; move it away"));
+        }
+        _ => Change::Write(text),
+    };
+    Ok(Edit { events: EVENTS.into(), ..Edit::new(path, change) })
+}
+
+pub fn uninstall(path: PathBuf) -> Result<Edit, Diagnostic> {
+    let change = if read_ours(&path)?.is_some() { Change::Remove } else { Change::None };
+    Ok(Edit::new(path, change))
+}
+
+pub fn wiring(environment: &Environment) -> Wiring {
+    let mut wiring = Wiring { events: EVENTS.into(), ..Wiring::default() };
+    for scope in Scope::SHARED {
+        let path = path(environment, scope);
+        match read_ours(&path).map(|text| program(&text?)) {
+            Ok(Some(program)) => {
+                let handler =
+                    |event: &str| Handler { event: event.into(), program: program.clone() };
+                let handlers = EVENTS.map(handler).into();
+                wiring.places.push(Registered { path, scope: Some(scope), handlers });
+            }
+            Ok(None) => {}
+            Err(cause) => wiring.unreadable.push(cause),
+        }
+    }
+    wiring
+}
+
+fn read_ours(path: &Path) -> Result<Option<String>, Diagnostic> {
+    Ok(read_optional_text(path, MAX_JSON_BYTES)?.filter(|text| is_ours(text)))
+}
+
+fn is_ours(text: &str) -> bool {
+    text.trim_start().starts_with(SIGNATURE)
+}
+
+fn program(text: &str) -> Option<String> {
+    let literal = text.lines().find_map(|line| line.strip_prefix(PROGRAM_LINE))?;
+    serde_json::from_str(literal.trim_end().trim_end_matches(';')).ok()
+}
