@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::{Silence, Suggestion, log, with_links_resolved};
-use crate::catalog::{Access, is_safe_name};
+use crate::catalog::is_safe_name;
 use crate::environment::Environment;
 use crate::host::Use;
 use crate::settings;
-use crate::store::{Index, Memory};
+use crate::store::{Handle, Index, Memory};
 use crate::usage::{self, Entry, Event, Tool};
 
 /// There is never anything to say, so this gives only the reason.
@@ -45,24 +45,23 @@ fn append(environment: &Environment, entries: &[Entry]) {
     }
 }
 
+/// A name that the index lacks, such as one of the host's own, is taken as it is.
 fn identify(used: &Use, index: Option<&Index>) -> Option<(Event, Tool, String)> {
-    let (event, tool, given) = match used {
-        Use::Skill(name) => (Event::Used, Tool::Skill, name),
-        Use::Typed(name) => (Event::Typed, Tool::Skill, name),
-        Use::Agent(name) => (Event::Used, Tool::Agent, name),
-        Use::Read(path) => {
-            return Some((Event::Used, Tool::Skill, library_skill(index?, Path::new(&**path))?));
-        }
+    let (event, tool, handle) = match used {
+        Use::Skill(name) => (Event::Used, Tool::Skill, Handle::Alias(bare(name))),
+        Use::Typed(name) => (Event::Typed, Tool::Skill, Handle::Alias(bare(name))),
+        Use::Agent(name) => (Event::Used, Tool::Agent, Handle::Agent(name)),
+        Use::Read(path) => (Event::Used, Tool::Skill, Handle::File(Path::new(&**path))),
     };
-    let given = given.trim().trim_start_matches('/');
-    is_safe_name(given).then(|| (event, tool, given.to_owned()))
+    let name = match (index.and_then(|index| index.element_behind(handle).ok()?), handle) {
+        (Some(element), _) => element.name,
+        (None, Handle::Alias(name) | Handle::Agent(name)) if is_safe_name(name) => name.to_owned(),
+        // Reading an installed skill's file is editing it, not using it.
+        (None, _) => return None,
+    };
+    Some((event, tool, name))
 }
 
-/// Reading an installed skill's file is editing it, not using it.
-fn library_skill(index: &Index, path: &Path) -> Option<String> {
-    let real = path.canonicalize().ok();
-    let is_it = |known: &Path| known == path || Some(known) == real.as_deref();
-    let mut elements =
-        index.documents().filter_map(|(shelf, doc)| index.element(shelf, doc).ok()?);
-    Some(elements.find(|it| it.access == Access::ByPath && is_it(&it.path))?.name)
+fn bare(name: &str) -> &str {
+    name.trim().trim_start_matches('/')
 }

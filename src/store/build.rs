@@ -4,6 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::corpus::{Builder, Input};
 use super::freshness::Freshness;
+use super::handles::Handles;
 use super::lock::BuildLock;
 use super::prune::prune;
 use super::roster::Admission;
@@ -79,6 +80,7 @@ fn build(
         freshness: Freshness::new(environment.host, stamps.chain(tuned.watched), survey.excerpts),
         head: Head { edition: view::edition(), shelves, stack: toolbox.stack },
         cues: toolbox.cues,
+        handles: Handles::of(&elements, aliases),
         tuning: tuned.tuning,
         triggers: tuned.triggers,
         silenced: tuned.silenced,

@@ -11,7 +11,7 @@ use super::mapped::Mapped;
 use super::roster::Roster;
 use super::switches::Switches;
 use super::view::{Briefing, Head, View, edition};
-use super::{Error, layout};
+use super::{Error, Handle, layout};
 use crate::catalog::{Element, Facts};
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
@@ -110,6 +110,12 @@ impl Index {
     pub fn element(&self, shelf: usize, doc: DocId) -> Result<Option<Element>, Error> {
         let mut documents = self.head.shelves.get(shelf).ok_or(NO_SUCH_DOCUMENT)?.documents.clone();
         self.view()?.element(documents.nth(doc as usize).ok_or(NO_SUCH_DOCUMENT)?)
+    }
+
+    /// Like [`Self::element`], for one that the host refers to by something other than its name.
+    pub fn element_behind(&self, handle: Handle) -> Result<Option<Element>, Error> {
+        let view = self.view()?;
+        view.handles()?.document(handle).map_or(Ok(None), |document| view.element(document))
     }
 
     /// What a document's file says.

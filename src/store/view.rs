@@ -15,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Error;
 use super::freshness::Freshness;
+use super::handles::Handles;
 use super::mapped::Mapped;
 use super::roster::{Admission, Roster, Ticket};
 use super::switches::Switches;
@@ -39,6 +40,7 @@ const TICKETS: Tag = *b"tick";
 const SWITCHES: Tag = *b"swch";
 const CUED: Tag = *b"cued";
 const ELEMENTS: Tag = *b"elem";
+const HANDLES: Tag = *b"hand";
 const BRIEFING: Tag = *b"brif";
 const DIAGNOSTICS: Tag = *b"diag";
 const FRESHNESS: Tag = *b"frsh";
@@ -84,6 +86,7 @@ pub struct Contents<'a> {
     pub elements: Vec<Option<Element>>,
     pub admission: Admission,
     pub switches: Switches,
+    pub handles: Handles,
     pub briefing: Briefing,
     pub diagnostics: Vec<Diagnostic>,
     pub freshness: Freshness,
@@ -107,6 +110,7 @@ impl Contents<'_> {
             .add(ROSTER, seal(self.admission.roster.as_bytes().to_vec()))
             .add(TICKETS, seal(self.admission.tickets.as_flattened().to_vec()))
             .add(TRIGGERS, Records::write(&triggers))
+            .add(HANDLES, encode(&self.handles))
             .add(BRIEFING, encode(&self.briefing))
             .add(DIAGNOSTICS, encode(&self.diagnostics))
             .add(FRESHNESS, encode(&self.freshness))
@@ -187,6 +191,10 @@ impl<'a> View<'a> {
 
     pub fn switches(&self) -> Result<Switches, Error> {
         Ok(decode(self.0.section(SWITCHES)?.fetch(&mut Vec::new()))?)
+    }
+
+    pub fn handles(&self) -> Result<Handles, Error> {
+        self.value(HANDLES)
     }
 
     pub fn briefing(&self) -> Result<Briefing, Error> {

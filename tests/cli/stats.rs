@@ -117,6 +117,16 @@ fn a_loaded_skill_is_not_suggested_until_compaction() {
 }
 
 #[test]
+fn a_skill_that_is_called_by_its_alias_counts_as_loaded() {
+    let sandbox = Sandbox::with_skills();
+    sandbox.kiln_skill("home/.claude/skills/kiln", "name: fire");
+    sandbox.session_start("s", "startup");
+    sandbox.load_skill("s", "fire");
+    assert_eq!(sandbox.prompt("s", KILN), None);
+    assert_eq!(sandbox.counts(), ["kiln 0 0 1"]);
+}
+
+#[test]
 fn either_file_switches_the_log_off() {
     for (user, project) in
         [("stats = false", "stats = true"), ("", "stats = false"), ("stats = fals", "")]

@@ -77,9 +77,6 @@ class Library(HostTest):
 
         expected = {"kiln-firing": (1, 1, 0), "tester": (0, 0, 1), "ship": (0, 0, 1)}
         self.assertEqual(self.counts(), expected)
-        # Conversation memory goes by the logged name, so the host must give it and not the alias.
-        log = (self.config / "skillcue/usage.jsonl").read_text(encoding="utf-8")
-        self.assertNotIn('"fire"', log)
 
     def counts(self) -> dict[str, tuple[int, int, int]]:
         elements = self.skillcue_json("stats")["elements"]

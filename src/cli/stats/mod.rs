@@ -45,7 +45,7 @@ impl Stats {
             let start = usage::now().saturating_sub(u64::from(days.get()) * SECONDS_PER_DAY);
             entries.retain(|entry| entry.at >= start);
         }
-        let report = Report::new(entries, &globals.index()?, globals.settings()?.stats)?;
+        let report = Report::new(&entries, &globals.index()?, globals.settings()?.stats)?;
         if self.json {
             terminal::print_json(&report)?;
         } else {

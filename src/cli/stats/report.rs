@@ -1,7 +1,7 @@
 //! The log's counts, set beside what is installed. These types are the `--json` output.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
@@ -55,7 +55,7 @@ pub struct SourceCost {
 }
 
 impl Report {
-    pub fn new(mut entries: Vec<Entry>, index: &Index, enabled: bool) -> Result<Self, Error> {
+    pub fn new(entries: &[Entry], index: &Index, enabled: bool) -> Result<Self, Error> {
         let mut installed = Vec::new();
         for (shelf, doc) in index.documents() {
             if let Some(element) =
@@ -64,13 +64,7 @@ impl Report {
                 installed.push((element, index.facts(shelf, doc)?));
             }
         }
-        let spellings = Spellings::of(&installed);
-        for entry in &mut entries {
-            if let Some(element) = spellings.element(entry.tool, &entry.name) {
-                entry.name.clone_from(&element.name);
-            }
-        }
-        let Summary { by_element, total, conversations } = Summary::of(&entries);
+        let Summary { by_element, total, conversations } = Summary::of(entries);
 
         let (mut never_used, mut sources) = (Vec::new(), BTreeMap::<_, SourceCost>::new());
         for (element, facts) in installed.iter().filter(|(it, _)| it.access == Access::Model) {
@@ -91,9 +85,14 @@ impl Report {
         let mut sources: Vec<_> = sources.into_iter().map(named).collect();
         sources.sort_by_key(|it| Reverse(it.listing_chars));
 
+        let commands = installed.iter().map(|(it, _)| it).filter(|it| it.kind == Kind::Command);
+        let commands: HashSet<&String> = commands.map(|command| &command.name).collect();
         let activity = |((tool, name), counts): ((Tool, String), _)| {
-            let by_tool = if tool == Tool::Agent { Kind::Agent } else { Kind::Skill };
-            let kind = spellings.element(tool, &name).map_or(by_tool, |element| element.kind);
+            let kind = match tool {
+                Tool::Agent => Kind::Agent,
+                Tool::Skill if commands.contains(&name) => Kind::Command,
+                Tool::Skill => Kind::Skill,
+            };
             Activity { name, kind, counts }
         };
         let mut elements: Vec<_> = by_element.into_iter().map(activity).collect();
@@ -114,29 +113,4 @@ fn listing_chars(element: &Element, facts: &Facts) -> usize {
         format!("{description}{joint}{when_to_use}").chars().take(MAX_LISTED_CHARS).collect()
     };
     format!("- {}: {text}\n", element.name).chars().count()
-}
-
-/// The log has each name as it was called. The host also accepts aliases, and ignores letter case
-/// and separators in an agent's name.
-struct Spellings<'a>(HashMap<(Tool, String), &'a Element>);
-
-impl<'a> Spellings<'a> {
-    fn of(installed: &'a [(Element, Facts)]) -> Self {
-        let aliases = (installed.iter())
-            .flat_map(|(element, facts)| facts.aliases.iter().map(move |alias| (alias, element)));
-        let names = installed.iter().map(|(element, _)| (&element.name, element));
-        let keyed = |(name, it): (&String, &'a Element)| (Self::key(Tool::of(it.kind), name), it);
-        Self(aliases.chain(names).map(keyed).collect())
-    }
-
-    fn element(&self, tool: Tool, name: &str) -> Option<&'a Element> {
-        self.0.get(&Self::key(tool, name)).copied()
-    }
-
-    fn key(tool: Tool, name: &str) -> (Tool, String) {
-        match tool {
-            Tool::Skill => (tool, name.to_owned()),
-            Tool::Agent => (tool, name.to_lowercase().replace([' ', '-', '_'], "")),
-        }
-    }
 }

@@ -16,8 +16,6 @@ pub const TOOLS: &str = "Skill|Agent|Task|Read";
 struct Fields<'a> {
     #[serde(borrow)]
     skill: Option<&'a RawValue>,
-    #[serde(rename = "commandName")]
-    command_name: Option<&'a RawValue>,
     success: Option<&'a RawValue>,
     subagent_type: Option<&'a RawValue>,
     file_path: Option<&'a RawValue>,
@@ -32,12 +30,8 @@ pub fn of_tool<'a>(
     let input = fields(input);
     match tool {
         "Skill" => {
-            let response = fields(response);
-            let has_failed = response.success.is_some_and(|success| success.get() == "false");
-            text(response.command_name)
-                .or(text(input.skill))
-                .filter(|_| !has_failed)
-                .map(Use::Skill)
+            let has_failed = fields(response).success.is_some_and(|it| it.get() == "false");
+            text(input.skill).filter(|_| !has_failed).map(Use::Skill)
         }
         "Agent" | "Task" => text(input.subagent_type).map(Use::Agent),
         "Read" => text(input.file_path).filter(|path| is_skill_file(path)).map(Use::Read),
