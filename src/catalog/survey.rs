@@ -27,6 +27,8 @@ pub struct Survey {
     pub settings_files: Vec<PathBuf>,
     /// The element folders that exist. The host follows changes only in those that it started with.
     pub folders: Vec<PathBuf>,
+    /// The host follows no change at all while it runs.
+    pub is_fixed_at_start: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -74,7 +74,7 @@ fn build(
     let notices = [tuned.notice, toolbox.notice].into_iter().flatten();
     let for_user = notices.reduce(|first, second| first + "\n" + &second);
     let contents = Contents {
-        admission: Admission::new(&elements, &survey.folders),
+        admission: Admission::new(&elements, &survey.folders, survey.is_fixed_at_start),
         switches,
         project: &environment.project,
         freshness: Freshness::new(environment.host, stamps.chain(tuned.watched), survey.excerpts),

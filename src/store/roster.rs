@@ -25,12 +25,14 @@ pub struct Admission {
 }
 
 impl Admission {
-    /// `folders` are the element folders that exist, even if they are empty.
-    pub fn new(elements: &[Option<Element>], folders: &[PathBuf]) -> Self {
+    /// `folders` are the element folders that exist, even if they are empty. Where the host
+    /// watches none, every installed element has a ticket of its own.
+    pub fn new(elements: &[Option<Element>], folders: &[PathBuf], is_fixed_at_start: bool) -> Self {
         let folders: Vec<_> = folders.iter().map(|it| (bytes_of(it), folder_ticket(it))).collect();
         let ticket_of = |element: &Element| match element.source {
-            Source::Plugin(_) => {
-                Some(shorten(xxh3_64_with_seed(element.name.as_bytes(), element.kind as u64)))
+            Source::Plugin(_) => Some(own_ticket(element)),
+            Source::Managed | Source::User | Source::Project if is_fixed_at_start => {
+                Some(own_ticket(element))
             }
             _ => folders.iter().find(|it| bytes_of(&element.path).starts_with(it.0)).map(|it| it.1),
         };
@@ -65,6 +67,10 @@ impl Roster {
 
 fn bytes_of(path: &Path) -> &[u8] {
     path.as_os_str().as_encoded_bytes()
+}
+
+fn own_ticket(element: &Element) -> Ticket {
+    shorten(xxh3_64_with_seed(element.name.as_bytes(), element.kind as u64))
 }
 
 fn folder_ticket(folder: &Path) -> Ticket {

@@ -35,7 +35,7 @@ pub fn survey(environment: &Environment) -> Survey {
     }
     let layers = settings_files(environment).map(|path| scanner.json_with_comments(&path));
     scanner.survey.policy.denials = denials(&layers);
-    scanner.finish()
+    Survey { is_fixed_at_start: true, ..scanner.finish() }
 }
 
 /// The weakest first.

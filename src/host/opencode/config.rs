@@ -43,8 +43,8 @@ pub fn denials(config: &Value) -> Vec<Denial> {
     let permissions = config["permission"].as_object().into_iter().flatten();
     for (_, rule) in permissions.filter(|(tool, _)| matches_wildcards(tool, "skill")) {
         match rule.as_object() {
-            Some(names) => rules.extend(names.iter().map(|(name, it)| (&**name, it == "deny"))),
-            None => rules.push(("*", rule == "deny")),
+            Some(names) => rules.extend(names.iter().map(|(name, it)| (&**name, denies(it)))),
+            None => rules.push(("*", denies(rule))),
         }
     }
 
@@ -58,6 +58,10 @@ pub fn denials(config: &Value) -> Vec<Denial> {
         })
     };
     rules.iter().enumerate().filter_map(denial).collect()
+}
+
+fn denies(action: &Value) -> bool {
+    action != "allow" && action != "ask"
 }
 
 fn merge(base: &mut Value, layer: Value) {

@@ -24,6 +24,9 @@ function ask(event) {
 export const Skillcue = async ({ client, directory }) => {
   const compacted = new Set();
   const runningCommand = new Set();
+  // The first session may be an old one, with its history intact. Later ones are like Claude
+  // Code's /clear: the host keeps the skills that it found when it started.
+  let nextSource = "resume";
 
   async function contextFor(session, fields) {
     const reply = await ask({ session_id: session, cwd: directory, ...fields });
@@ -38,8 +41,8 @@ export const Skillcue = async ({ client, directory }) => {
     const texts = [];
     if (!started.has(session)) {
       started.add(session);
-      // A session that is new to this process may be an old one, with its history intact.
-      const source = compacted.delete(session) ? "compact" : "resume";
+      const source = compacted.delete(session) ? "compact" : nextSource;
+      nextSource = "clear";
       const start = { hook_event_name: "SessionStart", source };
       texts.push(await contextFor(session, start));
     }

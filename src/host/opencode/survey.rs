@@ -49,7 +49,7 @@ pub fn survey(environment: &Environment) -> Survey {
         SKILLS.add(&mut scanner, &folder, &source);
     }
     scanner.survey.policy.denials = config::denials(&config);
-    scanner.finish()
+    Survey { is_fixed_at_start: true, ..scanner.finish() }
 }
 
 fn other_hosts_folders() -> &'static [&'static str] {

@@ -122,3 +122,20 @@ fn each_host_has_an_index_of_its_own() {
     let text = send(&sandbox, "codex", "UserPromptSubmit", json!({ "prompt": ALEMBIC }));
     assert_eq!(names(text), ["alembic-repair"]);
 }
+
+#[test]
+fn a_skill_added_later_is_named_only_where_the_host_loads_it() {
+    for (host, event) in HOSTS {
+        let sandbox = indexed(host);
+        let (folder, aside) =
+            (sandbox.path("home/.agents/skills/alembic-repair"), sandbox.path("aside"));
+        fs::rename(&folder, &aside).unwrap();
+        send(&sandbox, host, "SessionStart", json!({ "source": "startup" }));
+        fs::rename(&aside, &folder).unwrap();
+        sandbox.run(&["reindex", "--host", host]).succeeds();
+        let ask = |prompt| send(&sandbox, host, event, json!({ "prompt": prompt }));
+        // Codex reads a skill by its path, whenever it came.
+        assert_eq!(ask(ALEMBIC).is_some(), host == "codex", "{host}");
+        assert_eq!(names(ask(POSTGRES)), ["postgres-tuning"], "{host}");
+    }
+}
