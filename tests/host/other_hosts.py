@@ -9,6 +9,7 @@ from typing import Any
 
 from harness import ScratchTest, Script, executable
 from mock_api import URL
+from runner import SYSTEM_PATH
 
 
 def strings(node: Any) -> Iterator[str]:
@@ -28,6 +29,7 @@ class OtherHost(ScratchTest):
     # Finds the names in the list of skills that the model is given.
     listing = re.compile(r"<skill>\s*<name>(.+?)</name>")
     built_in: frozenset[str] = frozenset()
+    path = SYSTEM_PATH
 
     def command(self) -> list[str | Path]:
         raise NotImplementedError
@@ -35,9 +37,10 @@ class OtherHost(ScratchTest):
     def variables(self) -> dict[str, str]:
         return {}
 
-    def converse(self, prompt: str, script: Script = ()) -> list[str]:
+    def converse(self, prompt: str, script: Script = (), *arguments: str) -> list[str]:
         """All the text of each request to the model."""
-        turns = self.record(self.command(), self.variables(), prompt, script)
+        env = {"PATH": self.path, **self.variables()}
+        turns = self.record([*self.command(), *arguments], env, prompt, script)
         return ["\n".join(strings(turn)) for turn in turns]
 
     def skill(self, folder: str, *fields: str, description: str = "Does one thing") -> None:

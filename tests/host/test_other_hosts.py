@@ -14,7 +14,7 @@ SUGGESTED = "alembic-patterns"
 INSTRUCTIONS = f"/{SUGGESTED}/SKILL.md"
 
 
-def install(test: OtherHost) -> Path:
+def install(test: OtherHost, scope: str = "user") -> Path:
     """Install a copy of skillcue, at a path that a shell or a host could trip over."""
     for name, description in SKILLS.items():
         test.skill(f"{test.skills}/{name}", description=description)
@@ -22,7 +22,7 @@ def install(test: OtherHost) -> Path:
     copy = test.root / 'Ann\'s "bin" (é) $HOME' / "skillcue"
     copy.parent.mkdir()
     shutil.copy(executable("SKILLCUE_BIN"), copy)
-    test.execute([copy, "install", "--host", test.host])
+    test.execute([copy, "install", "--host", test.host, "--scope", scope])
     return copy
 
 
@@ -40,6 +40,7 @@ def check_loading(test: OtherHost, tool: str) -> None:
     line, last = suggestion(test, [{"tool": tool, "input": {"name": SUGGESTED}}])
     test.assertIn(f"with the {tool} tool", line)
     test.assertIn(f"Instructions for {test.skills}{INSTRUCTIONS}", last)
+    test.assertIn(SUGGESTED, test.skillcue("stats", "--json", "--host", test.host))
 
 
 def check_prompt_survives_a_missing_executable(test: OtherHost) -> None:
@@ -53,6 +54,12 @@ def check_uninstall(test: OtherHost) -> None:
     install(test)
     test.skillcue("uninstall", "--host", test.host)
     test.assertNotIn("skillcue:", test.converse(PROMPT)[0])
+
+
+def check_project_scope(test: OtherHost) -> None:
+    copy = install(test, "project")
+    test.path = f"{copy.parent}:{test.path}"
+    test.assertIn(f"`{SUGGESTED}`", test.converse(PROMPT)[0])
 
 
 class Codex(other_hosts.Codex):
@@ -70,6 +77,9 @@ class Codex(other_hosts.Codex):
         install(self)
         turns = self.record([executable("CODEX_BIN"), "exec"], {}, PROMPT, ())
         self.assertNotIn("skillcue:", json.dumps(turns[0]))
+
+    def test_project_scope_works(self) -> None:
+        check_project_scope(self)
 
     def test_skills(self) -> None:
         user, plugins = self.skills, "home/.codex/plugins/cache/market"
@@ -113,6 +123,9 @@ class Gemini(other_hosts.Gemini):
     def test_nothing_is_added_after_uninstall(self) -> None:
         check_uninstall(self)
 
+    def test_project_scope_works(self) -> None:
+        check_project_scope(self)
+
     def test_skills(self) -> None:
         user, extensions = self.skills, "home/.gemini/extensions"
         for folder in [
@@ -139,11 +152,22 @@ class Opencode(other_hosts.Opencode):
     def test_the_model_gets_the_toolbox_and_a_name_that_works(self) -> None:
         check_loading(self, "skill")
 
+    def test_a_commands_text_is_not_taken_for_a_request(self) -> None:
+        install(self)
+        self.write("app/.opencode/commands/migrate.md", PROMPT)
+        request = self.converse("", (), "--command=migrate")[0]
+        self.assertIn(PROMPT, request)
+        self.assertIn("toolbox. Stack", request)
+        self.assertNotIn("skillcue: the installed", request)
+
     def test_a_missing_executable_costs_no_prompt(self) -> None:
         check_prompt_survives_a_missing_executable(self)
 
     def test_nothing_is_added_after_uninstall(self) -> None:
         check_uninstall(self)
+
+    def test_project_scope_works(self) -> None:
+        check_project_scope(self)
 
     def test_skills(self) -> None:
         user = self.skills
