@@ -11,8 +11,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from claude_host import Json
 from harness import HostTest, call
+from mock_api import Json
 
 LIBRARY_SIZE = 5_937
 # Each of these characters means something in a permission rule.
