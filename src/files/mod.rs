@@ -1,5 +1,6 @@
 //! Reading and writing users' files, the same way everywhere.
 
+mod encoding;
 mod excerpt;
 mod inside;
 mod read;
@@ -7,6 +8,7 @@ mod stamp;
 mod write;
 pub mod yaml;
 
+pub use encoding::Encoding;
 pub use excerpt::{Excerpt, KeyPath, MAX_JSON_BYTES};
 pub use inside::is_inside;
 pub use read::{decode, open_without_waiting, read_optional_bytes, read_optional_text, read_text};
