@@ -15,6 +15,7 @@ pub mod host;
 pub mod inert;
 pub mod library;
 pub mod lint;
+pub mod profile;
 pub mod rank;
 pub mod settings;
 pub mod signals;

@@ -5,7 +5,7 @@ use anyhow::Context;
 use clap::Args;
 
 use super::terminal::WARNING;
-use super::{BadInput, Globals, Outcome, reindex};
+use super::{BadInput, Globals, Outcome, reindex, setup_skill};
 use crate::host::{Host, Scope, Setup};
 use crate::inert;
 
@@ -59,6 +59,7 @@ impl Install {
         for event in &edit.events {
             writeln!(out, "  {event:<width$}  {} hook{flag}", inert::escaped(&command))?;
         }
+        setup_skill::install(&environment, &target)?;
         let switched_off = environment
             .host
             .wiring(&environment)

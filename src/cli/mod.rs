@@ -13,10 +13,12 @@ mod library;
 mod lint;
 mod list;
 mod mute;
+mod profile;
 mod projects;
 mod prompt;
 pub mod reindex;
 mod search;
+mod setup_skill;
 mod stats;
 mod suggest;
 pub mod terminal;
@@ -47,7 +49,7 @@ struct Cli {
     command: Command,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Globals {
     /// The project's directory [default: the working directory]
     #[arg(long, global = true, value_name = "DIR")]
@@ -72,6 +74,7 @@ enum Command {
     Mute(mute::Mute),
     Unmute(mute::Unmute),
     Stats(stats::Stats),
+    Profile(profile::Profiles),
     Reindex(reindex::Reindex),
     Projects(projects::Projects),
     Doctor(doctor::Doctor),
@@ -81,7 +84,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let Cli { globals, command } = Cli::parse();
+    let Cli { globals, command } = Cli::parse_from(profile::respelled_arguments());
     failure::exit_code(match command {
         Command::Install(command) => command.run(&globals),
         Command::Uninstall(command) => command.run(&globals),
@@ -91,6 +94,7 @@ pub fn run() -> ExitCode {
         Command::Toolbox(command) => command.run(&globals),
         Command::Lint(command) => command.run(&globals),
         Command::Search(command) => command.run(&globals),
+        Command::Profile(command) => command.run(&globals),
         Command::Export(command) => command.run(&globals),
         Command::Library(command) => command.run(&globals),
         Command::Mute(command) => command.run(&globals),

@@ -4,7 +4,7 @@ use anyhow::Context;
 use clap::Args;
 
 use super::install::{Target, command_for, refusal, shown};
-use super::{Globals, Outcome};
+use super::{Globals, Outcome, setup_skill};
 use crate::host::Setup;
 
 /// Remove skillcue's hooks from the host's settings, and nothing else
@@ -32,6 +32,7 @@ impl Uninstall {
             }
         };
         writeln!(anstream::stdout(), "{report} {}", shown(&edit.path))?;
+        setup_skill::uninstall(&setup, &target)?;
         Ok(Outcome::Fine)
     }
 }

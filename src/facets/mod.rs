@@ -8,8 +8,8 @@ mod technology;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::catalog::Facts;
-use crate::text;
+use crate::catalog::{Facts, Kind};
+use crate::{stack, text};
 pub use category::{CATEGORIES, infer as categories_of};
 pub use technology::{Mention, Technology, mentions};
 
@@ -27,12 +27,13 @@ pub struct Facets {
 
 impl Facets {
     /// An author's `metadata` wins over what is inferred, facet by facet.
-    pub fn of(name: &str, facts: &Facts) -> Self {
+    pub fn of(kind: Kind, name: &str, facts: &Facts) -> Self {
         let description = facts.full_description();
         let (in_name, in_description) = technologies(name, &description);
         let named = || in_name.iter().chain(&in_description).copied();
 
-        let stated_languages = stated(&facts.metadata, ["languages", "language"]);
+        let stated_languages = stated(&facts.metadata, ["languages", "language"])
+            .or_else(|| served_languages(kind, &description));
         let stated_frameworks = stated(&facts.metadata, ["frameworks", "framework"]);
         let stated_names = stated_languages.iter().chain(&stated_frameworks).flatten();
         let mut subjects: Vec<_> = stated_names.filter_map(|it| Technology::named(it)).collect();
@@ -73,6 +74,13 @@ fn technologies(
         .into_iter()
         .filter(|it| !it.is_doubtful || in_description.contains(&it.technology));
     (in_name.map(|it| it.technology).collect(), in_description)
+}
+
+/// A language server's description ends with the extensions that it serves.
+fn served_languages(kind: Kind, description: &str) -> Option<Vec<String>> {
+    let extensions = description.split(' ').filter_map(|word| word.strip_prefix('.'));
+    let languages = extensions.filter(|_| kind == Kind::Lsp).filter_map(stack::language_of);
+    Some(distinct(languages.map(str::to_owned))).filter(|it| !it.is_empty())
 }
 
 /// Authors use `category` for schemes of their own too. Such a value is read as a hint.

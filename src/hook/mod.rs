@@ -7,6 +7,7 @@ mod input;
 mod prompt;
 mod session_start;
 mod silence;
+mod subagent_start;
 mod suggestion;
 mod usable;
 mod usage;
@@ -67,6 +68,9 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
     let reply = match &event.occasion {
         Occasion::Prompt(text) => prompt::answer(environment, conversation, text)?,
         Occasion::SessionStart(how) => session_start::answer(environment, conversation, *how)?,
+        Occasion::SubagentStart { agent, parent } => {
+            subagent_start::answer(environment, parent.as_deref(), agent)?
+        }
         Occasion::Change => return Err(change::follow(environment, conversation)),
         Occasion::Use(used) => return Err(usage::observe(environment, conversation, used)),
     };

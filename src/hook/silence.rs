@@ -43,6 +43,12 @@ pub enum Silence {
     AlreadyNamed,
     #[error("the project has no toolbox")]
     NoToolbox,
+    #[error("the agent has no profile")]
+    NoProfile,
+    #[error("the agent does not have the Skill tool")]
+    NoSkillTool,
+    #[error("cannot use the agent's profile: {0}")]
+    Profile(String),
     #[error("cannot write to stdout: {0}")]
     Output(io::Error),
 }
@@ -54,7 +60,7 @@ impl Silence {
             Self::Store(error) => !error.is_unbuilt(),
             Self::UnknownFlag(_) | Self::UnknownHost(_) | Self::NoProject(_) => true,
             Self::Input(_) | Self::NoObject | Self::InputTooLarge(_) | Self::Malformed(_) => true,
-            Self::Output(_) => true,
+            Self::Output(_) | Self::Profile(_) => true,
             _ => false,
         }
     }

@@ -16,6 +16,11 @@ pub enum Occasion<'a> {
     /// A file that the host loads has changed.
     Change,
     Prompt(Cow<'a, str>),
+    SubagentStart {
+        agent: Cow<'a, str>,
+        /// The conversation that starts it.
+        parent: Option<Cow<'a, str>>,
+    },
     Use(Use<'a>),
 }
 

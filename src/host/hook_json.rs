@@ -21,6 +21,7 @@ pub struct Input<'a> {
     pub hook_event_name: Option<&'a RawValue>,
     pub session_id: Option<&'a RawValue>,
     pub agent_id: Option<&'a RawValue>,
+    pub agent_type: Option<&'a RawValue>,
     pub cwd: Option<&'a RawValue>,
     pub source: Option<&'a RawValue>,
     pub prompt: Option<&'a RawValue>,

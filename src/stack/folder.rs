@@ -85,6 +85,12 @@ impl<'a> Folder<'a> {
         found
     }
 
+    pub fn dependencies(&mut self) -> Vec<String> {
+        let lists = |name: &&String| MARKERS.dependencies.iter().any(|it| it.files.matches(name));
+        let files: Vec<_> = self.names.iter().filter(lists).cloned().collect();
+        files.iter().flat_map(|name| self.dependencies_in(name).to_vec()).collect()
+    }
+
     /// The subfolders that could hold members of a project in `languages`.
     pub fn children(&self, languages: &[Evidence]) -> impl Iterator<Item = String> {
         let is_generated = |name: &str| {

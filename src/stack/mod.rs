@@ -78,7 +78,19 @@ pub fn detect(project: &Path, watched: &mut Vec<(PathBuf, Stamp)>) -> Stack {
     stack
 }
 
+/// The language whose source files have this extension.
+pub fn language_of(extension: &str) -> Option<&'static str> {
+    let mut languages = MARKERS.languages.iter();
+    languages.find(|it| it.sources.iter().any(|own| own == extension)).map(|it| it.name.as_str())
+}
+
 impl Stack {
+    /// All that the project and its members depend on, in lower case.
+    pub fn dependencies(&self, project: &Path) -> Vec<String> {
+        let folders = self.members.iter().map(|member| member.path.as_str()).chain([""]);
+        folders.flat_map(|it| Folder::read(project, it, &mut Vec::new()).dependencies()).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.languages.is_empty()
     }

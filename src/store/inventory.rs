@@ -41,8 +41,15 @@ impl Inventory {
         Ok(Self { items })
     }
 
+    /// Without the libraries' skills, which the host does not know.
+    pub fn installed(index: &Index) -> Result<Self, Error> {
+        let mut inventory = Self::of(index)?;
+        inventory.items.retain(|item| !matches!(item.element.source, Source::Library(_)));
+        Ok(inventory)
+    }
+
     /// Skills and commands share their names, so either kind gives both.
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Item> + Clone {
+    pub fn of_kind(&self, kind: Kind) -> impl DoubleEndedIterator<Item = &Item> {
         let is_skill = |kind| matches!(kind, Kind::Skill | Kind::Command);
         let fits = move |other| other == kind || is_skill(other) && is_skill(kind);
         self.items.iter().filter(move |item| fits(item.element.kind))
@@ -75,6 +82,6 @@ impl Item {
     }
 
     pub fn facets(&self) -> &Facets {
-        self.facets.get_or_init(|| Facets::of(self.name(), &self.facts))
+        self.facets.get_or_init(|| Facets::of(self.element.kind, self.name(), &self.facts))
     }
 }

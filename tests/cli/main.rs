@@ -12,6 +12,7 @@ mod hosts;
 mod install;
 mod library;
 mod lint;
+mod profile;
 mod sandbox;
 mod search;
 mod settings;

@@ -19,12 +19,13 @@ pub const HOOKS: HookTable = HookTable {
 
 /// The events that skillcue handles. A test holds `hooks/hooks.json` and `settings.example.json`
 /// to this table. A start or a change waits a second for a build; a prompt never does.
-const REGISTRATIONS: [Registration; 5] = [
+const REGISTRATIONS: [Registration; 6] = [
     Registration { event: "SessionStart", matcher: None, timeout_seconds: 60 },
     Registration { event: "UserPromptSubmit", matcher: None, timeout_seconds: 5 },
     Registration { event: "ConfigChange", matcher: None, timeout_seconds: 5 },
     Registration { event: "UserPromptExpansion", matcher: None, timeout_seconds: 5 },
     Registration { event: "PostToolUse", matcher: Some(super::uses::TOOLS), timeout_seconds: 5 },
+    Registration { event: "SubagentStart", matcher: None, timeout_seconds: 5 },
 ];
 
 pub fn settings_path(environment: &Environment, scope: Scope) -> PathBuf {

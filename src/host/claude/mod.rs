@@ -14,6 +14,7 @@ use super::{
 };
 use crate::catalog::Survey;
 use crate::environment::{Environment, path_variable};
+pub use survey::{Offer, offers};
 
 pub struct Claude;
 

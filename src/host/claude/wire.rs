@@ -1,11 +1,12 @@
 //! The events that Claude Code sends to a hook.
 
 use super::uses;
-use crate::host::hook_json::{Dialect, Input, text};
+use crate::host::hook_json::{self, Dialect, Input, text};
 use crate::host::{Event, Occasion, Reply, Use};
 
 /// Its tool events cover more than skills, so they are read here.
 const COMMON: Dialect = Dialect { prompt: "UserPromptSubmit", skill_use: None };
+const SUBAGENT_START: &str = "SubagentStart";
 
 /// `None` is an event that skillcue has no answer to.
 pub fn parse(json: &str) -> serde_json::Result<Option<Event<'_>>> {
@@ -18,13 +19,20 @@ pub fn parse(json: &str) -> serde_json::Result<Option<Event<'_>>> {
 }
 
 pub fn render(occasion: &Occasion, reply: &Reply) -> String {
-    COMMON.render(occasion, reply)
+    match occasion {
+        Occasion::SubagentStart { .. } => hook_json::render(SUBAGENT_START, reply),
+        _ => COMMON.render(occasion, reply),
+    }
 }
 
 fn own_occasion<'a>(input: &Input<'a>) -> Option<Occasion<'a>> {
     match text(input.hook_event_name)?.as_ref() {
         "ConfigChange" | "FileChanged" => Some(Occasion::Change),
         "UserPromptExpansion" => Some(Occasion::Use(Use::Typed(text(input.command_name)?))),
+        SUBAGENT_START => Some(Occasion::SubagentStart {
+            agent: text(input.agent_type)?,
+            parent: text(input.session_id),
+        }),
         "PostToolUse" => {
             let tool = text(input.tool_name)?;
             uses::of_tool(&tool, input.tool_input, input.tool_response).map(Occasion::Use)

@@ -3,6 +3,7 @@
 mod declared;
 mod elements;
 mod layout;
+mod offered;
 mod plugin_contents;
 mod plugins;
 mod settings;
@@ -16,6 +17,7 @@ use crate::environment::Environment;
 use crate::host::scanner::Scanner;
 use elements::Origin;
 use layout::Layout;
+pub use offered::{Offer, offers};
 use settings::Settings;
 
 /// Walks folders and reads settings and manifests, but opens no element's Markdown file.

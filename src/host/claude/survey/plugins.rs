@@ -24,10 +24,10 @@ pub struct Installed {
     pub is_skill_folder: bool,
 }
 
-struct Marketplace {
+pub struct Marketplace {
     /// Set if it is a local folder, whose plugins load in place.
-    local_root: Option<PathBuf>,
-    manifest: Value,
+    pub local_root: Option<PathBuf>,
+    pub manifest: Value,
 }
 
 /// Goes by the host's records. Its cache also holds old and uninstalled versions.
@@ -90,7 +90,7 @@ pub fn among_skills(
 }
 
 /// Null if there is none. Absent if it is broken, since the host then loads nothing of the plugin.
-fn manifest(scanner: &mut Scanner, root: &Path) -> Option<Value> {
+pub fn manifest(scanner: &mut Scanner, root: &Path) -> Option<Value> {
     let path = root.join(MANIFEST);
     let manifest = scanner.json(&path);
     (manifest.is_object() || !path.exists()).then_some(manifest)
@@ -109,7 +109,7 @@ fn install_path(records: &Value, layout: &Layout) -> Option<PathBuf> {
 }
 
 impl Marketplace {
-    fn read(scanner: &mut Scanner, record: &Value) -> Self {
+    pub fn read(scanner: &mut Scanner, record: &Value) -> Self {
         let Some(location) = record["installLocation"].as_str().map(Path::new) else {
             return Self { local_root: None, manifest: Value::Null };
         };
@@ -128,7 +128,7 @@ impl Marketplace {
         entries.find(|entry| entry["name"] == name).cloned().unwrap_or_default()
     }
 
-    fn folder_of(&self, entry: &Value) -> Option<PathBuf> {
+    pub fn folder_of(&self, entry: &Value) -> Option<PathBuf> {
         let source = entry["source"].as_str()?;
         let base = self.manifest["metadata"]["pluginRoot"].as_str();
         let base = base.filter(|_| !source.starts_with('.')).unwrap_or_default();

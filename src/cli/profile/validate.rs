@@ -1,0 +1,106 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anstyle::AnsiColor;
+use clap::Args;
+use serde::Serialize;
+
+use super::read_profile;
+use crate::cli::install::shown;
+use crate::cli::terminal::{self, WARNING, counted};
+use crate::cli::{Globals, Outcome};
+use crate::inert;
+use crate::profile::{self, Finding, Stack, Surroundings};
+use crate::store::Inventory;
+
+/// Check a profile. Exits 0 if it is valid, 1 if it has errors, and 2 if it cannot be read
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  skillcue profile validate reviewer.agent.toml --check-index --verbose"
+)]
+pub struct Validate {
+    /// The .agent.toml
+    file: PathBuf,
+    /// Also require each name to be installed
+    #[arg(long)]
+    check_index: bool,
+    /// Show the warnings, which never fail a profile
+    #[arg(long, short)]
+    verbose: bool,
+    /// Print JSON, with the warnings
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    valid: bool,
+    errors: Vec<Entry>,
+    warnings: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    line: usize,
+    column: usize,
+    message: String,
+}
+
+impl Validate {
+    pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
+        let profile = read_profile(&self.file)?;
+        let project = globals.environment()?.project;
+        let (inventory, declared) = match globals.index() {
+            Ok(index) => (Inventory::installed(&index)?, index.stack().to_vec()),
+            Err(error) if self.check_index => return Err(error),
+            // Only warnings need it, and a CI job may have nowhere to keep one.
+            Err(_) => Default::default(),
+        };
+        let project_stack = &Stack::of_project(&project, &declared);
+        let surroundings =
+            Surroundings { inventory: &inventory, project_stack, checks_index: self.check_index };
+        let findings = profile::validate(&profile, &surroundings);
+
+        let entries = |is_error| -> Vec<_> {
+            let entry = |finding: &Finding| {
+                let (line, column) = profile.position(finding.at);
+                Entry { line, column, message: finding.message.clone() }
+            };
+            findings.iter().filter(|it| it.is_error == is_error).map(entry).collect()
+        };
+        let errors = entries(true);
+        let report = Report { valid: errors.is_empty(), errors, warnings: entries(false) };
+        if self.json {
+            terminal::print_json(&report)?
+        } else {
+            self.print(&report)?
+        }
+        Ok(if report.valid { Outcome::Fine } else { Outcome::Problems })
+    }
+
+    fn print(&self, Report { valid, errors, warnings }: &Report) -> std::io::Result<()> {
+        let (mut out, file) = (anstream::stdout().lock(), shown(&self.file));
+        let shown_warnings = if self.verbose { &warnings[..] } else { &[] };
+        for (style, label, entries) in [
+            (AnsiColor::Red.on_default(), "error", &errors[..]),
+            (WARNING, "warning", shown_warnings),
+        ] {
+            for Entry { line, column, message } in entries {
+                writeln!(
+                    out,
+                    "{file}:{line}:{column}: {style}{label}:{style:#} {}",
+                    inert::escaped(message)
+                )?;
+            }
+        }
+        match valid {
+            true => write!(out, "{file} is valid")?,
+            false => write!(out, "{file} is invalid: {}", counted(errors.len(), "error"))?,
+        }
+        if !warnings.is_empty() {
+            let hint = if self.verbose { "" } else { " (see --verbose)" };
+            write!(out, ", with {}{hint}", counted(warnings.len(), "warning"))?;
+        }
+        writeln!(out)
+    }
+}

@@ -1,0 +1,68 @@
+//! A subagent starts: name the skills of its profile that it can load and does not have yet.
+//!
+//! This is not the prompt path, so it reads the profile and the agent's file as they are now.
+
+use super::background::{self, Chore};
+use super::usable::Usable;
+use super::{Silence, with_links_resolved};
+use crate::catalog::Kind;
+use crate::environment::Environment;
+use crate::host::Reply;
+use crate::inert;
+use crate::profile::{Agent, Section, placement};
+use crate::rank::Standing;
+use crate::store::{Index, Inventory, Item, Start};
+
+/// In a large library the host's listing has names alone, so each comes with a few words.
+const MAX_ABOUT_CHARS: usize = 100;
+
+pub fn answer(
+    environment: Environment,
+    conversation: Option<&str>,
+    agent: &str,
+) -> Result<Reply, Silence> {
+    let environment = with_links_resolved(environment);
+    let mut index = Index::open(&environment)
+        .inspect_err(|_| background::start(Chore::Repair, &environment))?;
+    let mut elements =
+        index.documents().filter_map(|(shelf, doc)| index.element(shelf, doc).ok()?);
+    let element =
+        elements.find(|it| it.kind == Kind::Agent && it.name == agent).ok_or(Silence::NoProfile)?;
+    drop(elements);
+    let unreadable = |error: &dyn ToString| Silence::Profile(error.to_string());
+    let profile = placement::find(&environment, &element)
+        .map_err(|error| unreadable(&error))?
+        .ok_or(Silence::NoProfile)?;
+    let agent = Agent::read(&element.path).map_err(|error| unreadable(&error))?;
+    if !agent.has_skill_tool() {
+        return Err(Silence::NoSkillTool);
+    }
+
+    if let Some(conversation) = conversation {
+        Start::of(&environment, conversation).restrict(&mut index)?;
+    }
+    let inventory = Inventory::of(&index)?;
+    let find = |name: &String| inventory.find(Kind::Skill, name);
+    let mut had: Vec<&str> = agent.skills.iter().filter_map(find).map(Item::name).collect();
+    let usable = Usable::new(&index, &environment);
+    let listed =
+        Section::TIERS.into_iter().flat_map(|tier| profile.names(tier).take(*tier.limits().end()));
+    let mut lines = String::new();
+    for item in listed.filter_map(|name| find(&name.text)) {
+        let (shelf, doc) = item.document;
+        let standing = index.with_shelves(|shelves| shelves[shelf].standing_of(doc))?;
+        let works = standing == Standing::Skill
+            && usable.is_on(&item.element)
+            && item.element.path.exists();
+        if works && !had.contains(&item.name()) {
+            had.push(item.name());
+            let about = inert::quotable(&item.element.description, MAX_ABOUT_CHARS);
+            lines += &format!("\n- `{}`: {about}", item.name());
+        }
+    }
+    if lines.is_empty() {
+        return Err(Silence::NothingFits);
+    }
+    let opening = "skillcue: this agent's profile lists these installed skills. Load one with the Skill tool if the task calls for it.";
+    Ok(Reply { context: Some(format!("{opening}{lines}")), notice: None })
+}
