@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use crate::environment::Environment;
 use crate::host::Occasion;
 use crate::signals;
-pub use input::MAX_INPUT_BYTES;
+pub use input::{MAX_INPUT_BYTES, read_object};
 use silence::{Silence, is_switched_on, keep_for_doctor, log};
 pub use suggestion::{Depth, Suggestion, suggest};
 

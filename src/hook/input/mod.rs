@@ -1,8 +1,11 @@
 //! Reads one JSON object from stdin, without waiting for the end of the input.
 
+mod scanner;
+
 use std::io::{self, ErrorKind, Read};
 
 use super::Silence;
+use scanner::{BYTE_ORDER_MARK, Scanner};
 
 /// Far more than fits in any model's context.
 pub const MAX_INPUT_BYTES: usize = 32 << 20;
@@ -10,28 +13,30 @@ pub const MAX_INPUT_BYTES: usize = 32 << 20;
 const FIRST_READ_BYTES: usize = 2 << 10;
 /// A pipe's capacity: no read gives more.
 const MAX_READ_BYTES: usize = 64 << 10;
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 pub fn read_event() -> Result<String, Silence> {
     read_object(PatientStdin)
 }
 
-fn read_object(mut input: impl Read) -> Result<String, Silence> {
+pub fn read_object(mut input: impl Read) -> Result<String, Silence> {
     let mut bytes = Vec::new();
     let mut scanner = Scanner::default();
-    let mut filled = 0;
+    let mut total = 0;
     let end = loop {
-        if filled > MAX_INPUT_BYTES {
+        let filled = bytes.len();
+        bytes.resize(filled + filled.clamp(FIRST_READ_BYTES, MAX_READ_BYTES), 0);
+        let count = match input.read(&mut bytes[filled..]) {
+            Ok(0) => return Err(Silence::NoObject),
+            Ok(count) => count,
+            Err(error) if error.kind() == ErrorKind::Interrupted => 0,
+            Err(error) => return Err(Silence::Input(error)),
+        };
+        bytes.truncate(filled + count);
+        total += count;
+        if total > MAX_INPUT_BYTES {
             return Err(Silence::InputTooLarge(MAX_INPUT_BYTES));
         }
-        bytes.resize(filled + filled.clamp(FIRST_READ_BYTES, MAX_READ_BYTES), 0);
-        match input.read(&mut bytes[filled..]) {
-            Ok(0) => return Err(Silence::NoObject),
-            Ok(count) => filled += count,
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(Silence::Input(error)),
-        }
-        if let Some(end) = scanner.find_end(&bytes[..filled])? {
+        if let Some(end) = scanner.find_end(&mut bytes)? {
             break end;
         }
     };
@@ -41,38 +46,6 @@ fn read_object(mut input: impl Read) -> Result<String, Silence> {
     }
     Ok(String::from_utf8(bytes)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
-}
-
-/// Matches braces across reads. Whether what lies between them is JSON is the parser's business.
-#[derive(Default)]
-struct Scanner {
-    position: usize,
-    depth: usize,
-    in_string: bool,
-}
-
-impl Scanner {
-    fn find_end(&mut self, bytes: &[u8]) -> Result<Option<usize>, Silence> {
-        while let Some(&byte) = bytes.get(self.position) {
-            self.position += 1;
-            match (self.in_string, byte) {
-                (true, b'"') => self.in_string = false,
-                (true, b'\\') => self.position += 1,
-                (true, _) => {
-                    let rest = &bytes[self.position..];
-                    self.position += memchr::memchr2(b'"', b'\\', rest).unwrap_or(rest.len());
-                }
-                (false, b'{') => self.depth += 1,
-                (false, _) if byte.is_ascii_whitespace() || BYTE_ORDER_MARK.contains(&byte) => {}
-                (false, _) if self.depth == 0 => return Err(Silence::NoObject),
-                (false, b'"') => self.in_string = true,
-                (false, b'}') if self.depth == 1 => return Ok(Some(self.position)),
-                (false, b'}') => self.depth -= 1,
-                (false, _) => {}
-            }
-        }
-        Ok(None)
-    }
 }
 
 /// Unbuffered stdin that gives up on a writer that has stalled.
@@ -113,6 +86,22 @@ mod tests {
         for split in 0..input.len() {
             let (first, second) = input.as_bytes().split_at(split);
             assert_eq!(read_object(first.chain(second)).unwrap(), object, "split at {split}");
+        }
+    }
+
+    #[test]
+    fn a_long_string_keeps_its_ends_whatever_the_cuts_fall_on() {
+        for unit in ["a", "語", r"\\", r#"\""#, r"\u8a9e", r#"\\\""#, r#"{\"k\":1}\n"#] {
+            for padding in (0..6).map(|count| "x".repeat(count)) {
+                let paste = unit.repeat((1 << 20) / unit.len());
+                let event = format!(r#"{{"a":"first{padding}{paste}{padding}last","b":"}}"}}"#);
+                let kept = read_object(event.as_bytes()).unwrap();
+                assert!((500_000..530_000).contains(&kept.len()), "{unit}: {}", kept.len());
+                let kept: serde_json::Value = serde_json::from_str(&kept).unwrap();
+                let text = kept["a"].as_str().unwrap();
+                assert!(text.starts_with("first") && text.ends_with("last"), "{unit}");
+                assert!(!text.contains(char::REPLACEMENT_CHARACTER) && kept["b"] == "}", "{unit}");
+            }
         }
     }
 
