@@ -54,15 +54,20 @@ impl Sandbox {
     /// Prompts until the build that the hook starts in the background has finished.
     #[track_caller]
     pub fn named_eventually(&self, prompt: &str) -> Vec<String> {
-        let give_up = Instant::now() + Duration::from_secs(60);
-        loop {
-            let named = self.named(prompt);
-            if !named.is_empty() {
-                return named;
-            }
-            assert!(Instant::now() < give_up, "no index was built");
-            std::thread::sleep(Duration::from_millis(20));
+        eventually(|| Some(self.named(prompt)).filter(|named| !named.is_empty()))
+    }
+}
+
+/// Waits for what a background process is to bring about.
+#[track_caller]
+pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let give_up = Instant::now() + Duration::from_secs(60);
+    loop {
+        if let Some(result) = attempt() {
+            return result;
         }
+        assert!(Instant::now() < give_up, "the background process never did its work");
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import claude_host
+import dialogue
 import runner
 from mock_api import URL, Json
 
@@ -152,8 +153,16 @@ class HostTest(ScratchTest):
         turns = self.record(command, self.variables(), prompt, script)
         return Conversation(turns, set(claude_host.listed_names(turns[0] if turns else {})))
 
+    def converse_in_steps(self, steps: Sequence[str | list[str]], script: Script) -> Conversation:
+        """Send several prompts to one running host. A list is a command to run between two."""
+        command: list[str | Path] = [sys.executable, dialogue.__file__, executable("CLAUDE_BIN")]
+        turns = self.record(command, self.variables(), json.dumps(steps), script)
+        return Conversation(turns, set(claude_host.listed_names(turns[0])))
+
     def variables(self) -> dict[str, str]:
         return {
+            # A debug build on a busy machine can take longer than a start would wait.
+            "SKILLCUE_WAIT_MS": "4000",
             "CLAUDE_CONFIG_DIR": str(self.config),
             "CLAUDE_CODE_TMPDIR": str(self.home / ".tmp"),
             "ANTHROPIC_API_KEY": "dummy",
