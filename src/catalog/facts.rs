@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::frontmatter::{self, Frontmatter};
+use super::frontmatter::{self, Cause, Fault, Frontmatter};
 use super::{ElementFile, Kind, Naming, Source, StandardNaming, is_safe_name};
 use crate::diagnostic::Diagnostic;
-use crate::files::read_text;
+use crate::files::{decode, is_utf16, read_bytes};
 use crate::inert;
 
 /// Claude Code skips larger files.
@@ -60,12 +60,16 @@ impl Facts {
 
 /// Never fails: a file that cannot be used has no name, and a diagnostic says why.
 pub fn parse(file: &ElementFile) -> Parsed {
-    read_text(&file.path, MAX_FILE_BYTES).map_or_else(skipped, |text| parse_text(file, text))
+    let interpreted = read_bytes(&file.path, MAX_FILE_BYTES).and_then(|bytes| {
+        let unreadable = is_utf16(&bytes).then_some(Fault { line: 1, cause: Cause::Utf16 });
+        interpret(file, decode(bytes), unreadable)
+    });
+    interpreted.unwrap_or_else(skipped)
 }
 
 /// Like [`parse`], for a file whose text is in memory already.
 pub fn parse_text(file: &ElementFile, text: String) -> Parsed {
-    interpret(file, text).unwrap_or_else(skipped)
+    interpret(file, text, None).unwrap_or_else(skipped)
 }
 
 fn skipped(diagnostic: Diagnostic) -> Parsed {
@@ -74,8 +78,14 @@ fn skipped(diagnostic: Diagnostic) -> Parsed {
     Parsed { facts: Facts { diagnostics, ..Facts::default() }, body: String::new() }
 }
 
-fn interpret(file: &ElementFile, mut text: String) -> Result<Parsed, Diagnostic> {
+/// `unreadable` is what keeps the host from the header, however sound its text is.
+fn interpret(
+    file: &ElementFile,
+    mut text: String,
+    unreadable: Option<Fault>,
+) -> Result<Parsed, Diagnostic> {
     let mut header = Frontmatter::parse(&text);
+    header.fault = unreadable.or(header.fault.take());
 
     // A dropped header still says best what the element is for. It decides nothing else.
     let line = |key| header.text(key).map(|text| inert::line(&text, MAX_FIELD_CHARS));

@@ -11,6 +11,9 @@ pub mod yaml;
 pub use encoding::Encoding;
 pub use excerpt::{Excerpt, KeyPath, MAX_JSON_BYTES};
 pub use inside::is_inside;
-pub use read::{decode, open_without_waiting, read_optional_bytes, read_optional_text, read_text};
+pub use read::{
+    decode, is_utf16, open_without_waiting, read_bytes, read_optional_bytes, read_optional_text,
+    read_text,
+};
 pub use stamp::Stamp;
 pub use write::replace_user_file;

@@ -8,7 +8,12 @@ use crate::diagnostic::Diagnostic;
 
 /// Reads a regular file of at most `max_bytes`.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Diagnostic> {
-    read_optional_text(path, max_bytes)?.ok_or_else(|| Diagnostic::new(path, "no such file"))
+    read_bytes(path, max_bytes).map(decode)
+}
+
+/// Like [`read_text`], before decoding.
+pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Diagnostic> {
+    read_optional_bytes(path, max_bytes)?.ok_or_else(|| Diagnostic::new(path, "no such file"))
 }
 
 /// Like [`read_text`], for a file that need not exist.
@@ -18,7 +23,7 @@ pub fn read_optional_text(path: &Path, max_bytes: u64) -> Result<Option<String>,
 
 /// The bytes as they are, for a file that will be written back.
 pub fn read_optional_bytes(path: &Path, max_bytes: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
-    match read_bytes(path, max_bytes) {
+    match read_regular(path, max_bytes) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Ok(None)
@@ -39,6 +44,10 @@ pub fn decode(bytes: Vec<u8>) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
+pub fn is_utf16(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
 pub(super) fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
     String::from_utf16_lossy(&units)
@@ -53,7 +62,7 @@ pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     options.open(path)
 }
 
-fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+fn read_regular(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let file = open_without_waiting(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {

@@ -75,6 +75,7 @@ pub fn check(document: &Document, report: &mut Report) {
 fn report_fault(fault: &Fault, kind: Kind, report: &mut Report) {
     let remedy = match fault.cause {
         Cause::NotFirst => "remove what stands before the first ---",
+        Cause::Utf16 => "save the file as UTF-8",
         Cause::Unclosed => "end the frontmatter with a line of ---",
         Cause::Yaml(_) => "write a long value as `key: >-`, with its text indented below",
         Cause::CutShort => "reword the value without ---; quotes do not protect it",

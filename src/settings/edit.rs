@@ -20,7 +20,7 @@ impl Editor {
     pub fn open(environment: &Environment, layer: Layer) -> Result<Self, Diagnostic> {
         let path = layer.path(environment);
         let bytes = files::read_optional_bytes(&path, MAX_FILE_BYTES)?.unwrap_or_default();
-        let is_utf16 = matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+        let is_utf16 = crate::files::is_utf16(&bytes);
         if !is_utf16 && let Err(error) = str::from_utf8(&bytes) {
             return Err(Diagnostic::new(&path, format!("not valid UTF-8: {error}")));
         }

@@ -96,7 +96,8 @@ impl Builder<'_> {
 impl Input<'_> {
     fn key(&self) -> u64 {
         match self {
-            Self::File(file) => hash(file),
+            // Precedence is left out: a worktree sees the same files from further away.
+            Self::File(it) => hash(&(&it.path, it.stamp, it.kind, &it.source, &it.naming)),
             Self::Declared(element) => {
                 hash(&(&element.name, element.kind, &element.path, &element.description))
             }

@@ -133,8 +133,11 @@ fn a_plugin_that_is_off_is_not_suggested_from_an_old_index() {
 #[test]
 fn the_toolbox_names_no_agent_that_is_gone_or_not_loaded() {
     let sandbox = Sandbox::started();
-    let toolbox = "research_hooks:\n  - {id: tides, agent: navigator, triggers: [tide table]}\n";
-    sandbox.write("project/.agents.yml", toolbox);
+    let hook =
+        json!({"id": "tides", "agent": "navigator", "triggers": {"any_substring": ["tide"]}});
+    let config =
+        json!({"tech_stack": "cobol", "toolbox": {"build_task": {"research_hooks": [hook]}}});
+    sandbox.write("project/.agents.yml", config.to_string());
     let agent = "---\nname: navigator\ndescription: Reads charts\n---\n";
     let agent = sandbox.write("project/.claude/agents/navigator.md", agent);
     sandbox.session_start("later", "startup");
@@ -202,7 +205,7 @@ fn the_hosts_own_bookkeeping_rebuilds_nothing() {
 fn a_slow_build_finishes_detached_while_the_old_index_serves() {
     let sandbox = Sandbox::started();
     sandbox.skill("knitting", KNITTING);
-    sandbox.write("project/.agents.yml", "stack: [rust]\n");
+    sandbox.write("project/.agents.yml", "tech_stack: rust\n");
     let held = sandbox.hold_builds();
     assert_eq!(sandbox.impatient_start("early"), None);
     assert_eq!(names(sandbox.prompt("early", ALEMBIC)), ["alembic-repair"]);

@@ -53,9 +53,15 @@ impl Sandbox {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_skillcue"));
+        let mut command = self.program(env!("CARGO_BIN_EXE_skillcue"));
+        command.args(arguments);
         command
-            .args(arguments)
+    }
+
+    /// Any program, in the sandbox's environment.
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
             .current_dir(self.path("project"))
             .env_clear()
             .env("PATH", std::env::var_os("PATH").unwrap_or_default())

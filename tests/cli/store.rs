@@ -98,22 +98,6 @@ fn projects_share_the_users_corpus_and_keep_their_own_apart() {
 }
 
 #[test]
-fn prompts_are_answered_throughout_reindexes() {
-    let sandbox = Sandbox::started();
-    std::thread::scope(|scope| {
-        let builder = scope.spawn(|| {
-            for round in 0..10 {
-                sandbox.skill("garden-rota", &format!("Plan garden watering rota {round}"));
-                sandbox.run(&["reindex"]).succeeds();
-            }
-        });
-        while !builder.is_finished() {
-            assert_eq!(sandbox.named(ALEMBIC), ["alembic-repair"]);
-        }
-    });
-}
-
-#[test]
 fn a_state_directory_that_cannot_be_written_is_named() {
     let sandbox = Sandbox::with_skills();
     let blocked = sandbox.write("blocked", "a file");

@@ -74,6 +74,12 @@ class Names(HostTest):
         for entry in entries:
             self.claude("plugin", "install", f"{entry['name']}@{name}")
 
+    def test_utf16_files(self) -> None:
+        text = f"---\nname: wide\ndescription: Text\n{MANUAL}\n---\nBody\n"
+        for path in ("skills/wide/SKILL.md", "commands/broad.md", "agents/wide.md"):
+            self.write(f"{USER}/{path}", "").write_bytes(text.encode("utf-16"))
+        self.assert_agreement(("skill", "wide"), ("skill", "broad"))
+
     def test_user_project_nested_and_plugin_elements(self) -> None:
         for folder in ["plain", ".dotted", "group/too-deep", "with space", "shared"]:
             self.skill(f"{USER}/skills/{folder}")

@@ -38,6 +38,8 @@ pub enum Cause {
     Yaml(String),
     /// A `---` inside a line ends the header. The host keeps the fields before it.
     CutShort,
+    /// The host reads every file as UTF-8.
+    Utf16,
 }
 
 /// A top-level `key: value` line, as it is written.
@@ -168,6 +170,7 @@ impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotFirst => f.write_str("the frontmatter's --- does not start the file"),
+            Self::Utf16 => f.write_str("the file is UTF-16, not UTF-8"),
             Self::Unclosed => f.write_str("the frontmatter has no closing ---"),
             Self::Yaml(cause) => write!(f, "the frontmatter is not valid YAML ({cause})"),
             Self::CutShort => f.write_str("the --- inside this line ends the frontmatter"),
