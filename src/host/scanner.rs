@@ -13,7 +13,7 @@ use crate::catalog::{ElementFile, Kind, Source, Survey};
 use crate::diagnostic::Diagnostic;
 use crate::files::{Excerpt, KeyPath, MAX_JSON_BYTES, Stamp, read_optional_text};
 
-/// Over ten times the largest public collections, and still indexed in seconds.
+/// Large installations have a few thousand.
 const MAX_FILES: usize = 100_000;
 /// Ends the walk of a link that leads to a whole disk.
 const MAX_ENTRIES: usize = 5 * MAX_FILES;
