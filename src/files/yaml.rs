@@ -1,6 +1,7 @@
 //! YAML parsing with one set of limits.
 
 use serde::de::DeserializeOwned;
+use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, budget, options};
 
 /// Room for a toolbox of a few thousand hooks, yet an alias bomb fails at once.
@@ -26,6 +27,14 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
     };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| YamlError {
         line: error.location().and_then(|location| u32::try_from(location.line()).ok()),
-        cause: error.to_string(),
+        cause: match error.budget_breach() {
+            Some(BudgetBreach::Depth { .. }) => {
+                format!("nested over the limit of {MAX_DEPTH} levels")
+            }
+            Some(BudgetBreach::Nodes { .. }) => {
+                format!("over the limit of {MAX_NODES} values, with aliases expanded")
+            }
+            _ => error.to_string(),
+        },
     })
 }

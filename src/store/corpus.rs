@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
+use std::mem;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -52,32 +54,38 @@ impl Builder<'_> {
         let keys: Vec<u64> = inputs.iter().map(Input::key).collect();
         let name = format!("{role}-{:016x}", hash(&keys));
         let path = layout::corpus(self.environment, &name);
-        let records = match read_sound(&path) {
+        let facts = match read_sound(&path) {
             Some((_, records)) => {
                 self.progress.advance(inputs.len());
-                records
+                records.into_iter().map(|record| record.facts).collect()
             }
-            None => {
-                let bytes = self.build(role, inputs, &keys)?;
-                self.lock.replace(&path, &bytes)?;
-                records(&Corpus::open(&bytes)?)?
-            }
+            None => self.build(role, inputs, &keys, &path)?,
         };
-        Ok(Built { name, facts: records.into_iter().map(|record| record.facts).collect() })
+        Ok(Built { name, facts })
     }
 
-    fn build(&self, role: &str, inputs: &[Input], keys: &[u64]) -> Result<Vec<u8>, Error> {
+    /// Each document's facts are parsed or decoded once, and moved from there.
+    fn build(
+        &self,
+        role: &str,
+        inputs: &[Input],
+        keys: &[u64],
+        path: &Path,
+    ) -> Result<Vec<Facts>, Error> {
         let (file, records) = self.nearest(role).and_then(|path| read_sound(&path)).unzip();
-        let keys_before = records.into_iter().flatten().map(|record| record.key);
-        let known: HashMap<u64, DocId> = keys_before.zip(0..).collect();
         let previous = file.as_ref().map(|file| Corpus::open(file.bytes())).transpose()?;
-        Ok(rank::build_corpus(previous.as_ref(), inputs.len(), |at| {
+        let mut records = records.unwrap_or_default();
+        let mut known: HashMap<u64, DocId> = records.iter().map(|it| it.key).zip(0..).collect();
+        let kept: Vec<_> = keys.iter().map(|key| known.remove(key)).collect();
+        let mut take = |doc: DocId| OnceLock::from(mem::take(&mut records[doc as usize].facts));
+        let facts: Vec<_> = kept.iter().map(|doc| doc.map(&mut take).unwrap_or_default()).collect();
+
+        let bytes = rank::build_corpus(previous.as_ref(), inputs.len(), |at| {
             self.progress.advance(1);
-            match known.get(&keys[at]) {
-                Some(&doc) => Entry::Kept(doc),
-                None => inputs[at].read(keys[at]),
-            }
-        })?)
+            kept[at].map_or_else(|| inputs[at].read(keys[at], &facts[at]), Entry::Kept)
+        })?;
+        self.lock.replace(path, &bytes)?;
+        Ok(facts.into_iter().map(|facts| facts.into_inner().unwrap_or_default()).collect())
     }
 
     /// The corpus likeliest to hold the same files: the project's last, else anyone's latest.
@@ -104,7 +112,8 @@ impl Input<'_> {
         }
     }
 
-    fn read(&self, key: u64) -> Entry {
+    /// Leaves the facts in `slot`.
+    fn read(&self, key: u64, slot: &OnceLock<Facts>) -> Entry {
         let Parsed { facts, body } = match self {
             Self::File(file) => catalog::parse(file),
             Self::Declared(element) => {
@@ -115,11 +124,14 @@ impl Input<'_> {
                 }
             }
         };
+        let record = Record { key, facts };
+        let encoded = encode(&record);
+        let facts = slot.get_or_init(|| record.facts);
         Entry::Fresh {
             name: facts.name.clone().unwrap_or_default(),
             description: facts.full_description(),
             body,
-            record: encode(&Record { key, facts }),
+            record: encoded,
         }
     }
 }

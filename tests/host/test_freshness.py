@@ -32,7 +32,7 @@ class Freshness(HostTest):
         return self.converse_in_steps(steps, [REPLY, call(name)])
 
     def assert_waits_for_the_next_start(self, during: Conversation, name: Name) -> None:
-        self.assertEqual((suggested(during), during.accepted()), ([], set()))
+        self.assertEqual(suggested(during), [])
         following = self.converse(PROMPT, [call(name)])
         self.assertEqual((suggested(following), following.accepted()), ([name[1]], {name}))
 
@@ -46,9 +46,10 @@ class Freshness(HostTest):
 
     def test_an_installed_plugin_waits_for_the_next_conversation(self) -> None:
         name = ("skill", "data:alembic")
+        # The host may come to load it unasked, but sends no event when it has.
         self.assert_waits_for_the_next_start(self.after(self.install_plugin(), name), name)
 
-    def test_clearing_the_conversation_loads_no_plugin(self) -> None:
+    def test_clearing_the_conversation_is_no_new_start(self) -> None:
         name = ("skill", "data:alembic")
         during = self.after(self.install_plugin(), name, "/clear")
         self.assert_waits_for_the_next_start(during, name)
@@ -57,7 +58,9 @@ class Freshness(HostTest):
         name = ("skill", "alembic")
         reindex = f'"$@" && "{executable("SKILLCUE_BIN")}" reindex'
         change = ["sh", "-c", reindex, "sh", *self.copy_skills_to("app/.claude")]
-        self.assert_waits_for_the_next_start(self.after(change, name), name)
+        during = self.after(change, name)
+        self.assertEqual(during.accepted(), set())
+        self.assert_waits_for_the_next_start(during, name)
 
     def test_a_new_skill_in_a_watched_folder_is_suggested_at_once(self) -> None:
         name = ("skill", "alembic")

@@ -63,13 +63,13 @@ fn no_command_passes_an_escape_to_the_terminal() {
         &["lint"],
         &["doctor"],
     ];
+    let our_colours = regex::Regex::new("\u{1b}\\[[0-9;]*m").unwrap();
     for arguments in commands {
         let mut command = sandbox.command(arguments);
         // Without colour, escapes would be stripped and a leak would not show.
         command.env("CLICOLOR_FORCE", "1").env("PATH", sandbox.path("bin"));
         let run = crate::sandbox::Run::of(&mut command, b"");
         assert!(matches!(run.code, Some(0 | 1)), "{run:#?}");
-        let our_colours = regex::Regex::new("\u{1b}\\[[0-9;]*m").unwrap();
         assert_inert(&our_colours.replace_all(&(run.stdout + &run.stderr), ""));
     }
 }

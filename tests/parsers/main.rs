@@ -1,0 +1,64 @@
+//! Seeded property tests of the parsers that we wrote. `fuzz/` runs the same checks for longer.
+
+mod checks;
+
+use std::fs;
+use std::path::Path;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+
+#[rustfmt::skip]
+const HEADER_PIECES: &[&str] = &[
+    "---", "\n", "\r\n", "  ", "\t", "name: ", "description: ", "paths:", "metadata:\n", "a: b",
+    "- ", ">-", "|", "\"", "'", "[", "]", "{", "}", "&a ", "*a", "!", " #", ":", "\\", "`", "語",
+    "\u{FEFF}", "\u{1b}", "\u{A0}", "\0", "word",
+];
+#[rustfmt::skip]
+const STRING_PIECES: &[&str] = &[
+    "word", " ", "語", "{", "}", "\"", r"\", r"\\", r#"\""#, r"\n", r"\u00e9", r"\ud83d", r"\ude00",
+    r#"\"a\":\"b\",\"c\":\"d\",\"e\":\"f\",\"g\":\"h\",\"i\":\"j\","#, r#"","cwd":""#,
+];
+
+fn pieces(from: &'static [&'static str]) -> impl Strategy<Value = String> {
+    vec(select(from), 0..40).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 256,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn a_damaged_corpus_gives_no_wrong_record(changes in vec(any::<u8>(), 0..48)) {
+        checks::index_reader(&changes);
+    }
+
+    #[test]
+    fn any_header_gives_a_safe_name_or_a_reason(header in pieces(HEADER_PIECES)) {
+        checks::frontmatter(format!("---\n{header}\n---\nBody").as_bytes());
+        checks::frontmatter(header.as_bytes());
+    }
+
+    #[test]
+    fn an_event_reads_as_a_json_parser_reads_it(prompt in pieces(STRING_PIECES)) {
+        let event = format!(r#"{{"hook_event_name":"UserPromptSubmit","prompt":"{prompt}"}}"#);
+        checks::hook_input(event.as_bytes());
+    }
+}
+
+#[test]
+fn the_fuzzers_seeds_pass() {
+    let run = |target: &str, check: fn(&[u8])| {
+        let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(target);
+        fs::read_dir(seeds).unwrap().for_each(|it| check(&fs::read(it.unwrap().path()).unwrap()));
+    };
+    run("index_reader", checks::index_reader);
+    run("frontmatter", checks::frontmatter);
+    run("hook_input", checks::hook_input);
+}
