@@ -53,7 +53,7 @@ pub fn check_encoding(bytes: &[u8], report: &mut Report) {
 pub fn check(document: &Document, report: &mut Report) {
     let Document { target, header } = document;
     if let Some(fault) = &header.fault {
-        return report_fault(fault, target.kind, report);
+        return report_fault(document, fault, report);
     }
     if !header.is_present() && target.kind != Kind::Command {
         let remedy = "start the file with a name and a description between two lines of ---";
@@ -72,15 +72,18 @@ pub fn check(document: &Document, report: &mut Report) {
     }
 }
 
-fn report_fault(fault: &Fault, kind: Kind, report: &mut Report) {
+fn report_fault(document: &Document, fault: &Fault, report: &mut Report) {
+    // Text that is pasted from a web page brings these along, and they look like plain spaces.
+    let has_odd_space = [":\u{A0}", "\n\u{A0}"].iter().any(|it| document.header.head.contains(it));
     let remedy = match fault.cause {
         Cause::NotFirst => "remove what stands before the first ---",
         Cause::Utf16 => "save the file as UTF-8",
         Cause::Unclosed => "end the frontmatter with a line of ---",
+        Cause::Yaml(_) if has_odd_space => "replace the no-break spaces (U+00A0) with plain ones",
         Cause::Yaml(_) => "write a long value as `key: >-`, with its text indented below",
         Cause::CutShort => "reword the value without ---; quotes do not protect it",
     };
-    let (code, effect) = match (&fault.cause, kind) {
+    let (code, effect) = match (&fault.cause, document.target.kind) {
         (Cause::CutShort, _) => (Code::ValueCut, "ignores the rest of it"),
         (_, Kind::Agent) => (Code::BrokenFrontmatter, "skips the agent"),
         _ => (Code::BrokenFrontmatter, "ignores all its fields"),

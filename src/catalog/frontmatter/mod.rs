@@ -20,7 +20,7 @@ pub struct Frontmatter<'a> {
     /// The end of the text: all that follows the header.
     pub body: &'a str,
     /// The start of the text, up to the closing fence.
-    head: &'a str,
+    pub head: &'a str,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
