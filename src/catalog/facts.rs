@@ -51,7 +51,35 @@ pub struct Facts {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// Whom a skill's author meant to start it. The user's settings do not change that.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SkillKind {
+    /// The user alone.
+    Task,
+    Hybrid,
+    /// The model alone.
+    Knowledge,
+}
+
+impl SkillKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Task => "task",
+            Self::Hybrid => "hybrid",
+            Self::Knowledge => "knowledge",
+        }
+    }
+}
+
 impl Facts {
+    pub fn skill_kind(&self) -> SkillKind {
+        match (self.hidden_from_model, self.hidden_from_user) {
+            (true, _) => SkillKind::Task,
+            (false, false) => SkillKind::Hybrid,
+            (false, true) => SkillKind::Knowledge,
+        }
+    }
+
     /// All that the author wrote about when the element applies.
     pub fn full_description(&self) -> String {
         format!("{} {}", self.description, self.when_to_use).trim().to_owned()

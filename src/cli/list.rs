@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
@@ -7,15 +8,18 @@ use serde::Serialize;
 use super::filters::Filters;
 use super::terminal::{self, DIM, PLAIN, Table, counted};
 use super::{Globals, Outcome};
-use crate::catalog::{Access, Element, Kind};
-use crate::store::Inventory;
+use crate::catalog::{self, Access, Kind, Layer};
+use crate::store::{Inventory, Item};
 
 /// List what is installed, under the names that the host accepts
 #[derive(Args)]
-#[command(after_help = "Example:\n  skillcue list --type skill,agent")]
+#[command(after_help = "Examples:\n  skillcue list --type skill,agent\n  skillcue list --summary")]
 pub struct List {
     #[command(flatten)]
     filters: Filters,
+    /// Print only how much there is in each layer
+    #[arg(long, conflicts_with = "Filters")]
+    summary: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -25,6 +29,7 @@ pub struct List {
 pub(super) struct Json<'a> {
     name: &'a str,
     kind: Kind,
+    skill_kind: Option<&'static str>,
     source: String,
     path: &'a Path,
     description: &'a str,
@@ -33,24 +38,40 @@ pub(super) struct Json<'a> {
     restriction: Option<&'a str>,
 }
 
+#[derive(Serialize)]
+struct LayerJson {
+    layer: &'static str,
+    total: usize,
+    counts: BTreeMap<&'static str, usize>,
+}
+
 impl List {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
-        let index = globals.index()?;
-        let admitted = Inventory::of(&index)?.items.into_iter().filter(|it| self.filters.admit(it));
-        let elements: Vec<_> = admitted.map(|item| item.element).collect();
-        if self.json {
-            terminal::print_json(&elements.iter().map(Json::of).collect::<Vec<_>>())?;
-            return Ok(Outcome::Fine);
-        }
-
-        if elements.is_empty() {
-            let scope = if self.filters.is_empty() { "" } else { " of that kind" };
-            writeln!(anstream::stderr(), "nothing{scope} is installed for this project")?;
-        } else {
-            table(&elements).print()?;
+        let (environment, index) = (globals.environment()?, globals.index()?);
+        let mut items = Inventory::of(&index)?.items;
+        items.retain(|item| self.filters.admit(item));
+        let layers = || {
+            let elements: Vec<_> = items.iter().map(|item| (&item.element, &item.facts)).collect();
+            catalog::layers(&environment, &elements)
+        };
+        match (self.json, self.summary) {
+            (true, true) => terminal::print_json(&layers().map(LayerJson::of))?,
+            (true, false) => terminal::print_json(&items.iter().map(Json::of).collect::<Vec<_>>())?,
+            (false, true) => summary(&layers()).print()?,
+            (false, false) if items.is_empty() => {
+                let scope = if self.filters.is_empty() { "" } else { " of that kind" };
+                writeln!(anstream::stderr(), "nothing{scope} is installed for this project")?;
+            }
+            (false, false) => {
+                table(&items).print()?;
+                if self.filters.is_empty() {
+                    writeln!(anstream::stdout())?;
+                    summary(&layers()).print()?;
+                }
+            }
         }
         let warnings = index.diagnostics()?.len();
-        if warnings > 0 {
+        if warnings > 0 && !self.json {
             let warnings = counted(warnings, "warning");
             writeln!(anstream::stderr(), "{warnings} about files: see `skillcue reindex`")?;
         }
@@ -58,9 +79,9 @@ impl List {
     }
 }
 
-fn table(elements: &[Element]) -> Table<4> {
+fn table(items: &[Item]) -> Table<4> {
     let mut table = Table::new(["name", "kind", "source", "description"]);
-    for element in elements {
+    for item @ Item { element, .. } in items {
         let (style, about) = match &element.access {
             Access::UserOnly(why) => (DIM, format!("[user only: {why}] {}", element.description)),
             Access::Withheld(why) => (DIM, format!("[withheld: {why}] {}", element.description)),
@@ -68,17 +89,39 @@ fn table(elements: &[Element]) -> Table<4> {
                 (PLAIN, element.description.clone())
             }
         };
-        let source = element.source.to_string();
-        table.styled_row(style, [&element.name, element.kind.as_str(), &source, &about]);
+        let kind = skill_kind(item).map_or(element.kind.to_string(), |it| format!("{it} skill"));
+        table.styled_row(style, [&element.name, &kind, &element.source.to_string(), &about]);
     }
     table
 }
 
+fn summary(layers: &[Layer]) -> Table<3> {
+    let mut table = Table::new(["layer", "total", "of which"]).align_right([1]);
+    for layer in layers {
+        let present = layer.counts.iter().filter(|(_, count)| *count > 0);
+        let parts: Vec<_> = present.map(|(what, count)| format!("{what} {count}")).collect();
+        let style = if parts.is_empty() { DIM } else { PLAIN };
+        table.styled_row(style, [layer.title, &layer.total().to_string(), &parts.join(", ")]);
+    }
+    table
+}
+
+fn skill_kind(item: &Item) -> Option<&'static str> {
+    (item.element.kind == Kind::Skill).then(|| item.facts.skill_kind().as_str())
+}
+
+impl LayerJson {
+    fn of(layer: Layer) -> Self {
+        Self { layer: layer.id, total: layer.total(), counts: layer.counts.into_iter().collect() }
+    }
+}
+
 impl<'a> Json<'a> {
-    pub(super) fn of(element: &'a Element) -> Self {
+    pub(super) fn of(item @ Item { element, .. }: &'a Item) -> Self {
         Self {
             name: &element.name,
             kind: element.kind,
+            skill_kind: skill_kind(item),
             source: element.source.to_string(),
             path: &element.path,
             description: &element.description,

@@ -79,7 +79,7 @@ impl<'a> Json<'a> {
     fn of(item: &'a Item) -> Self {
         let facets = item.facets();
         Self {
-            element: list::Json::of(&item.element),
+            element: list::Json::of(item),
             category: &facets.categories[0],
             secondary_categories: &facets.categories[1..],
             languages: &facets.languages,

@@ -64,6 +64,11 @@ pub trait Adapter {
         &[]
     }
 
+    /// Its files of standing instructions in a project. The first is also the user's.
+    fn memory_files(&self) -> &'static [&'static str] {
+        &["AGENTS.md"]
+    }
+
     /// Walks folders and reads settings, but opens no element's Markdown file.
     fn survey(&self, environment: &Environment) -> Survey;
 

@@ -29,10 +29,46 @@ fn list_filters_by_kind() {
         json!([{
             "name": "db:seed", "kind": "command", "source": "project", "path": path,
             "description": "Fill the database", "invocable": true, "restriction": null,
+            "skill_kind": null,
         }])
     );
     assert_eq!(sandbox.run(&["list", "--type", "skill,command"]).succeeds().lines().count(), 1 + 4);
     assert!(sandbox.run(&["list", "--type", "skil"]).fails(2).contains("skill"));
+}
+
+#[test]
+fn list_gives_each_skills_kind_and_counts_the_layers() {
+    let sandbox = Sandbox::new();
+    for (name, field) in
+        [("a", "disable-model-invocation: true"), ("b", ""), ("c", "user-invocable: false")]
+    {
+        let text = format!("---\ndescription: Knit\n{field}\n---\nKnit.");
+        sandbox.write(format!("home/.claude/skills/{name}/SKILL.md"), text);
+    }
+    for path in ["home/.claude/CLAUDE.md", "project/CLAUDE.md", "project/.claude/rules/r.md"] {
+        sandbox.write(path, "Be brief.");
+    }
+    sandbox.write("project/.claude/agents/x.md", "---\nname: x\ndescription: Sew\n---\nSew.");
+    let listed = sandbox.run(&["list", "--json"]).json();
+    let kinds: Vec<_> = listed.as_array().unwrap().iter().map(|it| &it["skill_kind"]).collect();
+    assert_eq!(json!(kinds), json!(["task", "hybrid", "knowledge", null, null]));
+
+    let summary = "\
+layer             total  of which
+memory and rules      3  memory 2, rule 1
+skills                3  task 1, hybrid 1, knowledge 1
+hooks                 0
+subagents             1  project 1
+plugins               0
+servers               0
+";
+    assert_eq!(sandbox.run(&["list", "--summary"]).succeeds(), summary);
+    let text = sandbox.run(&["list"]).succeeds();
+    assert!(text.contains("knowledge skill") && text.ends_with(summary), "{text}");
+    assert_eq!(
+        sandbox.run(&["list", "--summary", "--json"]).json()[4],
+        json!({"layer": "plugins", "total": 0, "counts": {"enabled": 0}})
+    );
 }
 
 #[test]

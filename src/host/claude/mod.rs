@@ -39,6 +39,10 @@ impl Adapter for Claude {
         &["CLAUDE_CODE_PLUGIN_CACHE_DIR"]
     }
 
+    fn memory_files(&self) -> &'static [&'static str] {
+        &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]
+    }
+
     fn survey(&self, environment: &Environment) -> Survey {
         survey::survey(environment)
     }

@@ -49,6 +49,10 @@ impl Adapter for Gemini {
         &["GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"]
     }
 
+    fn memory_files(&self) -> &'static [&'static str] {
+        &["GEMINI.md"]
+    }
+
     fn survey(&self, environment: &Environment) -> Survey {
         survey::survey(environment)
     }
