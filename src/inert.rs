@@ -25,6 +25,11 @@ pub fn quotable(text: &str, max_chars: usize) -> String {
     line(text, max_chars).chars().map(tamed).collect()
 }
 
+/// Whole Markdown, less what moves a cursor or hides.
+pub fn lines(text: &str) -> String {
+    text.replace(|c: char| (c.is_control() && !matches!(c, '\n' | '\t')) || is_invisible(c), "")
+}
+
 /// Shows control and invisible characters as escapes, for paths and messages that must stay whole.
 pub fn escaped(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

@@ -5,6 +5,7 @@
 
 pub mod catalog;
 pub mod cli;
+pub mod compile;
 pub mod diagnostic;
 pub mod environment;
 pub mod eval;

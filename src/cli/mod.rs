@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand.
 
+mod compile;
 mod completions;
 mod demo;
 mod doctor;
@@ -42,6 +43,11 @@ pub use failure::{BadInput, Outcome};
 /// Names the installed skill that fits each prompt, or says nothing
 #[derive(Parser)]
 #[command(name = "skillcue", version, max_term_width = 100)]
+#[command(after_help = "\
+Examples:
+  skillcue demo
+  skillcue install
+  skillcue suggest \"why does this alembic migration fail?\"")]
 struct Cli {
     #[command(flatten)]
     globals: Globals,
@@ -75,6 +81,7 @@ enum Command {
     Unmute(mute::Unmute),
     Stats(stats::Stats),
     Profile(profile::Profiles),
+    Compile(compile::Compile),
     Reindex(reindex::Reindex),
     Projects(projects::Projects),
     Doctor(doctor::Doctor),
@@ -100,6 +107,7 @@ pub fn run() -> ExitCode {
         Command::Mute(command) => command.run(&globals),
         Command::Unmute(command) => command.run(&globals),
         Command::Stats(command) => command.run(&globals),
+        Command::Compile(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),
         Command::Projects(command) => command.run(&globals),
         Command::Doctor(command) => command.run(&globals),

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod commands;
+mod compile;
 mod completions;
 mod doctor;
 mod eval;

@@ -1,0 +1,201 @@
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use clap::Args;
+use serde::Serialize;
+
+use super::terminal::{self, did_you_mean};
+use super::{BadInput, Globals, Outcome, prompt};
+use crate::catalog::{Kind, MAX_FILE_BYTES};
+use crate::compile::{
+    self, Extent, Focus, Format, Gathered, Level, MarkedFile, Output, Packed, Part, Request, Role,
+};
+use crate::diagnostic::Diagnostic;
+use crate::settings::Settings;
+use crate::store::{Inventory, Item};
+use crate::{files, inert, usage};
+
+/// Pack the project's rules, toolbox and best skills into one prompt
+///
+/// It is for hosts that have no hooks, and for small local models.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  skillcue compile --into AGENTS.md
+  skillcue compile --budget 2000 --task \"tune the slow queries\" --format ollama")]
+pub struct Compile {
+    /// The most tokens to emit [default: 4096; with --level 2048, 4096, 8192 or 16384]
+    #[arg(long, value_name = "TOKENS")]
+    budget: Option<NonZeroUsize>,
+    /// How much of each text to keep, if it fits [default: whole rules, and skills by the budget]
+    #[arg(long, ignore_case = true)]
+    level: Option<Level>,
+    /// How to wrap the text
+    #[arg(long, default_value = "raw", ignore_case = true)]
+    format: Format,
+    /// Prefer the skills that fit this task; - reads it from stdin
+    #[arg(long, value_name = "TEXT")]
+    task: Option<String>,
+    /// Prefer the skills that this installed agent names or would use
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Include these rules or skills in full, besides those that skillcue.toml names
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    always: Vec<String>,
+    /// Keep the text between two markers in this file, and leave the rest of it alone
+    #[arg(long, value_name = "FILE")]
+    into: Option<PathBuf>,
+    /// Print JSON: the text, its size, and how much of each part it holds
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    text: String,
+    tokens: usize,
+    budget: usize,
+    parts: Vec<PartJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct PartJson<'a> {
+    name: &'a str,
+    kind: Role,
+    always: bool,
+    extent: Extent,
+}
+
+impl Compile {
+    pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
+        let usual = self.level.unwrap_or(Level::Light).usual_budget();
+        let budget = self.budget.map_or(usual, NonZeroUsize::get);
+        let before = self.into.as_deref().map(|path| self.read(path)).transpose()?;
+        let file = self.into.as_deref().zip(before.as_deref());
+        let marked = file.map(|(path, bytes)| MarkedFile::parse(path, bytes));
+        let marked = marked.transpose().map_err(unusable)?;
+
+        let parts = self.gather(globals, budget)?;
+        let output = Output { format: self.format, file: marked.as_ref() };
+        let packed = compile::pack(&parts, budget, &output)?;
+
+        let mut news = String::new();
+        if let Some(((path, before), marked)) = file.zip(marked.as_ref()) {
+            let after = marked.with(&packed.text);
+            if after != before {
+                files::replace_user_file(path, &after)?;
+            }
+            let state = if after == before { "is up to date" } else { "is written" };
+            news = format!("{} {state}: ", inert::escaped(&path.to_string_lossy()));
+        }
+        let text = output.emitted(&packed.text);
+        if self.json {
+            let parts = packed.parts.iter().map(PartJson::of).collect();
+            terminal::print_json(&Json { text, tokens: packed.tokens, budget, parts })?;
+        } else if file.is_some() {
+            writeln!(anstream::stdout(), "{news}{}", summary(&packed, budget))?;
+        } else {
+            anstream::stdout().write_all(text.as_bytes())?;
+            writeln!(anstream::stderr(), "{}", summary(&packed, budget))?;
+        }
+        Ok(Outcome::Fine)
+    }
+
+    /// A file that does not exist yet is an empty one.
+    fn read(&self, path: &Path) -> anyhow::Result<Vec<u8>> {
+        if !matches!(self.format, Format::Raw | Format::Aider) {
+            bail!(BadInput("--into writes Markdown; use --format raw or aider".into()));
+        }
+        // Far more than the rest of the file and any region could come to.
+        let limit = 64 * MAX_FILE_BYTES;
+        Ok(files::read_optional_bytes(path, limit).map_err(unusable)?.unwrap_or_default())
+    }
+
+    fn gather(&self, globals: &Globals, budget: usize) -> anyhow::Result<Vec<Part>> {
+        let (environment, settings) = (globals.environment()?, globals.settings()?);
+        let task = self.task.clone().map(prompt::read).transpose()?;
+        let index = globals.index()?;
+        let inventory = Inventory::of(&index)?;
+        let agent = self.agent.as_deref().map(|name| agent(&inventory, name)).transpose()?;
+        let uses = usage::uses(&environment);
+        let Gathered { parts, warnings, fault } = compile::gather(&Request {
+            environment: &environment,
+            index: &index,
+            inventory: &inventory,
+            focus: Focus { task: task.as_deref(), agent, uses: &uses, settings: &settings },
+            rule_level: self.level.unwrap_or(Level::Extended),
+            skill_level: self.level.unwrap_or(Level::for_budget(budget)),
+            is_required: &|name| {
+                self.always.iter().any(|always| always == name)
+                    || settings.always.iter().any(|always| always.covers(name))
+            },
+            destination: self.into.as_deref(),
+        })?;
+        terminal::print_diagnostics(&warnings)?;
+        fault.map_or(Ok(()), |fault| Err(unusable(fault)))?;
+        self.check_always(&settings, &inventory, &parts)?;
+        Ok(parts)
+    }
+
+    /// A name that marks nothing would drop, in silence, the one thing that must not be dropped.
+    fn check_always(
+        &self,
+        settings: &Settings,
+        inventory: &Inventory,
+        parts: &[Part],
+    ) -> Result<(), BadInput> {
+        let items = [Kind::Rule, Kind::Skill, Kind::Agent].map(|kind| inventory.of_kind(kind));
+        let mut names: Vec<&str> = items.into_iter().flatten().map(Item::name).collect();
+        names.extend(parts.iter().filter(|it| it.role == Role::Rule).map(|it| it.name.as_str()));
+        names.extend(self.into.iter().filter_map(|path| path.to_str()));
+        let unknown = |name: &str| {
+            let guess = did_you_mean(name, names.iter().copied());
+            format!("cannot always include {name}: no rule or skill has that name{guess}")
+        };
+        if let Some(name) = self.always.iter().find(|name| !names.contains(&name.as_str())) {
+            return Err(BadInput(inert::escaped(&unknown(name))));
+        }
+        let mut exact = settings.always.iter().filter(|always| !always.text.ends_with('*'));
+        match exact.find(|always| !names.contains(&always.text.as_str())) {
+            Some(always) => Err(unusable(always.problem(unknown(&always.text)))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn agent<'a>(inventory: &'a Inventory, name: &str) -> Result<&'a Item, BadInput> {
+    inventory.find(Kind::Agent, name).ok_or_else(|| {
+        let guess = did_you_mean(name, inventory.of_kind(Kind::Agent).map(Item::name));
+        BadInput(format!("no agent is named {}{guess}", inert::escaped(name)))
+    })
+}
+
+fn unusable(diagnostic: Diagnostic) -> BadInput {
+    BadInput(inert::escaped(&diagnostic.to_string()))
+}
+
+/// Rules that did not fit are named: the user wrote them to be followed.
+fn summary(packed: &Packed, budget: usize) -> String {
+    let included = |role, noun| {
+        let parts = packed.parts.iter().filter(|(part, _)| part.role == role);
+        terminal::counted(parts.filter(|(_, extent)| *extent != Extent::Omitted).count(), noun)
+    };
+    let (rules, skills) = (included(Role::Rule, "rule"), included(Role::Skill, "skill"));
+    let mut summary = format!("{rules} and {skills} in {} of {budget} tokens", packed.tokens);
+    for (extent, label) in [(Extent::Shortened, "shortened"), (Extent::Omitted, "left out")] {
+        let parts = packed.parts.iter().filter(|it| it.0.role != Role::Skill && it.1 == extent);
+        let names: Vec<&str> = parts.map(|(part, _)| part.name.as_str()).collect();
+        if !names.is_empty() {
+            summary += &format!("\n{label}: {}", names.join(", "));
+        }
+    }
+    summary
+}
+
+impl<'a> PartJson<'a> {
+    fn of(&(part, extent): &(&'a Part, Extent)) -> Self {
+        Self { name: &part.name, kind: part.role, always: part.is_required, extent }
+    }
+}
