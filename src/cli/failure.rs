@@ -10,6 +10,16 @@ pub enum Outcome {
     Problems,
 }
 
+impl Outcome {
+    /// A reader that stops early, such as `head`, must not turn a failed check into a pass.
+    pub fn after(self, printing: io::Result<()>) -> anyhow::Result<Self> {
+        match printing {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(self),
+        }
+    }
+}
+
 /// Marks an error, as its value or its context, as a fault in what the user passed.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]

@@ -67,11 +67,8 @@ impl Lint {
         let report = Json::of(targets.all.len(), &findings);
         let printed = if self.json { terminal::print_json(&report) } else { print(&report) };
         let fails = report.errors > 0 || (self.strict && report.warnings > 0);
-        // A reader that stops early, such as `head`, must not turn a failure into a pass.
-        match printed {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(if fails { Outcome::Problems } else { Outcome::Fine }),
-        }
+        let outcome = if fails { Outcome::Problems } else { Outcome::Fine };
+        outcome.after(printed)
     }
 }
 
@@ -117,6 +114,7 @@ fn print(report: &Json) -> io::Result<()> {
             text,
             "{BOLD}{path}:{line}:{BOLD:#} {style}{severity}[{code}]{style:#}: {message}"
         )?;
+        let remedy = terminal::wrapped(&remedy, "  fix: ".len());
         writeln!(text, "  {DIM}fix: {remedy}{DIM:#}")?;
     }
     let files = counted(report.files, "file");

@@ -23,5 +23,6 @@ mod search;
 mod settings;
 mod stats;
 mod store;
+mod terminal;
 mod toolbox;
 mod tuning;

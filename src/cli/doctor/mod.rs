@@ -72,12 +72,8 @@ impl Doctor {
         }
         let ok = findings.iter().all(|row| row.finding.status != Status::Problem);
         let report = Report { ok, findings };
-        if self.json {
-            terminal::print_json(&report)?
-        } else {
-            report.print()?
-        }
-        Ok(if ok { Outcome::Fine } else { Outcome::Problems })
+        let outcome = if ok { Outcome::Fine } else { Outcome::Problems };
+        outcome.after(if self.json { terminal::print_json(&report) } else { report.print() })
     }
 }
 
@@ -96,18 +92,14 @@ impl Report {
     fn print(&self) -> io::Result<()> {
         let mut out = anstream::stdout().lock();
         let width = CHECKS.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+        let indent = format!("{:<8} {:<width$}  ", "", "").len();
         for Row { check, finding } in &self.findings {
             let (status, style) = finding.status.label();
-            let message = inert::escaped(&finding.message);
+            let message = terminal::wrapped(&inert::escaped(&finding.message), indent);
             writeln!(out, "{style}{status:<8}{style:#} {check:<width$}  {message}")?;
             if let Some(remedy) = &finding.remedy {
-                writeln!(
-                    out,
-                    "{:<8} {:<width$}  {DIM}-> {}{DIM:#}",
-                    "",
-                    "",
-                    inert::escaped(remedy)
-                )?;
+                let remedy = terminal::wrapped(&inert::escaped(remedy), indent + "-> ".len());
+                writeln!(out, "{:indent$}{DIM}-> {remedy}{DIM:#}", "")?;
             }
         }
         let findings = || self.findings.iter().map(|row| &row.finding);

@@ -52,11 +52,7 @@ impl Eval {
             });
         }
         let report = Report::new(&scored);
-        if self.json {
-            terminal::print_json(&report.json())?;
-        } else {
-            report.print()?;
-        }
+        let printed = if self.json { terminal::print_json(&report.json()) } else { report.print() };
 
         let mut outcome = Outcome::Fine;
         for &(measure, minimum) in &self.min {
@@ -68,7 +64,7 @@ impl Eval {
             writeln!(anstream::stderr(), "skillcue: {} {problem}", measure.name())?;
             outcome = Outcome::Problems;
         }
-        Ok(outcome)
+        outcome.after(printed)
     }
 
     fn score_authored(&self, path: &Path, globals: &Globals) -> anyhow::Result<Scored> {

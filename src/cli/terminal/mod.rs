@@ -2,6 +2,7 @@
 
 mod progress;
 mod table;
+mod wrap;
 mod yaml;
 
 use std::io::{self, BufWriter, Write};
@@ -14,6 +15,7 @@ use crate::inert;
 pub use crate::spelling::did_you_mean;
 pub use progress::IndexingBar;
 pub use table::Table;
+pub use wrap::wrapped;
 pub use yaml::{inline_yaml, yaml};
 
 pub const PLAIN: Style = Style::new();
@@ -22,6 +24,11 @@ pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 pub const WARNING: Style = AnsiColor::Yellow.on_default();
+
+/// In columns, if stdout is a terminal.
+fn width() -> Option<usize> {
+    terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
+}
 
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());

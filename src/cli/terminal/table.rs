@@ -1,4 +1,4 @@
-//! Aligned columns. On a terminal the last one is cut to fit; in a pipe nothing is cut.
+//! Aligned columns. On a terminal text is cut to fit, the last column first; in a pipe nothing is cut.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -10,8 +10,10 @@ use super::{BOLD, PLAIN};
 use crate::inert;
 
 const GAP: usize = 2;
-/// A last column narrower than this says nothing, so the line wraps instead.
-const MIN_LAST_WIDTH: usize = 12;
+/// A column narrower than this says nothing, so the line wraps instead.
+const MIN_WIDTH: usize = 8;
+/// The last column keeps one part in this many of the width before any other is cut.
+const LAST_COLUMN_SHARE: usize = 4;
 
 pub struct Table<const COLUMNS: usize> {
     rows: Vec<(Style, [String; COLUMNS])>,
@@ -40,19 +42,28 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
     }
 
     pub fn print(&self) -> io::Result<()> {
-        let width = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
-        anstream::stdout().write_all(self.render(width).as_bytes())
+        anstream::stdout().write_all(self.render(super::width()).as_bytes())
     }
 
-    fn render(&self, max_width: Option<usize>) -> String {
+    fn widths(&self, max_width: usize) -> [usize; COLUMNS] {
         let mut widths: [usize; COLUMNS] = std::array::from_fn(|column| {
             self.rows.iter().map(|(_, cells)| cells[column].width()).max().unwrap_or(0)
         });
-        if let (Some(max_width), Some((last, others))) = (max_width, widths.split_last_mut()) {
-            let taken: usize = others.iter().map(|width| width + GAP).sum();
-            *last = max_width.saturating_sub(taken).max(MIN_LAST_WIDTH).min(*last);
+        let total = widths.iter().sum::<usize>() + GAP * (COLUMNS - 1);
+        for _ in max_width..total {
+            let can_shrink =
+                |&column: &usize| !self.right_aligned[column] && widths[column] > MIN_WIDTH;
+            let last =
+                Some(COLUMNS - 1).filter(|&last| widths[last] > max_width / LAST_COLUMN_SHARE);
+            let widest = || (0..COLUMNS).filter(can_shrink).max_by_key(|&column| widths[column]);
+            let Some(column) = last.filter(can_shrink).or_else(widest) else { break };
+            widths[column] -= 1;
         }
+        widths
+    }
 
+    fn render(&self, max_width: Option<usize>) -> String {
+        let widths = self.widths(max_width.unwrap_or(usize::MAX));
         let mut text = String::new();
         for (style, cells) in &self.rows {
             let mut line = String::new();
@@ -93,5 +104,12 @@ mod tests {
         table.row(["git", "12", "short"]);
         let text = anstream::adapter::strip_str(&table.render(Some(26))).to_string();
         assert_eq!(text, "name     n  about\n数据库   7  a description…\ngit     12  short\n");
+    }
+
+    #[test]
+    fn a_long_name_is_cut_before_the_line_would_wrap() {
+        let mut table = Table::new(["name", "count", "about"]).align_right([1]);
+        table.row([&"n".repeat(40), "1234567890", &"a".repeat(40)]);
+        assert_eq!(table.widths(40), [16, 10, 10]);
     }
 }

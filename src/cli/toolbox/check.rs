@@ -17,21 +17,22 @@ pub fn run(resolution: &Resolution, json: bool) -> anyhow::Result<Outcome> {
     let (problems, notes) = (texts(true), texts(false));
     let outcome = if problems.is_empty() { Outcome::Fine } else { Outcome::Problems };
     if json {
-        terminal::print_json(
-            &json!({"ok": problems.is_empty(), "problems": problems, "notes": notes}),
-        )?;
-        return Ok(outcome);
+        let report = json!({"ok": problems.is_empty(), "problems": problems, "notes": notes});
+        return outcome.after(terminal::print_json(&report));
     }
+    outcome.after(print(&problems, &notes))
+}
+
+fn print(problems: &[&str], notes: &[&str]) -> std::io::Result<()> {
     let mut out = anstream::stdout().lock();
     for note in notes {
         writeln!(out, "note: {}", inert::escaped(note))?;
     }
-    for problem in &problems {
+    for problem in problems {
         writeln!(out, "{WARNING}problem:{WARNING:#} {}", inert::escaped(problem))?;
     }
-    match outcome {
-        Outcome::Fine => writeln!(out, "{GOOD}the toolbox's configuration is in order{GOOD:#}")?,
-        Outcome::Problems => writeln!(out, "{}", counted(problems.len(), "problem"))?,
+    match problems.len() {
+        0 => writeln!(out, "{GOOD}the toolbox's configuration is in order{GOOD:#}"),
+        count => writeln!(out, "{}", counted(count, "problem")),
     }
-    Ok(outcome)
 }
