@@ -58,10 +58,10 @@ struct Cli {
 #[derive(Args, Clone)]
 pub struct Globals {
     /// The project's directory [default: the working directory]
-    #[arg(long, global = true, value_name = "DIR")]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
     project: Option<PathBuf>,
     /// The coding agent
-    #[arg(long, global = true, value_enum, default_value_t)]
+    #[arg(long, global = true, value_enum, default_value_t, help_heading = "Global options")]
     host: Host,
 }
 

@@ -18,6 +18,7 @@ const RUNS: &[&[&str]] = &[
     &["list"],
     &["list", "--json"],
     &["mute", "postgres-tuning"],
+    &["profile", "schema"],
     &["projects"],
     &["reindex"],
     &["search", "alembic"],

@@ -65,9 +65,11 @@ impl Demo {
 
 fn print(exchanges: &[Exchange]) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
-    writeln!(out, "A sample Python project, and what the hook adds to the model's context in it.")?;
-    writeln!(out, "{DIM}skills: {}{DIM:#}", SKILLS.map(|(name, _)| name).join(", "))?;
-    writeln!(out, "{DIM}agents: {}{DIM:#}", AGENTS.map(|(name, _)| name).join(", "))?;
+    let opening = "A sample Python project, and what the hook adds to the model's context in it.";
+    writeln!(out, "{}", terminal::wrapped(opening, 0))?;
+    let listed = |names: &[&str]| terminal::wrapped(&names.join(", "), "skills: ".len());
+    writeln!(out, "{DIM}skills: {}{DIM:#}", listed(&SKILLS.map(|(name, _)| name)))?;
+    writeln!(out, "{DIM}agents: {}{DIM:#}", listed(&AGENTS.map(|(name, _)| name)))?;
     for Exchange { event, reply } in exchanges {
         write!(out, "\n{BOLD}{}{BOLD:#}", event["hook_event_name"].as_str().unwrap_or_default())?;
         match event["prompt"].as_str() {
@@ -76,7 +78,8 @@ fn print(exchanges: &[Exchange]) -> io::Result<()> {
         }
         match reply["hookSpecificOutput"]["additionalContext"].as_str() {
             Some(text) => {
-                text.lines().try_for_each(|line| writeln!(out, "  {GOOD}{line}{GOOD:#}"))?
+                let mut lines = text.lines().map(|line| terminal::wrapped(line, 2));
+                lines.try_for_each(|line| writeln!(out, "  {GOOD}{line}{GOOD:#}"))?
             }
             None => writeln!(out, "  {DIM}(nothing){DIM:#}")?,
         }

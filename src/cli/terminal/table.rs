@@ -45,12 +45,22 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
         anstream::stdout().write_all(self.render(super::width()).as_bytes())
     }
 
+    /// When space is short, a column that holds nothing gets none.
     fn widths(&self, max_width: usize) -> [usize; COLUMNS] {
         let mut widths: [usize; COLUMNS] = std::array::from_fn(|column| {
             self.rows.iter().map(|(_, cells)| cells[column].width()).max().unwrap_or(0)
         });
-        let total = widths.iter().sum::<usize>() + GAP * (COLUMNS - 1);
-        for _ in max_width..total {
+        let total = |widths: &[usize]| {
+            widths.iter().filter(|width| **width > 0).map(|width| width + GAP).sum::<usize>()
+        };
+        let excess = |widths: &[usize]| total(widths).saturating_sub(max_width.saturating_add(GAP));
+        for column in 0..COLUMNS {
+            let mut cells = self.rows[1..].iter().map(|(_, cells)| cells[column].as_str());
+            if excess(&widths) > 0 && cells.all(|cell| matches!(cell, "" | "-")) {
+                widths[column] = 0;
+            }
+        }
+        for _ in 0..excess(&widths) {
             let can_shrink =
                 |&column: &usize| !self.right_aligned[column] && widths[column] > MIN_WIDTH;
             let last =
@@ -68,6 +78,9 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
         for (style, cells) in &self.rows {
             let mut line = String::new();
             for ((cell, width), right_aligned) in cells.iter().zip(widths).zip(self.right_aligned) {
+                if width == 0 {
+                    continue;
+                }
                 let cell = cut(cell, width);
                 let padding = width.saturating_sub(cell.width());
                 let (before, after) =
@@ -108,8 +121,8 @@ mod tests {
 
     #[test]
     fn a_long_name_is_cut_before_the_line_would_wrap() {
-        let mut table = Table::new(["name", "count", "about"]).align_right([1]);
-        table.row([&"n".repeat(40), "1234567890", &"a".repeat(40)]);
-        assert_eq!(table.widths(40), [16, 10, 10]);
+        let mut table = Table::new(["name", "count", "none", "about"]).align_right([1]);
+        table.row([&"n".repeat(40), "1234567890", "-", &"a".repeat(40)]);
+        assert_eq!(table.widths(40), [16, 10, 0, 10]);
     }
 }
