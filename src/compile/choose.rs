@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::catalog::{Access, Kind, Source};
 use crate::facets::Technology;
+use crate::profile::{Stack, serves};
 use crate::settings::Settings;
 use crate::stack;
 use crate::store::{Error, Index, Inventory, Item};
@@ -42,11 +43,11 @@ pub fn skills<'a>(
             && !focus.settings.mute.iter().any(|mute| mute.covers(item.name()))
     };
     let offered: Vec<&Item> = inventory.of_kind(Kind::Skill).filter(is_offered).collect();
-    let stack = index.stack();
+    let stack = &Stack::of(index.stack());
     let role = focus.agent.map(|it| format!("{} {}", it.name(), it.facts.full_description()));
     let for_task = matches(index, &offered, focus.task.unwrap_or_default())?;
     let for_agent = matches(index, &offered, &role.unwrap_or_default())?;
-    let for_stack = matches(index, &offered, &stack.join(" "))?;
+    let for_stack = matches(index, &offered, &stack.names.join(" "))?;
     let preloaded: Vec<&Item> = (focus.agent.iter().flat_map(|agent| &agent.facts.skills))
         .filter_map(|name| inventory.find(Kind::Skill, name))
         .collect();
@@ -89,28 +90,25 @@ fn matches<'a>(
 }
 
 /// Whether an element is made for languages of which the project uses none.
-pub fn is_foreign(item: &Item, stack: &[String]) -> bool {
+pub fn is_foreign(item: &Item, stack: &Stack) -> bool {
     let facets = item.facets();
     let mut subjects = if facets.is_dedicated { facets.subjects.clone() } else { Vec::new() };
     let for_files: Option<Vec<_>> = item.facts.paths.iter().map(|it| languages_of(it)).collect();
     subjects.extend(for_files.unwrap_or_default().concat());
-    let is_absent = |subject: &&Technology| {
-        (subject.is_language || !subject.runs_on.is_empty())
-            && !is_used(&subject.name, stack)
-            && !subject.runs_on.iter().any(|language| is_used(language, stack))
+    let languages = stack.languages();
+    let is_served = |wanted: &String| languages.iter().any(|own| serves(own, wanted));
+    let is_absent = |subject: &&Technology| match &subject.runs_on[..] {
+        _ if subject.is_language => !is_served(&subject.name),
+        [] => false,
+        runs_on => !runs_on.iter().any(is_served),
     };
-    !stack.is_empty() && !subjects.is_empty() && subjects.iter().all(is_absent)
+    !languages.is_empty() && !subjects.is_empty() && subjects.iter().all(is_absent)
 }
 
 /// A Django skill mentions Python, and is still no use to a Flask project.
-fn is_made_for(item: &Item, stack: &[String]) -> bool {
+fn is_made_for(item: &Item, stack: &Stack) -> bool {
     let facets = item.facets();
-    !facets.is_dedicated || facets.subjects.iter().all(|subject| is_used(&subject.name, stack))
-}
-
-fn is_used(name: &str, stack: &[String]) -> bool {
-    let mut used = stack.iter().filter_map(|word| Technology::named(word));
-    used.any(|it| it.name == name || it.brings.iter().any(|brought| brought == name))
+    !facets.is_dedicated || facets.subjects.iter().all(|subject| stack.has(&subject.name))
 }
 
 /// The languages of `**/*.{ts,tsx}`. None, if the pattern also matches files of no language.

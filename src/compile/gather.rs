@@ -12,6 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::files::read_text;
 use crate::inert;
+use crate::profile::Stack;
 use crate::store::{self, Index, Inventory, Item};
 
 /// By convention the rules that nothing overrides, so it needs no marking.
@@ -56,8 +57,9 @@ pub fn gather(request: &Request) -> Result<Gathered, store::Error> {
         let name = reader.location(&path);
         reader.add(Role::Rule, &name, &path, String::new(), is_required(&name));
     }
+    let stack = Stack::of(index.stack());
     let mut rules: Vec<&Item> = inventory.of_kind(Kind::Rule).collect();
-    rules.retain(|rule| is_required(rule.name()) || !choose::is_foreign(rule, index.stack()));
+    rules.retain(|rule| is_required(rule.name()) || !choose::is_foreign(rule, &stack));
     rules
         .sort_by_key(|rule| (rule.element.source != Source::Project, !rule.facts.paths.is_empty()));
     let own = rules.partition_point(|rule| rule.element.source == Source::Project);

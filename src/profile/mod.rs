@@ -28,5 +28,5 @@ pub use candidates::{Candidate, Search, tiers};
 pub use coverage::uncovered;
 pub use format::{Editor, Finding, Profile, Section, json_schema};
 pub use skills_line::with_skills;
-pub use stack::Stack;
+pub use stack::{Stack, serves};
 pub use validate::{Surroundings, check_format, validate};
