@@ -72,30 +72,20 @@ impl Compile {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let usual = self.level.unwrap_or(Level::Light).usual_budget();
         let budget = self.budget.map_or(usual, NonZeroUsize::get);
-        let before = self.into.as_deref().map(|path| self.read(path)).transpose()?;
-        let file = self.into.as_deref().zip(before.as_deref());
-        let marked = file.map(|(path, bytes)| MarkedFile::parse(path, bytes));
-        let marked = marked.transpose().map_err(unusable)?;
+        let file = self.into.as_deref().map(|path| self.open(path)).transpose()?;
 
         let parts = self.gather(globals, budget)?;
-        let output = Output { format: self.format, file: marked.as_ref() };
+        let output = Output { format: self.format, file: file.as_ref() };
         let packed = compile::pack(&parts, budget, &output)?;
 
-        let mut news = String::new();
-        if let Some(((path, before), marked)) = file.zip(marked.as_ref()) {
-            let after = marked.with(&packed.text);
-            if after != before {
-                files::replace_user_file(path, &after)?;
-            }
-            let state = if after == before { "is up to date" } else { "is written" };
-            news = format!("{} {state}: ", inert::escaped(&path.to_string_lossy()));
-        }
+        let written = self.into.as_deref().zip(file.as_ref());
+        let news = written.map(|(path, file)| write(path, file, &packed.text)).transpose()?;
         let text = output.emitted(&packed.text);
         if self.json {
             let parts = packed.parts.iter().map(PartJson::of).collect();
             terminal::print_json(&Json { text, tokens: packed.tokens, budget, parts })?;
-        } else if file.is_some() {
-            writeln!(anstream::stdout(), "{news}{}", summary(&packed, budget))?;
+        } else if let Some(news) = news {
+            writeln!(anstream::stdout(), "{news}: {}", summary(&packed, budget))?;
         } else {
             anstream::stdout().write_all(text.as_bytes())?;
             writeln!(anstream::stderr(), "{}", summary(&packed, budget))?;
@@ -104,13 +94,14 @@ impl Compile {
     }
 
     /// A file that does not exist yet is an empty one.
-    fn read(&self, path: &Path) -> anyhow::Result<Vec<u8>> {
+    fn open(&self, path: &Path) -> anyhow::Result<MarkedFile> {
         if !matches!(self.format, Format::Raw | Format::Aider) {
             bail!(BadInput("--into writes Markdown; use --format raw or aider".into()));
         }
         // Far more than the rest of the file and any region could come to.
         let limit = 64 * MAX_FILE_BYTES;
-        Ok(files::read_optional_bytes(path, limit).map_err(unusable)?.unwrap_or_default())
+        let bytes = files::read_optional_bytes(path, limit).map_err(unusable)?;
+        Ok(MarkedFile::parse(path, &bytes.unwrap_or_default()).map_err(unusable)?)
     }
 
     fn gather(&self, globals: &Globals, budget: usize) -> anyhow::Result<Vec<Part>> {
@@ -163,6 +154,16 @@ impl Compile {
             None => Ok(()),
         }
     }
+}
+
+/// Says what became of the file.
+fn write(path: &Path, file: &MarkedFile, text: &str) -> anyhow::Result<String> {
+    let name = inert::escaped(&path.to_string_lossy());
+    if file.holds(text) {
+        return Ok(format!("{name} is up to date"));
+    }
+    files::replace_user_file(path, &file.with(text))?;
+    Ok(format!("{name} is written"))
 }
 
 fn agent<'a>(inventory: &'a Inventory, name: &str) -> Result<&'a Item, BadInput> {

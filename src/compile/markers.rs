@@ -4,13 +4,15 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
+use crate::files::Encoding;
 
 const START: &str = "skillcue:start";
 const END: &str = "skillcue:end";
 
 /// A file's bytes, and where in them the compiled text goes.
-pub struct MarkedFile<'a> {
-    bytes: &'a [u8],
+pub struct MarkedFile {
+    /// As [`Encoding::strip`] leaves them.
+    bytes: Vec<u8>,
     encoding: Encoding,
     newline: &'static str,
     /// In bytes. Empty, at the place to add them, if the file has no markers.
@@ -19,28 +21,21 @@ pub struct MarkedFile<'a> {
     lead: Option<String>,
 }
 
-#[derive(Clone, Copy)]
-enum Encoding {
-    /// UTF-8, or anything else that writes ASCII as it is.
-    Bytes,
-    Utf16Le,
-    Utf16Be,
-}
-
-/// Offsets in a file's [outline](Encoding::outline).
 enum Place {
     Between(Range<usize>),
     NewAt(usize),
 }
 
-impl<'a> MarkedFile<'a> {
+impl MarkedFile {
     /// Refuses markers that do not form one pair: a guess could take the user's text for ours.
-    pub fn parse(path: &Path, bytes: &'a [u8]) -> Result<Self, Diagnostic> {
-        let encoding = Encoding::of(bytes);
-        let outline = encoding.outline(bytes);
-        if outline.contains('\0') || outline.len() * encoding.width() != bytes.len() {
+    pub fn parse(path: &Path, saved: &[u8]) -> Result<Self, Diagnostic> {
+        let (encoding, bytes) = Encoding::strip(saved.to_vec());
+        if bytes.contains(&0) || encoding.restore(&bytes) != saved {
             return Err(Diagnostic::new(path, "not a text file; save it as UTF-8"));
         }
+        // One character a byte, so that offsets carry over even where the file is not UTF-8.
+        let ascii = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '?' };
+        let outline: String = bytes.iter().map(ascii).collect();
         let newline = match lines(&outline).next() {
             Some(line) if line.ends_with("\r\n") => "\r\n",
             Some(line) if line.ends_with('\r') => "\r",
@@ -54,13 +49,11 @@ impl<'a> MarkedFile<'a> {
                     Some(line) if line.ends_with(['\r', '\n']) => {
                         usize::from(!line.trim().is_empty())
                     }
-                    Some(line) if line.len() == at && line.trim().is_empty() => 0,
                     Some(_) => 2,
                 };
                 (at..at, Some(newline.repeat(breaks)))
             }
         };
-        let region = region.start * encoding.width()..region.end * encoding.width();
         Ok(Self { bytes, encoding, newline, region, lead })
     }
 
@@ -70,6 +63,10 @@ impl<'a> MarkedFile<'a> {
         format!("<!-- {START} -->{newline}{}<!-- {END} -->{newline}", self.enclosed(text))
     }
 
+    pub fn holds(&self, text: &str) -> bool {
+        self.lead.is_none() && self.bytes[self.region.clone()] == *self.enclosed(text).as_bytes()
+    }
+
     /// The whole file, with `text` in the region.
     pub fn with(&self, text: &str) -> Vec<u8> {
         let added = match &self.lead {
@@ -77,7 +74,7 @@ impl<'a> MarkedFile<'a> {
             None => self.enclosed(text),
         };
         let (before, after) = (&self.bytes[..self.region.start], &self.bytes[self.region.end..]);
-        [before, &self.encoding.encode(&added), after].concat()
+        self.encoding.restore(&[before, added.as_bytes(), after].concat())
     }
 
     /// Whole lines that end as the file's do, and of which none reads as a marker.
@@ -128,7 +125,7 @@ fn find(path: &Path, text: &str) -> Result<Place, Diagnostic> {
             };
             region = Some(start..at);
         } else if opened.is_none() {
-            fence = fence_of(line).map(|opener| (at + line.find(opener).unwrap_or(0), opener));
+            fence = fence_of(line).map(|opener| (at, opener));
         }
     }
     match (opened, region) {
@@ -160,46 +157,4 @@ fn lines(mut text: &str) -> impl Iterator<Item = &str> {
         (line, text) = text.split_at(text.find(['\r', '\n']).map_or(text.len(), ending));
         (!line.is_empty()).then_some(line)
     })
-}
-
-impl Encoding {
-    fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xFF, 0xFE, ..] => Self::Utf16Le,
-            [0xFE, 0xFF, ..] => Self::Utf16Be,
-            _ => Self::Bytes,
-        }
-    }
-
-    fn width(self) -> usize {
-        if matches!(self, Self::Bytes) { 1 } else { 2 }
-    }
-
-    /// One ASCII character for each code unit, so that offsets carry over even where the file is
-    /// not valid. A byte-order mark becomes space, and all else beyond ASCII `?`.
-    fn outline(self, bytes: &[u8]) -> String {
-        let mark_units = match self {
-            Self::Bytes if bytes.starts_with("\u{FEFF}".as_bytes()) => 3,
-            Self::Bytes => 0,
-            Self::Utf16Le | Self::Utf16Be => 1,
-        };
-        let ascii = |(at, unit): (usize, &[u8])| match (self, unit) {
-            _ if at < mark_units => ' ',
-            (Self::Bytes, &[low]) | (Self::Utf16Le, &[low, 0]) | (Self::Utf16Be, &[0, low])
-                if low.is_ascii() =>
-            {
-                char::from(low)
-            }
-            _ => '?',
-        };
-        bytes.chunks_exact(self.width()).enumerate().map(ascii).collect()
-    }
-
-    fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Bytes => text.into(),
-            Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        }
-    }
 }

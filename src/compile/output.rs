@@ -17,7 +17,7 @@ pub enum Format {
 pub struct Output<'a> {
     pub format: Format,
     /// The file that the text goes into, if it is not printed.
-    pub file: Option<&'a MarkedFile<'a>>,
+    pub file: Option<&'a MarkedFile>,
 }
 
 impl Output<'_> {
