@@ -22,7 +22,7 @@ pub struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    pub(crate) fn whole_file(bytes: &'a [u8], far: Option<&'a dyn FarReader>) -> Self {
+    pub fn whole_file(bytes: &'a [u8], far: Option<&'a dyn FarReader>) -> Self {
         Self { bytes, offset: 0, far }
     }
 

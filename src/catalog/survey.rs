@@ -13,6 +13,8 @@ pub struct Survey {
     pub files: Vec<ElementFile>,
     /// The servers and hooks that JSON files declare. They hold no secret.
     pub declared: Vec<Element>,
+    /// The host's own skills, as far as they are on.
+    pub bundled: Vec<&'static Bundled>,
     /// The enabled plugins.
     pub plugins: Vec<Plugin>,
     /// The name of each skill that a disabled plugin has, and the plugin's id.
@@ -30,6 +32,14 @@ pub struct Survey {
     /// The host follows no change at all while it runs.
     pub is_fixed_at_start: bool,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A skill that comes with the host. It is not an element: it competes, and is never listed or named.
+#[derive(Debug, Hash)]
+pub struct Bundled {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub body: &'static str,
 }
 
 /// A Markdown file that defines an element. Equal values parse to equal facts.

@@ -5,6 +5,7 @@ mod completions;
 mod demo;
 mod doctor;
 mod eval;
+mod explain;
 mod export;
 mod failure;
 mod filters;
@@ -71,6 +72,7 @@ enum Command {
     Uninstall(uninstall::Uninstall),
     Demo(demo::Demo),
     Suggest(suggest::Suggest),
+    Explain(explain::Explain),
     List(list::List),
     Toolbox(toolbox::Toolbox),
     Lint(lint::Lint),
@@ -97,6 +99,7 @@ pub fn run() -> ExitCode {
         Command::Uninstall(command) => command.run(&globals),
         Command::Demo(command) => command.run(),
         Command::Suggest(command) => command.run(&globals),
+        Command::Explain(command) => command.run(&globals),
         Command::List(command) => command.run(&globals),
         Command::Toolbox(command) => command.run(&globals),
         Command::Lint(command) => command.run(&globals),

@@ -22,13 +22,25 @@ impl Library {
     /// Every skill competes, even one that its frontmatter hides from the model: a suite
     /// measures ranking.
     pub fn new(skills: &[Skill]) -> Result<Self, Error> {
-        let corpus = rank::build_corpus(None, skills.len(), |at| {
-            let Parsed { facts, body } = parse(&skills[at]);
-            let (name, description) = (skills[at].id.clone(), facts.full_description());
+        let is_replaced = |name| skills.iter().any(|skill| skill.id == name);
+        let bundled: Vec<_> =
+            host::CLAUDE_BUNDLED.iter().filter(|it| !is_replaced(it.name)).collect();
+        let corpus = rank::build_corpus(None, skills.len() + bundled.len(), |at| {
+            let (name, description, body) = match skills.get(at) {
+                Some(skill) => {
+                    let Parsed { facts, body } = parse(skill);
+                    (skill.id.clone(), facts.full_description(), body)
+                }
+                None => {
+                    let own = bundled[at - skills.len()];
+                    (own.name.into(), own.description.into(), own.body.into())
+                }
+            };
             Entry::Fresh { name, description, body, record: encode(&()) }
         })?;
-        let names = skills.iter().map(|skill| skill.id.clone()).collect();
-        Ok(Self { corpus, standing: vec![Standing::Skill as u8; skills.len()], names })
+        let mut standing = vec![Standing::Skill as u8; skills.len()];
+        standing.resize(skills.len() + bundled.len(), Standing::Bundled as u8);
+        Ok(Self { corpus, standing, names: skills.iter().map(|skill| skill.id.clone()).collect() })
     }
 
     pub fn with_shelves<T>(

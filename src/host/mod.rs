@@ -23,6 +23,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::Survey;
 use crate::environment::Environment;
+pub use claude::bundled::BUNDLED as CLAUDE_BUNDLED;
 pub use claude::{Offer, offers};
 pub use event::{Beginning, Event, Occasion, Reply, Use, is_request};
 pub use permissions::ReadPermissions;

@@ -1,37 +1,66 @@
 //! From a prompt to the elements that fit it. Pure: it reads corpora, and knows no host.
+//!
+//! `query` reads the prompt, `shortlist` finds a few documents, `rerank` scores them from their
+//! cards, `pass` puts them in order with a confidence, and `decision` chooses what to show.
 
-mod build;
+pub mod build;
+mod card;
+mod decision;
+mod evidence;
+pub mod explanation;
+pub mod features;
+pub mod fields;
+mod languages;
+pub mod model;
+mod names;
+pub mod pass;
+pub mod query;
+mod rerank;
 mod shelf;
+mod shortlist;
+mod stack;
+mod vector;
 
-use skillcue_index::{DocId, Error};
+use skillcue_index::{DocId, Error, FarReader};
 
-use crate::text::{self, Role};
 pub use build::{Entry, build_corpus};
-pub use shelf::{Shelf, Standing};
+pub use decision::Verdict;
+use model::Model;
+pub use names::Mention;
+use pass::{Pass, Placed, Ranker, SHORTLIST};
+use query::focus::{self, Stretch};
+pub use shelf::{Shelf, Spot, Standing};
 
-/// Changes with the format, the tokeniser and the model: a corpus built under another is useless.
-pub const FINGERPRINT: u64 = 1;
+/// Raised by any change to the tokeniser, the fields or the cards.
+const REVISION: u64 = 2;
+/// A corpus built under another fingerprint is useless.
+pub const FINGERPRINT: u64 = model::LEXICON_HASH ^ REVISION << 32 ^ skillcue_index::VERSION as u64;
 
 /// A longer list reads as optional.
 pub const MAX_SHOWN: usize = 3;
-/// The score at which a match is as likely right as wrong.
-const EVEN_ODDS_SCORE: f32 = 9.5;
-/// A runner-up is shown only when it all but ties with the best.
-const RUNNER_UP_SHARE: f32 = 0.96;
-const MATCHED_WORDS: usize = 3;
+pub const DEFAULT_THRESHOLD: f32 = model::SHIPPED.threshold;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Options<'a> {
-    /// How many candidates to return at most.
+    /// How many candidates to return at most. What is shown does not depend on it.
     pub top: usize,
     /// The project's languages and frameworks, in lower case.
     pub stack: &'a [String],
+    pub boosts: &'a [Boost],
+    /// The confidence from which the best candidate is shown.
+    pub threshold: f32,
+    /// A cheaper way to read the embedded lexicon, for a process that ranks one prompt.
+    pub lexicon: Option<&'a dyn FarReader>,
+    pub model: &'a Model,
 }
 
-impl Default for Options<'_> {
-    fn default() -> Self {
-        Self { top: MAX_SHOWN, stack: &[] }
-    }
+/// The user's preference for or against one document.
+#[derive(Debug, Clone, Copy)]
+pub struct Boost {
+    pub shelf: usize,
+    pub doc: DocId,
+    /// In log-odds.
+    pub amount: f32,
 }
 
 #[derive(Debug, Default)]
@@ -44,7 +73,7 @@ pub struct Ranking {
 pub struct Candidate {
     pub shelf: usize,
     pub doc: DocId,
-    /// From 0 to 1.
+    /// The chance that it is right, from 0 to 1.
     pub confidence: f32,
     /// Whether it passes the gate.
     pub shown: bool,
@@ -52,68 +81,87 @@ pub struct Candidate {
     pub matched: Vec<String>,
 }
 
+#[derive(Debug, Clone)]
+pub struct Relevant {
+    pub shelf: usize,
+    pub doc: DocId,
+    /// BM25F as a share of the best, plus a part for meaning. At least 0.
+    pub score: f32,
+    /// The cosine with the text, which unlike `score` can say that nothing fits.
+    pub similarity: f32,
+    /// The reranker's log-odds against the others.
+    pub log_odds: f32,
+    pub matched: Vec<String>,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self {
+            top: MAX_SHOWN,
+            stack: &[],
+            boosts: &[],
+            threshold: DEFAULT_THRESHOLD,
+            lexicon: None,
+            model: &model::SHIPPED,
+        }
+    }
+}
+
 pub fn rank(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Ranking, Error> {
-    let mut query: Vec<(String, &str, Role)> = Vec::new();
-    for word in text::words(prompt).take(2000) {
-        text::terms(word.text, |term, role| {
-            if query.iter().all(|(known, ..)| known != term) {
-                query.push((term.to_owned(), word.text, role));
-            }
-        });
-    }
-    // Stands in for the skills that a small library lacks, so that its terms can be rare.
-    let total =
-        shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum::<usize>().max(1000) as f32;
-    let mut buffer = Vec::new();
-    let mut found = Vec::new();
-    for (text, word, role) in &query {
-        let first = found.len();
-        let terms = shelves.iter().enumerate();
-        found.extend(
-            terms.filter_map(|(at, shelf)| Some((at, shelf.corpus.term(text)?, 0.0, *word))),
-        );
-        let holders = found[first..].iter().map(|hit| hit.1.doc_count).sum::<u32>() as f32;
-        let rarity = (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln() * 2.2 / 255.0;
-        for hit in &mut found[first..] {
-            hit.2 = if *role == Role::Part { rarity / 2.0 } else { rarity };
-        }
-    }
-    let mut scored: Vec<(f32, usize, DocId)> = Vec::new();
-    for (at, shelf) in shelves.iter().enumerate() {
-        let mut scores = vec![0.0; shelf.corpus.doc_count()];
-        for &(_, term, rarity, _) in found.iter().filter(|hit| hit.0 == at) {
-            shelf.corpus.postings(term, &mut buffer)?.for_each(|posting| {
-                if let Some(score) = scores.get_mut(posting.doc() as usize) {
-                    *score += rarity * f32::from(posting.weight());
-                }
-            });
-        }
-        for (doc, score) in (0..).zip(scores) {
-            let to_beat = scored.get(options.top - 1).map_or(0.0, |last| last.0);
-            if score > to_beat && shelf.standing_of(doc).competes() {
-                scored.insert(scored.partition_point(|other| other.0 >= score), (score, at, doc));
-                scored.truncate(options.top);
+    let mut ranker = Ranker::new(shelves, options);
+    let decision = decision::decide(&mut ranker, prompt, options.top.max(MAX_SHOWN))?;
+    let candidate = |pass: &Pass, placed: &Placed, confidence, shown| {
+        let Spot { shelf, doc } = placed.spot;
+        Candidate { shelf, doc, confidence, shown, matched: pass.matched(placed) }
+    };
+    let mut candidates: Vec<_> = (decision.choices.iter())
+        .map(|it| {
+            candidate(
+                &decision.passes[it.pass],
+                &it.placed,
+                it.confidence,
+                it.verdict == Verdict::Shown,
+            )
+        })
+        .collect();
+
+    if options.top > SHORTLIST {
+        let documents = shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum();
+        let wider =
+            ranker.pass(&focus::stretches(prompt), options.top.min(documents).max(1), None)?;
+        for placed in &wider.order {
+            if candidates.iter().all(|it| Spot { shelf: it.shelf, doc: it.doc } != placed.spot) {
+                let ceiling = candidates.last().map_or(1.0, |last| last.confidence);
+                candidates.push(candidate(
+                    &wider,
+                    placed,
+                    wider.confidence(placed).min(ceiling),
+                    false,
+                ));
             }
         }
     }
-    let best = scored.first().map_or(0.0, |first| first.0);
-    let mut candidates = Vec::new();
-    for (place, (score, shelf, doc)) in scored.into_iter().enumerate() {
-        let confidence = score / (score + EVEN_ODDS_SCORE);
-        let shown = place < MAX_SHOWN && confidence >= 0.5 && score >= best * RUNNER_UP_SHARE;
-        let mut hits = Vec::new();
-        for &(_, term, rarity, word) in found.iter().filter(|hit| shown && hit.0 == shelf) {
-            shelves[shelf].corpus.postings(term, &mut buffer)?.for_each(|posting| {
-                if posting.doc() == doc {
-                    hits.push((rarity * f32::from(posting.weight()), word));
-                }
-            });
-        }
-        hits.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut matched: Vec<_> = hits.iter().map(|hit| hit.1.to_lowercase()).collect();
-        matched.dedup();
-        matched.truncate(MATCHED_WORDS);
-        candidates.push(Candidate { shelf, doc, confidence, shown, matched });
-    }
+    candidates.truncate(options.top);
     Ok(Ranking { candidates })
+}
+
+/// The `count` documents nearest to a description of any length, by `score`, with no gate.
+pub fn relevant(text: &str, shelves: &[Shelf], count: usize) -> Result<Vec<Relevant>, Error> {
+    let options = Options::default();
+    let pass = Ranker::new(shelves, &options).pass(&[Stretch::typed(text)], count.max(1), None)?;
+    let relevant = pass.order.iter().map(|placed| {
+        let (Spot { shelf, doc }, scored) = (placed.spot, pass.scored(placed));
+        let (score, similarity) = (scored.listed.score.max(0.0), scored.features.meaning);
+        Relevant {
+            shelf,
+            doc,
+            score,
+            similarity,
+            log_odds: scored.score,
+            matched: pass.matched(placed),
+        }
+    });
+    let mut relevant: Vec<_> = relevant.collect();
+    relevant.sort_by(|a, b| b.score.total_cmp(&a.score));
+    Ok(relevant)
 }

@@ -31,6 +31,17 @@ impl Standing {
     pub fn competes(self) -> bool {
         self != Self::Out
     }
+
+    /// Of two copies of a skill, the one that is easier to use stands for both.
+    pub fn preference(self) -> u8 {
+        match self {
+            Self::Skill => 4,
+            Self::Agent => 3,
+            Self::UserOnly => 2,
+            Self::Library => 1,
+            Self::Bundled | Self::Out => 0,
+        }
+    }
 }
 
 impl Shelf<'_> {
@@ -44,4 +55,11 @@ impl Shelf<'_> {
             _ => Standing::Out,
         }
     }
+}
+
+/// A document on one of the shelves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Spot {
+    pub shelf: usize,
+    pub doc: DocId,
 }

@@ -11,7 +11,7 @@ use super::roster::Admission;
 use super::switches::Switches;
 use super::view::{self, Briefing, Contents, Head, ShelfHead};
 use super::{Error, Index, layout};
-use crate::catalog::{self, Element, Facts, Source, Survey};
+use crate::catalog::{self, Element, Facts, Kind, Source, Survey};
 use crate::environment::Environment;
 use crate::files::Stamp;
 use crate::{library, settings, toolbox, tuning};
@@ -49,7 +49,7 @@ fn build(
     let settings = settings::load(environment);
     let mut survey = environment.host.survey(environment);
     library::add_to(&mut survey, environment, &settings.settings);
-    progress.start(survey.files.len() + survey.declared.len());
+    progress.start(survey.files.len() + survey.declared.len() + survey.bundled.len());
 
     let previous = view::corpora_of(&view_path);
     let builder = Builder { environment, lock: &lock, previous: &previous, progress };
@@ -59,6 +59,15 @@ fn build(
     let mut elements = resolved.elements;
     elements.extend(survey.declared.iter().cloned().map(Some));
     let installed: Vec<Element> = elements.iter().flatten().cloned().collect();
+    let is_replaced = |name| {
+        installed.iter().any(|it| it.name == name && matches!(it.kind, Kind::Skill | Kind::Command))
+    };
+    let is_bundled = |at: usize| {
+        let skill = at.checked_sub(elements.len()).map(|at| survey.bundled[at]);
+        skill.is_some_and(|skill| !is_replaced(skill.name))
+    };
+    let bundled = order.iter().map(|&at| is_bundled(at)).collect();
+    elements.resize(order.len(), None);
     let switches = Switches::of(&survey);
     let toolbox = toolbox::load(environment, &survey.plugins, &installed);
 
@@ -84,6 +93,7 @@ fn build(
         tuning: tuned.tuning,
         triggers: tuned.triggers,
         silenced: tuned.silenced,
+        bundled,
         elements,
         briefing: Briefing { for_model: toolbox.briefing, for_user },
         diagnostics: [tuned.diagnostics, resolved.diagnostics].concat(),
@@ -95,7 +105,7 @@ fn build(
 
 struct Shelved {
     shelves: Vec<ShelfHead>,
-    /// For each document of each shelf, its place among the survey's files and then declarations.
+    /// For each document of each shelf, its place among the survey's files, declarations and bundled skills.
     order: Vec<usize>,
     /// One for each of the survey's files.
     facts: Vec<Facts>,
@@ -115,7 +125,8 @@ fn role(source: &Source) -> String {
 fn shelve(survey: &Survey, builder: &Builder) -> Result<Shelved, Error> {
     let files = survey.files.iter().map(|file| (role(&file.source), Input::File(file)));
     let declared = survey.declared.iter().map(|it| (role(&it.source), Input::Declared(it)));
-    let all: Vec<_> = files.chain(declared).collect();
+    let bundled = survey.bundled.iter().map(|it| (role(&Source::User), Input::Bundled(it)));
+    let all: Vec<_> = files.chain(declared).chain(bundled).collect();
     let mut order: Vec<usize> = (0..all.len()).collect();
     order.sort_by_key(|&at| (all[at].0.starts_with("library"), &all[at].0));
 

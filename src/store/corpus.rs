@@ -15,7 +15,7 @@ use super::lock::BuildLock;
 use super::mapped::Mapped;
 use super::view::edition;
 use super::{Error, Progress, layout};
-use crate::catalog::{self, Element, ElementFile, Facts, Parsed};
+use crate::catalog::{self, Bundled, Element, ElementFile, Facts, Parsed};
 use crate::environment::Environment;
 use crate::rank::{self, Entry};
 
@@ -24,6 +24,7 @@ use crate::rank::{self, Entry};
 pub enum Input<'a> {
     File(&'a ElementFile),
     Declared(&'a Element),
+    Bundled(&'a Bundled),
 }
 
 /// What a corpus keeps beside each document.
@@ -106,6 +107,7 @@ impl Input<'_> {
         match self {
             // Precedence is left out: a worktree sees the same files from further away.
             Self::File(it) => hash(&(&it.path, it.stamp, it.kind, &it.source, &it.naming)),
+            Self::Bundled(skill) => hash(skill),
             Self::Declared(element) => {
                 hash(&(&element.name, element.kind, &element.path, &element.description))
             }
@@ -114,15 +116,14 @@ impl Input<'_> {
 
     /// Leaves the facts in `slot`.
     fn read(&self, key: u64, slot: &OnceLock<Facts>) -> Entry {
+        let described = |name: &str, description: &str, body: &str| {
+            let (name, description) = (Some(name.to_owned()), description.to_owned());
+            Parsed { facts: Facts { name, description, ..Facts::default() }, body: body.to_owned() }
+        };
         let Parsed { facts, body } = match self {
             Self::File(file) => catalog::parse(file),
-            Self::Declared(element) => {
-                let (name, description) = (Some(element.name.clone()), element.description.clone());
-                Parsed {
-                    facts: Facts { name, description, ..Facts::default() },
-                    body: String::new(),
-                }
-            }
+            Self::Declared(element) => described(&element.name, &element.description, ""),
+            Self::Bundled(skill) => described(skill.name, skill.description, skill.body),
         };
         let record = Record { key, facts };
         let encoded = encode(&record);

@@ -90,8 +90,17 @@ impl Index {
     }
 
     pub fn rank(&self, prompt: &str, top: usize) -> Result<Ranking, Error> {
-        let options = Options { top, stack: self.stack() };
-        Ok(self.with_shelves(|shelves| rank::rank(prompt, shelves, &options))??)
+        self.with_ranker(top, |shelves, options| rank::rank(prompt, shelves, options))
+    }
+
+    /// Lends the shelves, with the options that the project's stack and settings call for.
+    pub fn with_ranker<T>(
+        &self,
+        top: usize,
+        rank: impl FnOnce(&[Shelf], &Options) -> Result<T, skillcue_index::Error>,
+    ) -> Result<T, Error> {
+        let options = Options { top, stack: self.stack(), ..Options::default() };
+        Ok(self.with_shelves(|shelves| rank(shelves, &options))??)
     }
 
     pub fn with_shelves<T>(&self, read: impl FnOnce(&[Shelf]) -> T) -> Result<T, Error> {

@@ -82,6 +82,8 @@ pub struct Contents<'a> {
     pub triggers: Vec<Trigger>,
     /// For each document, whether the settings keep it from being suggested.
     pub silenced: Vec<bool>,
+    /// For each document, whether it competes as one of the host's own skills.
+    pub bundled: Vec<bool>,
     /// One for each document, without the description, which its corpus has.
     pub elements: Vec<Option<Element>>,
     pub admission: Admission,
@@ -94,8 +96,10 @@ pub struct Contents<'a> {
 
 impl Contents<'_> {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let standings = (self.elements.iter().zip(&self.silenced))
-            .map(|(element, silenced)| standing(element.as_ref().filter(|_| !silenced)) as u8);
+        let standings = self.elements.iter().enumerate().map(|(at, element)| {
+            let own = standing(element.as_ref().filter(|_| !self.silenced[at]));
+            (if self.bundled[at] { Standing::Bundled } else { own }) as u8
+        });
         let triggers: Vec<_> = self.triggers.iter().map(encode).collect();
         let elements: Vec<_> = self.elements.iter().map(encode).collect();
         let mut file = ContainerWriter::new(KIND);

@@ -8,6 +8,6 @@ mod terms;
 mod vocabulary;
 mod words;
 
-pub use outline::{Block, blocks};
+pub use outline::{Block, blocks, sentences};
 pub use terms::{Role, terms};
 pub use words::{Word, is_unspaced, words};

@@ -1,4 +1,4 @@
-//! The coarse structure of a Markdown body.
+//! The coarse structure of a text.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Block {
@@ -19,5 +19,18 @@ pub fn blocks(markdown: &str) -> impl Iterator<Item = (Block, &str)> {
             _ => Block::Prose,
         };
         (block, line)
+    })
+}
+
+/// Cuts after each full stop, question mark, exclamation mark or semicolon that ends something.
+pub fn sentences(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let ends = |&(at, mark): &(usize, &str)| {
+            !mark.is_ascii() || text[at + 1..].starts_with(char::is_whitespace)
+        };
+        let end = text.match_indices(['.', '?', '!', ';', '。', '？', '！', '；']).find(ends);
+        let (sentence, rest) = text.split_at(end.map_or(text.len(), |(at, mark)| at + mark.len()));
+        text = rest.trim_start();
+        (!sentence.is_empty()).then_some(sentence)
     })
 }

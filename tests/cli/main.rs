@@ -17,6 +17,7 @@ mod library;
 mod lint;
 mod profile;
 mod pruning;
+mod ranking;
 mod reported;
 mod sandbox;
 mod search;

@@ -11,6 +11,7 @@ const RUNS: &[&[&str]] = &[
     &["demo"],
     &["doctor"],
     &["eval", "suite"],
+    &["explain", ALEMBIC],
     &["export"],
     &["install"],
     &["library", "list"],

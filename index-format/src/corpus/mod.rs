@@ -1,5 +1,6 @@
 //! A corpus: documents, and the terms that lead to them. It knows no project.
 
+mod near;
 mod postings;
 mod write;
 
@@ -70,6 +71,18 @@ impl<'a> Corpus<'a> {
 
     pub fn term(&self, text: &str) -> Option<Term> {
         self.terms.get(text).map(|output| Term::unpack(output.value()))
+    }
+
+    /// The terms one edit away: an ASCII letter added, dropped or changed, or two swapped.
+    /// The first letter is taken to be right, as it nearly always is.
+    pub fn terms_near(&self, text: &str, mut visit: impl FnMut(&str, Term)) {
+        near::search(&self.terms, text.as_bytes(), |found| {
+            if let Some((text, term)) =
+                str::from_utf8(found).ok().and_then(|it| Some((it, self.term(it)?)))
+            {
+                visit(text, term);
+            }
+        });
     }
 
     pub fn postings<'b>(&self, term: Term, buffer: &'b mut Vec<u8>) -> Result<Postings<'b>, Error>

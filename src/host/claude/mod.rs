@@ -1,5 +1,6 @@
 //! Claude Code.
 
+pub(super) mod bundled;
 mod hooks;
 mod permissions;
 mod survey;

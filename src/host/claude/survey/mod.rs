@@ -51,7 +51,12 @@ pub fn survey(environment: &Environment) -> Survey {
     for plugin in installed {
         plugin_contents::add(&mut scanner, plugin);
     }
-    Survey { policy: settings.policy, ..scanner.finish() }
+    let bundled = if settings.is_bundle_off {
+        Vec::new()
+    } else {
+        super::bundled::allowed_by(&settings.policy)
+    };
+    Survey { bundled, policy: settings.policy, ..scanner.finish() }
 }
 
 pub fn plugins_turned_off(environment: &Environment, ids: &[&str]) -> Vec<String> {

@@ -15,6 +15,7 @@ pub struct Settings {
     /// Whether each `name@marketplace` is on.
     pub plugins: BTreeMap<String, bool>,
     pub policy: Policy,
+    pub is_bundle_off: bool,
 }
 
 impl Settings {
@@ -34,6 +35,7 @@ impl Settings {
         for (id, state) in file["enabledPlugins"].as_object().into_iter().flatten() {
             self.plugins.insert(id.clone(), *state == true);
         }
+        self.is_bundle_off = file["disableBundledSkills"].as_bool().unwrap_or(self.is_bundle_off);
         let overrides = &mut self.policy.overrides;
         for (name, state) in file["skillOverrides"].as_object().into_iter().flatten() {
             match state.as_str() {

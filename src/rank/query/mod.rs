@@ -1,0 +1,190 @@
+//! A prompt as the ranker sees it: weighed terms, a direction, and a manner of speaking.
+
+pub mod focus;
+mod reading;
+mod typos;
+
+use skillcue_index::Term;
+use smallvec::SmallVec;
+
+use super::fields::PART_WEIGHT;
+use super::languages::Languages;
+use super::model::lexicon::{Reader, Row, Traits};
+use super::shelf::Shelf;
+use super::vector::{Packed, Probe, Sum};
+use focus::Stretch;
+use reading::{MAX_DISTINCT_TERMS, Reading};
+
+/// A set of a query's terms fits in a [`TermSet`]. More terms add nothing measurable.
+pub const MAX_TERMS: usize = 32;
+/// Public skills stand in for this many that a library lacks, so that rarity means something in a
+/// small one.
+const PRIOR_SKILLS: f32 = 300.0;
+/// The usual [`Traits::incidentality`], and how strongly a term is weighed by its distance from it.
+const USUAL_INCIDENTALITY: f32 = 3.0;
+const TOPIC_STRENGTH: f32 = 0.25;
+/// Keeps a prompt of one weak word from looking like a perfect match.
+const WEIGHT_FLOOR: f32 = 3.0;
+/// A term in another script that no skill holds says little: the skills are likely in English, or
+/// the pair of characters straddles two words.
+const FOREIGN_EMPHASIS: f32 = 0.2;
+/// Each walks the dictionary, and a prompt with more unknown words is not English.
+const MAX_TYPOS: usize = 3;
+
+/// Bit *i* stands for the query's term *i*.
+pub type TermSet = u32;
+
+pub struct Query<'a> {
+    pub terms: Vec<QueryTerm<'a>>,
+    /// Each term's vector at length 1, packed.
+    pub directions: Vec<[u8; Packed::BYTES]>,
+    /// The length of the terms' weights, by which features are scaled to suit any prompt.
+    pub norm: f32,
+    /// Words that the prompt turns down, as in "don't use jest", with their tokens' keys.
+    pub refused: Vec<(&'a str, u32)>,
+    pub probe: Probe,
+    pub languages: Languages,
+    /// Hashes of its first words and word pairs, stop words included.
+    pub manner: Vec<u32>,
+    /// Distinct terms before the cut to [`MAX_TERMS`].
+    pub length: usize,
+}
+
+pub struct QueryTerm<'a> {
+    pub text: String,
+    /// As the prompt first wrote it.
+    pub word: &'a str,
+    pub key: u32,
+    pub traits: Traits,
+    /// About 1. It grows with repetition, and shrinks for a piece of a word or within a paste.
+    pub emphasis: f32,
+    /// Inverse document frequency in this library.
+    pub rarity: f32,
+    /// About 1; more for a term that usually names a subject, less for one said in passing.
+    pub topicality: f32,
+    /// Its entry in each shelf's dictionary.
+    pub entries: SmallVec<[Option<Term>; 2]>,
+    /// The terms that come right before it somewhere in the prompt.
+    pub follows: TermSet,
+}
+
+impl<'a> Query<'a> {
+    pub fn new(stretches: &[Stretch<'a>], shelves: &[Shelf], lexicon: &mut Reader) -> Self {
+        let Reading { mut terms, sequence, refused, manner } = Reading::of(stretches);
+        let length = terms.len();
+        let (mut sum, mut directions) = (Sum::ZERO, Vec::with_capacity(length.min(MAX_TERMS)));
+        let kept = if length <= MAX_TERMS {
+            let mut typos = 0..MAX_TYPOS;
+            for term in &mut terms {
+                term.look_up(shelves);
+                if term.holders() == 0
+                    && typos::may_be_typo(term, lexicon)
+                    && typos.next().is_some()
+                {
+                    typos::correct(term, shelves);
+                }
+                directions.push(direction(term.learn(&mut sum, lexicon)));
+            }
+            (0..length).collect()
+        } else {
+            terms.iter_mut().for_each(|term| _ = term.learn(&mut sum, lexicon));
+            let kept = most_telling(&mut terms, shelves);
+            directions.extend(kept.iter().map(|&at| direction(lexicon.row(&terms[at].text))));
+            kept
+        };
+
+        let mut places = [None; MAX_DISTINCT_TERMS + 1];
+        kept.iter().zip(0u8..).for_each(|(&at, place)| places[at] = Some(place));
+        for pair in sequence.windows(2).filter(|pair| pair[0] != pair[1]) {
+            if let [Some(first), Some(_)] = [pair[0], pair[1]].map(|at| places[usize::from(at)]) {
+                terms[usize::from(pair[1])].follows |= 1 << first;
+            }
+        }
+        let mut places = places.iter();
+        terms.retain(|_| places.next().is_some_and(Option::is_some));
+
+        let documents = shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum();
+        let mut languages = Languages::default();
+        for term in &mut terms {
+            term.rarity = term.rarity_among(documents);
+            if term.holders() == 0 && !term.text.is_ascii() {
+                term.emphasis *= FOREIGN_EMPHASIS;
+            }
+            if term.emphasis >= PART_WEIGHT {
+                languages |= Languages::of(&term.text);
+            }
+        }
+        let norm =
+            terms.iter().fold(WEIGHT_FLOOR.powi(2), |sum, term| sum + term.weight().powi(2)).sqrt();
+        Self {
+            terms,
+            directions,
+            norm,
+            refused,
+            probe: Probe::new(&sum),
+            languages,
+            manner,
+            length,
+        }
+    }
+
+    /// Whether the name starts with a word that the prompt turns down.
+    pub fn refuses(&self, name: &str) -> bool {
+        self.refused.iter().any(|(word, _)| name.starts_with(word))
+    }
+}
+
+/// The places, in order, of the terms that say most and that some document holds.
+fn most_telling(terms: &mut [QueryTerm], shelves: &[Shelf]) -> Vec<usize> {
+    let telling =
+        |term: &QueryTerm| term.emphasis * (term.traits.rarity + 1.0) * term.topicality.powi(2);
+    let mut order: Vec<(u32, usize)> =
+        terms.iter().map(|term| !telling(term).to_bits()).zip(0..).collect();
+    order.sort_unstable();
+    let held = order.into_iter().map(|(_, at)| at).filter(|&at| {
+        terms[at].look_up(shelves);
+        terms[at].holders() > 0
+    });
+    let mut kept: Vec<_> = held.take(MAX_TERMS).collect();
+    kept.sort_unstable();
+    kept
+}
+
+impl QueryTerm<'_> {
+    /// Its weight in BM25.
+    pub fn weight(&self) -> f32 {
+        self.emphasis * self.rarity
+    }
+
+    /// How much it says about the subject.
+    pub fn telling(&self) -> f32 {
+        self.weight() * self.topicality
+    }
+
+    pub fn holders(&self) -> u32 {
+        self.entries.iter().flatten().map(|entry| entry.doc_count).sum()
+    }
+
+    /// Takes its traits from the lexicon and adds its vector to `sum`, if it is there.
+    fn learn<'r>(&mut self, sum: &mut Sum, lexicon: &'r mut Reader) -> Option<Row<'r>> {
+        let row = lexicon.row(&self.text)?;
+        self.traits = row.traits;
+        self.topicality = (TOPIC_STRENGTH * (USUAL_INCIDENTALITY - row.traits.incidentality)).exp();
+        sum.add(row.vector, self.emphasis);
+        Some(row)
+    }
+
+    fn look_up(&mut self, shelves: &[Shelf]) {
+        self.entries = shelves.iter().map(|shelf| shelf.corpus.term(&self.text)).collect();
+    }
+
+    fn rarity_among(&self, documents: usize) -> f32 {
+        let holders = self.holders() as f32 + PRIOR_SKILLS * (-self.traits.rarity).exp();
+        ((documents as f32 + PRIOR_SKILLS + 1.0) / (holders + 0.3)).ln().max(0.0)
+    }
+}
+
+/// All zeros for a term that the lexicon lacks.
+fn direction(row: Option<Row>) -> [u8; Packed::BYTES] {
+    row.map_or([0; Packed::BYTES], |row| row.vector.to_unit())
+}
