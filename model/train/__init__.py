@@ -1,0 +1,1 @@
+"""Makes the tables in model/. See model/README.md."""

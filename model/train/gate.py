@@ -1,0 +1,135 @@
+"""Fits the gate, which gives the chance that a candidate is right, and chooses its thresholds."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from .exporter import Exporter
+from .optimise import minimise
+from .trials import Trial
+
+SHOWN = 3
+UNITS = 16
+FAMILY_WEIGHTS = {
+    "written": 1.0,
+    "written-small": 1.0,
+    "bodiless": 1.5,
+    "authors": 5.0,
+    "authors-small": 1.5,
+}
+# Speaking out of turn annoys more than it would seem from how few such prompts have labels.
+KIND_WEIGHTS = {"positive": 1.0, "absent": 1.0, "near-miss": 1.0, "silent": 2.0}
+PENALTY = 4e-4
+STEPS = 70
+# The thresholds are those that come nearest to all of these at once, on authors' prompts.
+GOALS = {
+    "found": 0.75,
+    "precision": 0.76,
+    "quiet": 0.95,
+    "near_miss": 0.88,
+    "found_small": 0.80,
+    "absent": 0.85,
+}
+THRESHOLDS = np.arange(0.14, 0.5, 0.01)
+
+
+@dataclass
+class Gate:
+    weights: np.ndarray
+    bias: np.ndarray
+    output: np.ndarray
+    threshold: float = 0.5
+    runner_up_threshold: float = 0.5
+
+
+class Problem:
+    """The first few candidates for each prompt, as ranked by a model that never saw its source."""
+
+    def __init__(self, trials: list[Trial], models: dict[str, int], exporter: Exporter) -> None:
+        width = len(exporter.names["gate"])
+        rows, facts = [], []
+        for trial in (trial for trial in trials if trial.family in FAMILY_WEIGHTS):
+            prompts = [(case.prompt, models[case.source]) for case in trial.cases]
+            answers, floats = exporter.run("gate", trial.skills, prompts)
+            rows.append(floats.reshape(-1, width))
+            for case, answer in zip(trial.cases, answers, strict=True):
+                for place, doc in enumerate(answer["docs"][:SHOWN]):
+                    name = trial.skills[doc].id
+                    is_right, is_barred = name in case.relevant, name in case.not_relevant
+                    facts.append((trial.family, case.source, case.kind, place, is_right, is_barred))
+        features = np.concatenate(rows)
+        self.mean, self.deviation = features.mean(0), features.std(0) + 1e-6
+        self.features = torch.tensor((features - self.mean) / self.deviation)
+        self.family, self.source, self.kind, self.place, self.right, self.barred = map(
+            np.array, zip(*facts, strict=True)
+        )
+        weights = np.array(
+            [FAMILY_WEIGHTS[family] * KIND_WEIGHTS[kind] for family, _, kind, *_ in facts], "f4"
+        )
+        # Of a near miss it is known only what is wrong. Without a task, only the first matters.
+        self.weights = weights * np.where(
+            self.kind == "near-miss", self.barred, (self.kind == "positive") | (self.place == 0)
+        )
+
+    def fit(self, left_out: str) -> Gate:
+        kept = (self.source != left_out) & (self.weights > 0)
+        features, right = self.features[kept], torch.tensor(self.right[kept]).float()
+        weights = torch.tensor(self.weights[kept] / self.weights[kept].mean())
+        torch.manual_seed(0)
+        first, bias, output = (
+            0.1 * torch.randn(features.shape[1], UNITS),
+            torch.zeros(UNITS),
+            0.1 * torch.randn(UNITS - 1),
+        )
+
+        def log_odds(features: torch.Tensor) -> torch.Tensor:
+            units = features @ first + bias
+            return units[:, 0] + units[:, 1:].relu() @ output
+
+        def loss() -> torch.Tensor:
+            error = functional.binary_cross_entropy_with_logits(log_odds(features), right, weights)
+            return error + PENALTY * ((first**2).sum() + output @ output)
+
+        minimise(loss, [first, bias, output], STEPS)
+        scaled = first.numpy() / self.deviation[:, None]
+        thresholds = self.thresholds(log_odds(self.features).sigmoid().numpy(), left_out)
+        return Gate(scaled, bias.numpy() - self.mean @ scaled, output.numpy(), *thresholds)
+
+    def thresholds(self, confidence: np.ndarray, left_out: str) -> tuple[float, float]:
+        kept = np.char.startswith(self.family, "authors") & (self.source != left_out)
+        confidence, kind, right, barred = (
+            confidence[kept],
+            self.kind[kept],
+            self.right[kept],
+            self.barred[kept],
+        )
+        is_first, is_large = self.place[kept] == 0, self.family[kept] == "authors"
+        prompt = np.cumsum(is_first) - 1
+        confidence = np.minimum(confidence, confidence[is_first][prompt])
+        positive, silent, near_miss, absent = (
+            kind == name for name in ("positive", "silent", "near-miss", "absent")
+        )
+
+        def shortfall(pair: tuple[float, float]) -> float:
+            shown = confidence >= np.where(is_first, *pair)
+
+            def share(hits: np.ndarray, among: np.ndarray) -> float:
+                return len(np.unique(prompt[shown & hits & among])) / int((is_first & among).sum())
+
+            measures = {
+                "found": share(right, positive & is_large),
+                "precision": right[shown & positive & is_large].mean(),
+                "quiet": 1 - share(shown, silent & is_large),
+                "near_miss": 1 - share(barred, near_miss & is_large),
+                "found_small": share(right, positive & ~is_large),
+                "absent": 1 - share(shown, absent),
+            }
+            return sum(math.exp(60 * (goal - measures[name])) for name, goal in GOALS.items())
+
+        return min(
+            itertools.combinations_with_replacement(THRESHOLDS.round(2).tolist(), 2), key=shortfall
+        )
