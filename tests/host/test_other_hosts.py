@@ -43,43 +43,33 @@ def check_loading(test: OtherHost, tool: str) -> None:
     test.assertIn(SUGGESTED, test.skillcue("stats", "--json", "--host", test.host))
 
 
-def check_prompt_survives_a_missing_executable(test: OtherHost) -> None:
-    install(test).unlink()
-    request = test.converse(PROMPT)[0]
-    test.assertIn(PROMPT, request)
-    test.assertNotIn("skillcue:", request)
+class AnyHost(OtherHost):
+    def test_a_missing_executable_costs_no_prompt(self) -> None:
+        install(self).unlink()
+        request = self.converse(PROMPT)[0]
+        self.assertIn(PROMPT, request)
+        self.assertNotIn("skillcue:", request)
+
+    def test_nothing_is_added_after_uninstall(self) -> None:
+        install(self)
+        self.skillcue("uninstall", "--host", self.host)
+        self.assertNotIn("skillcue:", self.converse(PROMPT)[0])
+
+    def test_project_scope_works(self) -> None:
+        copy = install(self, "project")
+        self.path = f"{copy.parent}:{self.path}"
+        self.assertIn(f"`{SUGGESTED}`", self.converse(PROMPT)[0])
 
 
-def check_uninstall(test: OtherHost) -> None:
-    install(test)
-    test.skillcue("uninstall", "--host", test.host)
-    test.assertNotIn("skillcue:", test.converse(PROMPT)[0])
-
-
-def check_project_scope(test: OtherHost) -> None:
-    copy = install(test, "project")
-    test.path = f"{copy.parent}:{test.path}"
-    test.assertIn(f"`{SUGGESTED}`", test.converse(PROMPT)[0])
-
-
-class Codex(other_hosts.Codex):
+class Codex(other_hosts.Codex, AnyHost):
     def test_the_model_gets_the_toolbox_and_a_skills_path(self) -> None:
         line, _ = suggestion(self)
         self.assertIn(json.dumps(f"{self.root / self.skills}{INSTRUCTIONS}"), line)
-
-    def test_a_missing_executable_costs_no_prompt(self) -> None:
-        check_prompt_survives_a_missing_executable(self)
-
-    def test_nothing_is_added_after_uninstall(self) -> None:
-        check_uninstall(self)
 
     def test_hooks_wait_for_the_users_trust(self) -> None:
         install(self)
         turns = self.record([executable("CODEX_BIN"), "exec"], {}, PROMPT, ())
         self.assertNotIn("skillcue:", json.dumps(turns[0]))
-
-    def test_project_scope_works(self) -> None:
-        check_project_scope(self)
 
     def test_skills(self) -> None:
         user, plugins = self.skills, "home/.codex/plugins/cache/market"
@@ -113,18 +103,9 @@ class Codex(other_hosts.Codex):
         self.assert_same_skills("a inner six b on:new older near unnamed re:named")
 
 
-class Gemini(other_hosts.Gemini):
+class Gemini(other_hosts.Gemini, AnyHost):
     def test_the_model_gets_the_toolbox_and_a_name_that_works(self) -> None:
         check_loading(self, "activate_skill")
-
-    def test_a_missing_executable_costs_no_prompt(self) -> None:
-        check_prompt_survives_a_missing_executable(self)
-
-    def test_nothing_is_added_after_uninstall(self) -> None:
-        check_uninstall(self)
-
-    def test_project_scope_works(self) -> None:
-        check_project_scope(self)
 
     def test_skills(self) -> None:
         user, extensions = self.skills, "home/.gemini/extensions"
@@ -148,7 +129,7 @@ class Gemini(other_hosts.Gemini):
         self.assert_same_skills("a b from-on shared re-named")
 
 
-class Opencode(other_hosts.Opencode):
+class Opencode(other_hosts.Opencode, AnyHost):
     def test_the_model_gets_the_toolbox_and_a_name_that_works(self) -> None:
         check_loading(self, "skill")
 
@@ -159,15 +140,6 @@ class Opencode(other_hosts.Opencode):
         self.assertIn(PROMPT, request)
         self.assertIn("toolbox. Stack", request)
         self.assertNotIn("skillcue: the installed", request)
-
-    def test_a_missing_executable_costs_no_prompt(self) -> None:
-        check_prompt_survives_a_missing_executable(self)
-
-    def test_nothing_is_added_after_uninstall(self) -> None:
-        check_uninstall(self)
-
-    def test_project_scope_works(self) -> None:
-        check_project_scope(self)
 
     def test_skills(self) -> None:
         user = self.skills
@@ -191,3 +163,7 @@ class Opencode(other_hosts.Opencode):
             "a inner ops-on home.claude home.agents home.opencode app.claude app.agents "
             "app.opencode near configured re:named"
         )
+
+
+# Its tests run through the three hosts above.
+del AnyHost
