@@ -6,8 +6,8 @@ use crate::catalog::{Access, Kind, Source};
 use crate::facets::Technology;
 use crate::profile::{Stack, serves};
 use crate::settings::Settings;
-use crate::stack;
 use crate::store::{Error, Index, Inventory, Item};
+use crate::{rank, stack};
 
 /// A small model cannot choose well among more.
 const MAX_SKILLS: usize = 20;
@@ -81,9 +81,9 @@ fn matches<'a>(
     text: &str,
 ) -> Result<HashMap<&'a str, f32>, Error> {
     let names: HashMap<_, _> = offered.iter().map(|item| (item.document, item.name())).collect();
-    let found = index.rank(text, CANDIDATES)?.candidates;
+    let found = index.with_shelves(|shelves| rank::relevant(text, shelves, CANDIDATES))??;
     let found = found.iter().filter(|it| !it.matched.is_empty());
-    let scores = found.filter_map(|it| Some((*names.get(&(it.shelf, it.doc))?, it.confidence)));
+    let scores = found.filter_map(|it| Some((*names.get(&(it.shelf, it.doc))?, it.score)));
     let best = scores.clone().map(|(_, score)| score).fold(f32::EPSILON, f32::max);
     let shares = scores.map(|(name, score)| (name, score / best));
     Ok(shares.filter(|(_, share)| *share >= MIN_SHARE_OF_BEST).collect())
