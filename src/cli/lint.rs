@@ -61,7 +61,7 @@ impl Lint {
         } else {
             named_targets(&self.paths)?
         };
-        let mut findings = lint::lint(&targets.all, &installed);
+        let mut findings = lint::lint(&targets.all, &installed)?;
         findings.retain(|finding| !self.ignore.contains(&finding.code));
 
         let report = Json::of(targets.all.len(), &findings);

@@ -8,6 +8,7 @@ mod fields;
 mod finding;
 mod links;
 mod names;
+mod ranking;
 mod syntax;
 mod target;
 
@@ -28,7 +29,7 @@ struct Document<'a> {
 }
 
 /// The findings, by path and then line. `installed` is what else a reference may name.
-pub fn lint(targets: &[Target], installed: &Survey) -> Vec<Finding> {
+pub fn lint(targets: &[Target], installed: &Survey) -> Result<Vec<Finding>, skillcue_index::Error> {
     let mut reports: Vec<Report> = targets.iter().map(|target| Report::new(&target.path)).collect();
     let texts: Vec<Option<String>> =
         targets.par_iter().zip(&mut reports).map(|(target, report)| read(target, report)).collect();
@@ -43,8 +44,9 @@ pub fn lint(targets: &[Target], installed: &Survey) -> Vec<Finding> {
 
     let mut findings: Vec<Finding> = reports.into_iter().flat_map(|it| it.findings).collect();
     findings.extend(names::check(&documents, installed));
+    findings.extend(ranking::check(&documents)?);
     findings.sort();
-    findings
+    Ok(findings)
 }
 
 fn read(target: &Target, report: &mut Report) -> Option<String> {

@@ -1,5 +1,6 @@
 //! `lint`: which files it checks, and how it reports.
 
+mod ranking;
 mod rules;
 
 use serde_json::{Value, json};

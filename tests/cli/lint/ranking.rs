@@ -1,0 +1,52 @@
+//! The rules that ask the ranker.
+
+use super::{findings, report};
+use crate::sandbox::Sandbox;
+
+fn collection(skills: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (name, description) in skills {
+        let text = format!("---\nname: {name}\ndescription: {description}\n---\nFollow the steps.");
+        sandbox.write(format!("project/{name}/SKILL.md"), text);
+    }
+    sandbox
+}
+
+#[test]
+fn a_description_needs_a_subject() {
+    for (description, is_vague) in [
+        ("Helps with stuff", true),
+        ("A useful skill for various tasks", true),
+        ("Use this skill when needed.", true),
+        ("General purpose helper for working with code and files", true),
+        ("TODO", true),
+        ("Helps with stuff\nwhen_to_use: For Docker images", false),
+        ("Helps with stuff\ndisable-model-invocation: true", false),
+        ("Write a commit message", false),
+        ("Plan garden watering rotas", false),
+        ("生成数据库迁移脚本", false),
+    ] {
+        let expected = Vec::from_iter(is_vague.then_some("a/SKILL.md:3 vague-description"));
+        assert_eq!(findings(&collection(&[("a", description)]), &[]), expected, "{description}");
+    }
+}
+
+#[test]
+fn twins_are_reported_once_and_neighbours_not_at_all() {
+    let sandbox = collection(&[
+        ("chart", "Deploy the service to Kubernetes with Helm charts"),
+        ("chart-copy", "Deploy the service to Kubernetes with Helm charts"),
+        ("pdf", "Extract text and tables from PDF files, fill forms, merge documents"),
+        ("pdf-tools", "Extracts tables and text from PDF documents and fills PDF forms"),
+        ("postgres-backup", "Back up and restore Postgres databases"),
+        ("postgres-tuning", "Tune slow Postgres queries"),
+    ]);
+    let report = report(&sandbox, &[]);
+    let found = report["findings"].as_array().unwrap();
+    assert_eq!(found.len(), 2, "{report}");
+    for (finding, subject) in found.iter().zip(["chart", "pdf"]) {
+        assert_eq!(finding["code"], "shadowed");
+        let names_it = |key: &str| finding[key].as_str().unwrap().starts_with(subject);
+        assert!(names_it("path") && names_it("message"), "{finding}");
+    }
+}
