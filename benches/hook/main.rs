@@ -2,6 +2,8 @@
 //!
 //! `cargo bench --bench hook -- DATA`, where `DATA` holds the suite `authors-dev`.
 
+mod patterns;
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -22,37 +24,50 @@ fn main() -> anyhow::Result<()> {
     let data = PathBuf::from(data).join("authors-dev");
     let scratch = tempfile::tempdir()?;
     let home = scratch.path();
+    let mut names = Vec::new();
     for skill in suite::read_skills(&data)? {
-        let folder = home.join(".claude/skills").join(skill.id);
+        let folder = home.join(".claude/skills").join(&skill.id);
         fs::create_dir_all(&folder)?;
         fs::write(folder.join("SKILL.md"), skill.text)?;
+        names.push(skill.id);
     }
-    fs::create_dir_all(home.join("project/.git"))?;
-    ensure!(command(SKILLCUE.as_ref(), home).arg("reindex").status()?.success(), "reindex failed");
+    fs::create_dir_all(home.join("tuned/.claude"))?;
+    fs::write(home.join("tuned/.claude/skillcue.toml"), patterns::settings(&names))?;
+    for project in ["plain", "tuned"].map(|name| home.join(name)) {
+        fs::create_dir_all(project.join(".git"))?;
+        let status = command(SKILLCUE.as_ref(), home).current_dir(project).arg("reindex").status();
+        ensure!(status?.success(), "reindex failed");
+    }
     let floor = build_floor(home)?;
 
-    let mut times = [Vec::new(), Vec::new()];
+    let sides =
+        [(floor.as_path(), "plain"), (SKILLCUE.as_ref(), "plain"), (SKILLCUE.as_ref(), "tuned")];
+    let mut times = sides.map(|_| Vec::new());
     for (at, case) in suite::read_cases(&data)?.iter().enumerate() {
-        let event = serde_json::json!({
-            "hook_event_name": "UserPromptSubmit",
-            "session_id": format!("bench-{}", at / PROMPTS_PER_CONVERSATION),
-            "cwd": home.join("project"),
-            "prompt": case.prompt,
-        });
-        fs::write(home.join("event.json"), event.to_string())?;
-        for side in [at % 2, 1 - at % 2] {
-            let mut command = command([floor.as_path(), SKILLCUE.as_ref()][side], home);
+        for side in (at..at + sides.len()).map(|turn| turn % sides.len()) {
+            let (program, project) = sides[side];
+            let event = serde_json::json!({
+                "hook_event_name": "UserPromptSubmit",
+                "session_id": format!("{project}-{}", at / PROMPTS_PER_CONVERSATION),
+                "cwd": home.join(project),
+                "prompt": case.prompt,
+            });
+            fs::write(home.join("event.json"), event.to_string())?;
+            let mut command = command(program, home);
             command.arg("hook").stdin(File::open(home.join("event.json"))?);
             let start = Instant::now();
             command.status()?;
             times[side].push(start.elapsed());
         }
     }
-    let [floor, hook] = times.map(|mut times| {
-        times.sort();
-        times[times.len() / 2]
-    });
-    println!("floor {floor:?}, hook {hook:?}: {:.2} times", hook.div_duration_f64(floor));
+    times.iter_mut().for_each(|times| times.sort());
+    for percentile in [50, 95] {
+        let [floor, plain, tuned] = times.each_ref().map(|it| it[it.len() * percentile / 100]);
+        println!("p{percentile}: floor {floor:?}");
+        for (label, hook) in [("hook", plain), ("with 100 patterns", tuned)] {
+            println!("  {label} {hook:?}: {:.2} times", hook.div_duration_f64(floor));
+        }
+    }
     Ok(())
 }
 
@@ -62,7 +77,7 @@ fn command(program: &Path, home: &Path) -> Command {
         .env_clear()
         .env("HOME", home)
         .env("CLAUDE_CONFIG_DIR", home.join(".claude"))
-        .current_dir(home.join("project"))
+        .current_dir(home)
         .stdout(Stdio::null());
     command
 }
