@@ -30,11 +30,12 @@ pub fn observe(environment: Environment, conversation: Option<&str>, used: &Use)
     Silence::NoAnswerNeeded
 }
 
+/// With no conversation, as in a try by hand or by `doctor`, nobody could follow a suggestion.
 pub fn record(environment: &Environment, conversation: Option<&str>, named: &[Suggestion]) {
     let entry = |Suggestion { element, .. }: &Suggestion| {
         Entry::new(conversation, Event::Suggested, Tool::of(element.kind), &element.name)
     };
-    if !named.is_empty() {
+    if conversation.is_some() && !named.is_empty() {
         append(environment, &named.iter().map(entry).collect::<Vec<_>>());
     }
 }

@@ -60,6 +60,7 @@ fn suggestions_are_told_from_uses_and_no_text_is_kept() {
         "command_name": "alembic-repair", "command_args": "SECRET", "prompt": "/alembic-repair SECRET",
     }));
     sandbox.run(&["suggest", ALEMBIC]).succeeds();
+    assert_eq!(sandbox.named(ALEMBIC), ["alembic-repair"]);
 
     let expected = ["alembic-repair 1 1 1", "code-reviewer 0 0 1", "postgres-tuning 1 0 1"];
     assert_eq!(sandbox.counts(), expected);
@@ -179,6 +180,6 @@ fn many_writers_lose_nothing_across_a_rotation_and_the_log_stays_bounded() {
 fn a_log_that_cannot_be_written_costs_no_suggestion() {
     let sandbox = Sandbox::started();
     fs::create_dir(sandbox.path(LOG)).unwrap();
-    assert_eq!(sandbox.named(ALEMBIC), ["alembic-repair"]);
+    assert_eq!(names(sandbox.prompt("s", ALEMBIC)), ["alembic-repair"]);
     assert!(sandbox.run(&["stats"]).fails(1).contains("usage.jsonl"));
 }
