@@ -16,7 +16,7 @@ use crate::catalog::{Element, Facts};
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::files::Stamp;
-use crate::rank::{self, Options, Ranking, Shelf, Standing};
+use crate::rank::{self, Boost, Options, Ranking, Shelf, Standing};
 use crate::toolbox::Cues;
 use crate::tuning::{Fired, Tuning};
 
@@ -99,7 +99,13 @@ impl Index {
         top: usize,
         rank: impl FnOnce(&[Shelf], &Options) -> Result<T, skillcue_index::Error>,
     ) -> Result<T, Error> {
-        let options = Options { top, stack: self.stack(), ..Options::default() };
+        let tuning = self.tuning()?;
+        let boost = |&(document, amount)| {
+            self.locate(document).map(|(shelf, doc)| Boost { shelf, doc, amount })
+        };
+        let boosts = &tuning.boosts.iter().map(boost).collect::<Result<Vec<_>, _>>()?;
+        let threshold = tuning.threshold();
+        let options = Options { top, stack: self.stack(), boosts, threshold, ..Options::default() };
         Ok(self.with_shelves(|shelves| rank(shelves, &options))??)
     }
 

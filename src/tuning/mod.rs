@@ -12,14 +12,20 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Element;
+use crate::rank::DEFAULT_THRESHOLD;
 use crate::settings::{SUGGESTED_KINDS, Settings, Talkativeness};
 use crate::triggers::{Matcher, Pattern};
 pub use compile::{Compiled, compile};
 
+/// Asks for a match that is clearly likelier right than wrong.
+const QUIET_MARGIN: f32 = 0.25;
+/// Smaller, because a wrong suggestion costs more than a missed one.
+const EAGER_MARGIN: f32 = 0.15;
+
 /// Documents are numbered across the view's shelves.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Tuning {
-    pub talkativeness: Talkativeness,
+    talkativeness: Talkativeness,
     pub notice: bool,
     pub stats: bool,
     /// A document, and what is added to its log-odds.
@@ -67,6 +73,15 @@ pub struct Fired {
 }
 
 impl Tuning {
+    /// The confidence from which the ranker's best is named.
+    pub fn threshold(&self) -> f32 {
+        match self.talkativeness {
+            Talkativeness::Quiet => DEFAULT_THRESHOLD + QUIET_MARGIN,
+            Talkativeness::Normal => DEFAULT_THRESHOLD,
+            Talkativeness::Eager => DEFAULT_THRESHOLD - EAGER_MARGIN,
+        }
+    }
+
     pub fn fire<E>(
         &self,
         prompt: &str,

@@ -80,7 +80,8 @@ fn an_installed_skill_wins_over_its_copy() {
 #[test]
 fn a_copy_of_what_is_held_back_is_never_offered() {
     const MANUAL: &str = "disable-model-invocation: true";
-    let ways: [(bool, fn(&Sandbox) -> PathBuf); 8] = [
+    type Way = fn(&Sandbox) -> PathBuf;
+    let ways: [(bool, Way); 8] = [
         (true, |it| it.write(HOST_SETTINGS, "{}")),
         (false, |it| it.kiln_skill("project/.agents/skills/kiln", MANUAL)),
         (false, |it| it.kiln_skill("home/.claude/skills/kiln", MANUAL)),

@@ -101,6 +101,39 @@ fn kinds_limit_what_is_suggested_and_the_project_has_the_last_word() {
 }
 
 #[test]
+fn a_boost_decides_between_rivals() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("heads-merge", "Merge multiple revision heads in an Alembic migration");
+    sandbox.skill("heads-repair", "Repair an Alembic migration that has multiple revision heads");
+    for favourite in ["heads-merge", "heads-repair"] {
+        sandbox.write(USER, format!("elements.{favourite}.boost = 8"));
+        sandbox.session_start("s", "startup");
+        assert_eq!(sandbox.named(ALEMBIC), [favourite]);
+    }
+    sandbox.write(USER, "elements.'heads-*'.boost = -10");
+    sandbox.session_start("s", "startup");
+    assert_eq!(sandbox.named(ALEMBIC), NOTHING);
+}
+
+#[test]
+fn talkativeness_moves_the_gate() {
+    let sandbox = Sandbox::with_skills();
+    // Falling boosts take one match through every confidence, whatever the model.
+    let times_named = |level| {
+        let is_named = |step: &i32| {
+            let boost = f64::from(*step) / -2.0;
+            let text =
+                format!("talkativeness = '{level}'\nelements.alembic-repair.boost = {boost}");
+            sandbox.write(USER, text);
+            sandbox.run(&["suggest", ALEMBIC, "--json"]).json()[0]["shown"] == true
+        };
+        Vec::from_iter(0..=20).partition_point(is_named)
+    };
+    let [quiet, normal, eager] = ["quiet", "normal", "eager"].map(times_named);
+    assert!(quiet < normal && normal < eager, "{quiet}, {normal}, {eager}");
+}
+
+#[test]
 fn the_user_sees_a_notice_only_on_request() {
     let event = prompt_event("s", ALEMBIC);
     assert_eq!(Sandbox::started().notice(&event), None);
