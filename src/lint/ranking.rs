@@ -58,6 +58,16 @@ fn is_vague(description: &str) -> bool {
         None => MIN_SUBSTANCE,
     };
     term_set(description).iter().map(substance).sum::<f32>() < MIN_SUBSTANCE
+        && !has_proper_name(description)
+}
+
+/// README and Google Keep are subjects, however common their words are.
+fn has_proper_name(description: &str) -> bool {
+    let words: Vec<&str> = description.split_whitespace().collect();
+    words.windows(2).any(|pair| {
+        let starts_sentence = pair[0].ends_with(['.', '!', '?', ':']);
+        !starts_sentence && pair[1].len() > 1 && pair[1].starts_with(char::is_uppercase)
+    })
 }
 
 fn shadowed(all: &[Described]) -> Result<Vec<Finding>, Error> {

@@ -22,6 +22,7 @@ fn a_description_needs_a_subject() {
         ("TODO", true),
         ("Helps with stuff\nwhen_to_use: For Docker images", false),
         ("Helps with stuff\ndisable-model-invocation: true", false),
+        ("Create a README for the project", false),
         ("Write a commit message", false),
         ("Plan garden watering rotas", false),
         ("生成数据库迁移脚本", false),
