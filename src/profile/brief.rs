@@ -61,7 +61,7 @@ pub struct Brief {
     pub stated_domains: Vec<String>,
     pub duties: Vec<String>,
     pub tools: Vec<String>,
-    /// The agent's instructions, without code.
+    /// The agent's instructions. Their code counts as text: it says what the agent works with.
     pub instructions: String,
     pub requirements: String,
     /// Skills that go first, whatever their score.
@@ -73,7 +73,7 @@ pub struct Brief {
 impl Brief {
     /// The agent's own `skills:` line plays no part.
     pub fn of(agent: &Agent) -> Self {
-        let prose = text::blocks(&agent.body).filter(|(block, _)| *block != Block::Code);
+        let lines = agent.body.lines().filter(|line| !line.trim_start().starts_with("```"));
         Self {
             name: agent.name.clone(),
             description: agent.description.clone(),
@@ -85,12 +85,19 @@ impl Brief {
                 .clone()
                 .or_else(|| agent.allowed_tools.clone())
                 .unwrap_or_else(|| mentioned_tools(&agent.body)),
-            instructions: prose.map(|(_, line)| line).collect::<Vec<_>>().join("\n"),
+            instructions: lines.collect::<Vec<_>>().join("\n"),
             ..Self::default()
         }
     }
 
-    /// All that is said of the agent in short.
+    /// All that is said of the agent. Its instructions hold its duties.
+    pub fn text(&self) -> String {
+        let detail =
+            if self.instructions.is_empty() { &self.duties.join("\n") } else { &self.instructions };
+        format!("{}\n{detail}", self.summary())
+    }
+
+    /// The same in short.
     pub fn summary(&self) -> String {
         let name = self.name.replace(['-', '_'], " ");
         format!(

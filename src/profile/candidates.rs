@@ -9,8 +9,8 @@ use super::format::Section;
 use super::setup_skill;
 use super::stack::{Stack, serves};
 use crate::catalog::{Access, Kind};
-use crate::facets::term_set;
-use crate::rank::{self, Shelf, Standing};
+use crate::facets::{Technology, term_set};
+use crate::rank::{self, Relevant, Shelf, Standing};
 use crate::store::{Error, Index, Inventory, Item};
 
 /// The least share of the best score for each tier.
@@ -22,16 +22,22 @@ const MAX_OTHERS: usize = 5;
 /// How far down each text's ranking is read.
 const DEPTH: usize = 60;
 
-/// The summary was written to say what the agent is for. The other texts say more, and much that
-/// is beside the point, so each counts half.
-const SUMMARY_WEIGHT: f32 = 1.0;
-const DETAIL_WEIGHT: f32 = 0.5;
+/// Requirements cover a whole project, of which the agent does a part.
+const REQUIREMENTS_WEIGHT: f32 = 0.5;
+/// For a skill that only the model can invoke: its author wrote it as background for the model,
+/// which is what an agent preloads.
+const BACKGROUND_FACTOR: f32 = 1.5;
+/// For an element that is dedicated to a language, or to one language's framework, which neither
+/// the agent's description nor its project names.
+const UNASKED_FACTOR: f32 = 0.5;
 
-/// A score is relative, so something is always best. An element fits only if it shares a word with
-/// one of the texts and is this close to it in meaning,
-const FITTING_SIMILARITY: f32 = 0.25;
-/// or is this close without one. This is also what a high confidence takes.
-const CLOSE_SIMILARITY: f32 = 0.40;
+/// A score is relative, so something is always best. The reranker's log-odds are not: a text has
+/// candidates only if one reaches this. Agents for unrelated trades seldom do.
+const FITTING_LOG_ODDS: f32 = 4.0;
+/// Below this, a shared word is a stray one. With no word shared, it takes the former.
+const LEAST_LOG_ODDS: f32 = 2.0;
+/// What a high confidence takes.
+const SURE_LOG_ODDS: f32 = 6.0;
 /// The score of a server whose name is all that speaks for it.
 const NAMED_SERVER_SCORE: f32 = 0.6;
 /// What every server's description says.
@@ -43,7 +49,7 @@ pub struct Candidate<'a> {
     pub kind: Kind,
     /// Its share of the best score of its kind.
     pub score: f32,
-    similarity: f32,
+    is_sure: bool,
     pub evidence: Vec<String>,
 }
 
@@ -74,24 +80,28 @@ impl<'a> Search<'a> {
     ) -> Result<Vec<Candidate<'a>>, Error> {
         let eligible: BTreeMap<_, _> =
             self.playing(kind).map(|item| (item.document, item)).collect();
-        let mut scored: BTreeMap<(usize, DocId), (Candidate, bool)> = BTreeMap::new();
+        let mut scored = BTreeMap::new();
         for (label, weight, text) in self.texts().into_iter().filter(|_| !eligible.is_empty()) {
-            for found in relevant(self.index, &text, &eligible)? {
-                let Some(item) = eligible.get(&(found.shelf, found.doc)) else { continue };
-                let (candidate, fits) = scored
-                    .entry(item.document)
-                    .or_insert((Candidate::new(item, kind, 0.0, None), false));
-                candidate.score += weight * found.score;
-                candidate.similarity = candidate.similarity.max(found.similarity);
-                let least =
-                    if found.matched.is_empty() { CLOSE_SIMILARITY } else { FITTING_SIMILARITY };
-                if found.similarity >= least {
-                    *fits = true;
+            let ranking = relevant(self.index, &text, &eligible)?;
+            if ranking.iter().all(|it| it.log_odds < FITTING_LOG_ODDS) {
+                continue;
+            }
+            let least = |it: &Relevant| {
+                if it.matched.is_empty() { FITTING_LOG_ODDS } else { LEAST_LOG_ODDS }
+            };
+            for found in ranking.iter().filter(|it| it.log_odds >= least(it)) {
+                let Some(first) = eligible.get(&(found.shelf, found.doc)) else { continue };
+                for item in with_copies(first, &eligible, &ranking) {
+                    let candidate = scored
+                        .entry(item.document)
+                        .or_insert(Candidate::new(item, kind, 0.0, None));
+                    candidate.score += weight * found.score * self.prior(item);
+                    candidate.is_sure |= found.log_odds >= SURE_LOG_ODDS;
                     candidate.note(label, &found.matched);
                 }
             }
         }
-        let mut fitting: Vec<_> = scored.into_values().filter(|it| it.1).map(|it| it.0).collect();
+        let mut fitting: Vec<_> = scored.into_values().collect();
         fitting.sort_by(|a, b| b.score.total_cmp(&a.score));
         rescale(&mut fitting);
         fitting.retain(|candidate| candidate.score >= least_share);
@@ -105,14 +115,25 @@ impl<'a> Search<'a> {
         Ok(fitting)
     }
 
-    /// Each is ranked alone, since a long text would drown a short one.
+    /// What speaks for or against an element, whatever words it shares with the agent.
+    fn prior(&self, item: &Item) -> f32 {
+        let named = self.stack.clone().over(&Stack::of_requirements(&self.brief.summary()));
+        let languages = named.languages();
+        let is_asked = |it: &&Technology| {
+            named.has(&it.name) || languages.iter().any(|own| serves(own, &it.name))
+        };
+        let facets = item.facets();
+        let is_bound = facets.subjects.iter().any(|it| it.is_language || !it.runs_on.is_empty());
+        let is_unasked = facets.is_dedicated && is_bound && !facets.subjects.iter().any(is_asked);
+        let factor = |applies, factor| if applies { factor } else { 1.0 };
+        factor(item.facts.hidden_from_user, BACKGROUND_FACTOR) * factor(is_unasked, UNASKED_FACTOR)
+    }
+
+    /// Each is ranked alone, since a long one would drown the other.
     fn texts(&self) -> Vec<(&'static str, f32, String)> {
-        let brief = self.brief;
         let texts = [
-            ("keyword", SUMMARY_WEIGHT, brief.summary()),
-            ("duty", DETAIL_WEIGHT, brief.duties.join("\n")),
-            ("instructions", DETAIL_WEIGHT, brief.instructions.clone()),
-            ("requirement", DETAIL_WEIGHT, brief.requirements.clone()),
+            ("keyword", 1.0, self.brief.text()),
+            ("requirement", REQUIREMENTS_WEIGHT, self.brief.requirements.clone()),
         ];
         texts.into_iter().filter(|(.., text)| !text.trim().is_empty()).collect()
     }
@@ -181,14 +202,6 @@ impl<'a> Search<'a> {
     }
 }
 
-struct Relevant {
-    shelf: usize,
-    doc: DocId,
-    score: f32,
-    similarity: f32,
-    matched: Vec<String>,
-}
-
 /// The scorer's answer when only the eligible documents compete.
 fn relevant(
     index: &Index,
@@ -206,17 +219,22 @@ fn relevant(
             .zip(&standings)
             .map(|(shelf, standing)| Shelf { standing, ..*shelf })
             .collect();
-        let ranking =
-            rank::rank(text, &narrowed, &rank::Options { top: DEPTH, ..Default::default() });
-        let relevant = |it: rank::Candidate| Relevant {
-            shelf: it.shelf,
-            doc: it.doc,
-            score: it.confidence,
-            similarity: it.confidence,
-            matched: it.matched,
-        };
-        ranking.map(|ranking| ranking.candidates.into_iter().map(relevant).collect())
+        rank::relevant(text, &narrowed, DEPTH)
     })??)
+}
+
+/// The scorer lists one of a skill's copies, and the decider should see them all.
+fn with_copies<'a>(
+    first: &'a Item,
+    eligible: &BTreeMap<(usize, DocId), &'a Item>,
+    ranking: &[Relevant],
+) -> Vec<&'a Item> {
+    let description = &first.facts.description;
+    let is_listed = |item: &Item| ranking.iter().any(|it| (it.shelf, it.doc) == item.document);
+    let is_copy = |item: &&Item| {
+        !description.is_empty() && item.facts.description == *description && !is_listed(item)
+    };
+    [first].into_iter().chain(eligible.values().copied().filter(is_copy)).collect()
 }
 
 /// Makes the scores shares of the first.
@@ -236,14 +254,20 @@ pub fn tiers(scores: impl IntoIterator<Item = f32>) -> impl Iterator<Item = Opti
 }
 
 impl<'a> Candidate<'a> {
-    /// `reason` is for one that is chosen by a rule, and so is as sure as its score.
+    /// `reason` is for one that is chosen by a rule.
     fn new(item: &'a Item, kind: Kind, score: f32, reason: Option<String>) -> Self {
-        Self { item, kind, score, similarity: score, evidence: reason.into_iter().collect() }
+        Self {
+            item,
+            kind,
+            score,
+            is_sure: reason.is_some(),
+            evidence: reason.into_iter().collect(),
+        }
     }
 
     pub fn confidence(&self) -> &'static str {
         match self.score {
-            score if score >= TIER_SHARES[0] && self.similarity >= CLOSE_SIMILARITY => "HIGH",
+            score if score >= TIER_SHARES[0] && self.is_sure => "HIGH",
             score if score >= TIER_SHARES[1] => "MEDIUM",
             _ => "LOW",
         }
@@ -251,7 +275,7 @@ impl<'a> Candidate<'a> {
 
     fn note(&mut self, label: &str, words: &[String]) {
         if words.is_empty() {
-            self.evidence.push(format!("meaning:{label}"));
+            self.evidence.push(format!("{label}:(by meaning)"));
         }
         for word in words {
             if self.evidence.iter().all(|it| it.split_once(':').is_none_or(|it| it.1 != word)) {

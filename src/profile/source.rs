@@ -8,10 +8,10 @@ use super::agent::{MAX_FILE_BYTES, is_same_file};
 use super::format::Provenance;
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{self, Kind, is_safe_name};
-use crate::cli::terminal::did_you_mean;
 use crate::environment::Environment;
 use crate::files::read_text;
 use crate::host::{Offer, offers};
+use crate::spelling::did_you_mean;
 use crate::store::{Inventory, Item};
 
 const SKILL_FILE: &str = "SKILL.md";

@@ -1,6 +1,7 @@
 //! Everything that can be said of a profile: errors where it breaks the format or names what is not
 //! there, and warnings where its parts do not go together.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::agent::{Agent, profile_name};
@@ -9,7 +10,7 @@ use super::format::{Finding, Located, Profile, Provenance, Section};
 use super::preload::why_not_preloaded;
 use super::stack::Stack;
 use crate::catalog::{Kind, is_safe_name};
-use crate::cli::terminal::did_you_mean;
+use crate::spelling::did_you_mean;
 use crate::store::{Inventory, Item};
 
 /// Claude Code brings these itself, so no index has them.
@@ -49,11 +50,9 @@ pub fn validate(profile: &Profile, surroundings: &Surroundings) -> Vec<Finding> 
 pub fn check_format(profile: &Profile) -> Vec<Finding> {
     let mut findings = profile.check_shape();
     findings.extend(check_agent(profile));
-    for (at, (section, name)) in profile.listed.iter().enumerate() {
-        let is_same = |(other, it): &&(Section, Located)| {
-            other.kind() == section.kind() && it.text.trim() == name.text.trim()
-        };
-        if let Some((first, _)) = profile.listed[..at].iter().find(is_same) {
+    let mut seen = HashMap::new();
+    for (section, name) in &profile.listed {
+        if let Some(first) = seen.insert((section.kind(), name.text.trim()), section) {
             let message = format!("{} is in {first} already", name.text);
             findings.push(Finding { at: name.at, is_error: section.is_tier(), message });
         }
@@ -171,7 +170,7 @@ fn check_effect(profile: &Profile, inventory: &Inventory) -> Vec<Finding> {
 fn check_coherence(profile: &Profile, surroundings: &Surroundings) -> Vec<Finding> {
     let mut listed: Vec<_> =
         profile.listed.iter().map(|(section, name)| (section.kind(), name)).collect();
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     listed.retain(|(kind, name)| seen.insert((*kind, &name.text)));
     // The checks go pair by pair.
     listed.truncate(MAX_REVIEWED);

@@ -20,7 +20,7 @@ class Profiles(HostTest):
         self.skillcue("install")
 
     def equip(self, tools: str, *primary: str) -> dict[str, str | None]:
-        """Apply a profile to the agent `dba`. Gives why each primary skill will not be preloaded."""
+        """Apply a profile to the agent `dba`. Gives why each skill will not be preloaded."""
         agent = self.element(f"{USER}/agents/dba.md", "name: dba", f"tools: {tools}")
         profile = self.write(
             f"{USER}/agents/dba.agent.toml",

@@ -93,6 +93,9 @@ fn descriptor(given: &Path) -> anyhow::Result<Option<Descriptor>> {
     let fault = |cause: &dyn std::fmt::Display| {
         bad_input(format!("{}: not a descriptor: {cause}", given.display()))
     };
+    if text.trim_start().starts_with("```") {
+        return Err(fault(&"remove the Markdown fence"));
+    }
     let descriptor: Descriptor = serde_json::from_str(&text).map_err(|error| fault(&error))?;
     if descriptor.name.trim().is_empty() {
         return Err(fault(&"the name is blank"));

@@ -5,7 +5,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::shape::{FILLED, Field, MAX_FREE_DEPTH, PROFILE, Rule, Shape};
 use super::{Finding, Node, Section};
-use crate::cli::terminal::did_you_mean;
+use crate::spelling::did_you_mean;
 
 pub fn check_shape(root: &Node) -> Vec<Finding> {
     let mut findings = Vec::new();

@@ -82,7 +82,11 @@ impl Profile {
         let text = files::decode(bytes);
         let root = parse(&text).map_err(|error| {
             let at = error.span().map_or(0, |span| span.start);
-            syntax(&text, at, format!("invalid TOML: {}", error.message()))
+            syntax(
+                &text,
+                at,
+                format!("invalid TOML: {}", pasting_slip(&text, at).unwrap_or(error.message())),
+            )
         })?;
 
         let text_of = |keys: &[&str]| located(find(&root, keys)?);
@@ -149,6 +153,17 @@ impl Finding {
     pub fn warning(at: usize, message: String) -> Self {
         Self { at, is_error: false, message }
     }
+}
+
+/// The causes that a parser words obscurely, for the line that holds `at`.
+fn pasting_slip(text: &str, at: usize) -> Option<&'static str> {
+    let line = text.lines().nth(position(text, at).0 - 1)?;
+    let slips = [
+        ("```", "remove the Markdown fence"),
+        ("\u{A0}", "this line has a no-break space"),
+        ("“", "this line has curly quotes"),
+    ];
+    slips.into_iter().find(|(sign, _)| line.contains(sign)).map(|(_, cause)| cause)
 }
 
 fn parse(text: &str) -> Result<Node<'_>, toml::de::Error> {

@@ -79,6 +79,17 @@ fn tiers_keep_to_their_shares_and_sizes() {
 }
 
 #[test]
+fn an_agent_that_nothing_fits_gets_empty_lists() {
+    let descriptor =
+        json!({"name": "beekeeper", "description": "Inspects hives and builds frames for honey"});
+    let report = described(&shop(""), descriptor, "30");
+    assert!(skills(&report).is_empty(), "{report}");
+    for key in ["complementary_agents", "commands", "rules", "mcp", "lsp", "flags"] {
+        assert_eq!(report[key], json!([]), "{key}");
+    }
+}
+
+#[test]
 fn flags_name_clashes_and_gaps() {
     let sandbox = shop("");
     sandbox.write("elsewhere/package.json", r#"{"dependencies": {"vue": "3"}}"#);

@@ -59,7 +59,7 @@ fn add_plugin(sandbox: &Sandbox) {
     let write =
         |path: &str, text: &str| sandbox.write(format!("home/.claude/skills/kit/{path}"), text);
     write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
-    write("skills/icons/SKILL.md", "---\ndescription: Draw icons\n---\nText\n");
+    write("skills/tea/SKILL.md", "---\ndescription: Brew tea\n---\nText\n");
     write("agents/storefront.md", &agent_text(""));
     let servers = json!({
         "web": {"command": "tsserver", "extensionToLanguage": {".jsx": "javascriptreact"}},

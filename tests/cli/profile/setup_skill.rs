@@ -43,3 +43,24 @@ fn an_edited_copy_and_someone_elses_skill_are_left_alone() {
         assert_eq!(sandbox.read(INSTALLED), text);
     }
 }
+
+#[test]
+fn it_is_suggested_for_profiles_and_for_nothing_else() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["install"]).succeeds();
+    assert_eq!(
+        sandbox.named("build an .agent.toml to equip my reviewer subagent with skills"),
+        ["setup-agent"]
+    );
+    for prompt in [
+        "set up the ssh agent on this machine",
+        "setup the project and install the requirements",
+        "profile this slow function",
+        "validate the toml config and apply the changes",
+        "change the user agent header",
+        "use a subagent to search the codebase",
+        "which skills should a junior developer learn",
+    ] {
+        assert!(sandbox.named(prompt).is_empty(), "{prompt}");
+    }
+}

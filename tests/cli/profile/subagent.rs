@@ -39,15 +39,15 @@ fn only_what_the_agent_can_load_and_lacks_is_named() {
 fn a_profile_serves_its_own_agent_and_no_namesake() {
     let sandbox = shop("");
     add_plugin(&sandbox);
-    let text = profile_text(&sandbox, [&["icons"], &[]], "");
+    let text = profile_text(&sandbox, [&["tea"], &[]], "");
     sandbox.write(PROFILE, &text);
     sandbox.session_start("s", "startup");
-    assert_eq!(named_to(&sandbox, "storefront"), ["kit:icons"]);
+    assert_eq!(named_to(&sandbox, "storefront"), ["kit:tea"]);
     assert!(named_to(&sandbox, "kit:storefront").is_empty());
 
     // The plugin has moved to another version's folder since this was written.
     sandbox.write(PROFILE, text.replace("storefront.md\"", "old.md\"\nsource = 'plugin:kit'"));
-    assert_eq!(named_to(&sandbox, "kit:storefront"), ["kit:icons"]);
+    assert_eq!(named_to(&sandbox, "kit:storefront"), ["kit:tea"]);
     assert!(named_to(&sandbox, "storefront").is_empty());
 
     sandbox.write(PROFILE, "[agent");
