@@ -31,11 +31,14 @@ const BACKGROUND_FACTOR: f32 = 1.5;
 /// the agent's description nor its project names.
 const UNASKED_FACTOR: f32 = 0.5;
 
-/// A score is relative, so something is always best. The reranker's log-odds are not: a text has
-/// candidates only if one reaches this. Agents for unrelated trades seldom do.
+/// A score is relative, so something is always best. A text has candidates only if one reaches
+/// these log-odds or this cosine, which agents for unrelated trades seldom do. A long text needs
+/// the cosine, since any one skill speaks to little of it.
 const FITTING_LOG_ODDS: f32 = 4.0;
-/// Below this, a shared word is a stray one. With no word shared, it takes the former.
+const FITTING_SIMILARITY: f32 = 0.3;
+/// Below both of these, a shared word is a stray one.
 const LEAST_LOG_ODDS: f32 = 2.0;
+const LEAST_SIMILARITY: f32 = 0.15;
 /// What a high confidence takes.
 const SURE_LOG_ODDS: f32 = 6.0;
 /// The score of a server whose name is all that speaks for it.
@@ -83,13 +86,10 @@ impl<'a> Search<'a> {
         let mut scored = BTreeMap::new();
         for (label, weight, text) in self.texts().into_iter().filter(|_| !eligible.is_empty()) {
             let ranking = relevant(self.index, &text, &eligible)?;
-            if ranking.iter().all(|it| it.log_odds < FITTING_LOG_ODDS) {
+            if !ranking.iter().any(fits) {
                 continue;
             }
-            let least = |it: &Relevant| {
-                if it.matched.is_empty() { FITTING_LOG_ODDS } else { LEAST_LOG_ODDS }
-            };
-            for found in ranking.iter().filter(|it| it.log_odds >= least(it)) {
+            for found in ranking.iter().filter(|it| fits(it) || is_plausible(it)) {
                 let Some(first) = eligible.get(&(found.shelf, found.doc)) else { continue };
                 for item in with_copies(first, &eligible, &ranking) {
                     let candidate = scored
@@ -221,6 +221,15 @@ fn relevant(
             .collect();
         rank::relevant(text, &narrowed, DEPTH)
     })??)
+}
+
+fn fits(found: &Relevant) -> bool {
+    found.log_odds >= FITTING_LOG_ODDS || found.similarity >= FITTING_SIMILARITY
+}
+
+fn is_plausible(found: &Relevant) -> bool {
+    !found.matched.is_empty()
+        && (found.log_odds >= LEAST_LOG_ODDS || found.similarity >= LEAST_SIMILARITY)
 }
 
 /// The scorer lists one of a skill's copies, and the decider should see them all.
