@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::terminal::WARNING;
 use super::{BadInput, Globals, Outcome, reindex, setup_skill};
+use crate::files::is_on_path;
 use crate::host::{Host, Scope, Setup};
 use crate::inert;
 
@@ -110,19 +111,4 @@ fn warnings(command: &str) -> impl Iterator<Item = &'static str> {
     ]
     .into_iter()
     .flatten()
-}
-
-pub(super) fn is_on_path(name: &str) -> bool {
-    let suffix = std::env::consts::EXE_SUFFIX;
-    let file = [name.strip_suffix(suffix).unwrap_or(name), suffix].concat();
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&path).any(|folder| is_program(&folder.join(&file)))
-}
-
-pub(super) fn is_program(path: &Path) -> bool {
-    #[cfg(unix)]
-    let may_run = rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
-    #[cfg(not(unix))]
-    let may_run = true;
-    may_run && path.is_file()
 }

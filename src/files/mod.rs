@@ -3,6 +3,7 @@
 mod encoding;
 mod excerpt;
 mod inside;
+mod program;
 mod read;
 mod stamp;
 mod write;
@@ -11,6 +12,7 @@ pub mod yaml;
 pub use encoding::Encoding;
 pub use excerpt::{Excerpt, KeyPath, MAX_JSON_BYTES};
 pub use inside::is_inside;
+pub use program::{can_run, is_on_path};
 pub use read::{
     decode, is_utf16, open_without_waiting, read_bytes, read_optional_bytes, read_optional_text,
     read_text,

@@ -7,6 +7,7 @@ mod input;
 mod prompt;
 mod session_start;
 mod silence;
+mod standby;
 mod subagent_start;
 mod suggestion;
 mod usable;
@@ -64,6 +65,9 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
         .unwrap_or_else(|| PathBuf::from(event.working_directory.as_deref().unwrap_or(".")));
     let project = std::path::absolute(project).map_err(Silence::NoProject)?;
     let environment = Environment::new(flags.host, project)?;
+    if standby::is_left_to_settings(&environment, &event.occasion) {
+        return Err(Silence::LeftToSettings);
+    }
     let conversation = event.conversation.as_deref();
     let reply = match &event.occasion {
         Occasion::Prompt(text) => prompt::answer(environment, conversation, text)?,

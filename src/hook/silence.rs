@@ -27,6 +27,8 @@ pub enum Silence {
     OtherEvent,
     #[error("the event needs no answer")]
     NoAnswerNeeded,
+    #[error("the settings run skillcue too, so the plugin stands by")]
+    LeftToSettings,
     #[error("cannot find the project: {0}")]
     NoProject(io::Error),
     #[error(transparent)]

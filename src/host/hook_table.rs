@@ -68,7 +68,12 @@ impl HookTable {
                     let handlers = handlers(file.value(), &own_path.to_string_lossy());
                     // Launched in the home directory, both scopes are one file.
                     if !handlers.is_empty() && wiring.places.iter().all(|it| it.path != path) {
-                        wiring.places.push(Registered { path, scope: Some(scope), handlers });
+                        wiring.places.push(Registered {
+                            path,
+                            scope: Some(scope),
+                            link: None,
+                            handlers,
+                        });
                     }
                 }
                 Err(cause) => wiring.unreadable.push(cause),

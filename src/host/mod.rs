@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalog::Survey;
 use crate::environment::Environment;
 pub use claude::bundled::BUNDLED as CLAUDE_BUNDLED;
-pub use claude::{Offer, offers};
+pub use claude::{Offer, offers, plugin as claude_plugin};
 pub use event::{Beginning, Event, Occasion, Reply, Use, is_request};
 pub use permissions::ReadPermissions;
 pub use setup::{Edit, Scope, Setup};

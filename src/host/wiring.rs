@@ -20,6 +20,8 @@ pub struct Registered {
     pub path: PathBuf,
     /// Absent for a file that `install` does not write, such as a plugin's.
     pub scope: Option<Scope>,
+    /// For skillcue's own plugin, where its launcher links the executable.
+    pub link: Option<PathBuf>,
     pub handlers: Vec<Handler>,
 }
 

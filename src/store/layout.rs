@@ -6,6 +6,7 @@
 //! conversations/HASH   what a conversation has been told
 //! starts/HASH          what the host had loaded when a conversation started
 //! profiles/HASH.link   the path of the profile last applied to an agent
+//! starts/plugin-HASH   the events that the plugin leaves to a project's settings
 //! last-error, pruned   the hook's latest failure, and the time of the latest pruning
 //! build.lock, draft    the builder's lock, and the file that it is writing
 //! ```
@@ -51,6 +52,11 @@ pub fn conversations(environment: &Environment) -> PathBuf {
 
 pub fn start(environment: &Environment, id: &str) -> PathBuf {
     environment.state_dir.join(format!("starts/{:016x}", xxh3_64(id.as_bytes())))
+}
+
+pub fn standby(environment: &Environment) -> PathBuf {
+    let project = xxh3_64(environment.project.as_os_str().as_encoded_bytes());
+    starts(environment).join(format!("plugin-{project:016x}"))
 }
 
 pub fn starts(environment: &Environment) -> PathBuf {

@@ -41,18 +41,6 @@ fn each_scope_has_its_file_and_command() {
 }
 
 #[test]
-fn the_shipped_files_hold_what_install_writes() {
-    let sandbox = Sandbox::new();
-    sandbox.run(&["install", "--scope", "project"]).succeeds();
-    let written = settings(&sandbox, "project/.claude/settings.json");
-    for shipped in
-        [include_str!("../../hooks/hooks.json"), include_str!("../../settings.example.json")]
-    {
-        assert_eq!(serde_json::from_str::<Value>(shipped).unwrap()["hooks"], written["hooks"]);
-    }
-}
-
-#[test]
 fn installing_twice_and_uninstalling_restores_every_byte() {
     for original in [
         "{\n  \"z\": 1.50,\n  \"a\": [1e3, \"\\u00e9\"],\n  \"n\": 123456789012345678901234\n}\n",

@@ -1,12 +1,11 @@
 //! Whether the host runs skillcue once for each event.
 
-use std::path::Path;
-
 use clap::ValueEnum;
 
 use super::Finding;
-use crate::cli::install::{command_for, is_on_path, is_program};
+use crate::cli::install::command_for;
 use crate::environment::Environment;
+use crate::files::{can_run, is_on_path};
 use crate::host::{Host, Registered, Scope, Setup, Wiring};
 
 pub fn registration(environment: &Environment) -> Vec<Finding> {
@@ -19,13 +18,41 @@ pub fn registration(environment: &Environment) -> Vec<Finding> {
         }
         places => {
             findings.extend(places.iter().filter_map(|it| flaw(environment, it, &wiring.events)));
-            findings.extend(overlap(environment, places));
+            // A plugin stands by for the settings, but not for another plugin.
+            let (plugins, settings) = by_origin(places);
+            if settings.is_empty() {
+                findings.extend(plugins.iter().copied().filter_map(unlinked));
+                findings.extend(overlap(environment, &plugins));
+            }
+            findings.extend(overlap(environment, &settings));
         }
     }
-    if let ([], [place]) = (findings.as_slice(), wiring.places.as_slice()) {
-        findings.push(Finding::ok(format!("registered once, in {}", place.path.display())));
+    if findings.is_empty() {
+        let (plugins, settings) = by_origin(&wiring.places);
+        findings.push(Finding::ok(match (settings.first(), plugins.is_empty()) {
+            (Some(place), false) => {
+                format!("registered in {}; the plugin stands by", place.path.display())
+            }
+            _ => format!("registered once, in {}", wiring.places[0].path.display()),
+        }));
     }
     findings
+}
+
+/// Plugins' files, and settings files.
+fn by_origin(places: &[Registered]) -> (Vec<&Registered>, Vec<&Registered>) {
+    places.iter().partition(|place| place.link.is_some())
+}
+
+/// Until its launcher has made the link, a plugin has nothing to run.
+fn unlinked(plugin: &Registered) -> Option<Finding> {
+    let link = plugin.link.as_ref().filter(|link| !(link.is_symlink() && link.exists()))?;
+    let message = format!("the plugin has not linked {} to the executable", link.display());
+    Some(if is_on_path("skillcue") {
+        Finding::warning(message, "start the host again")
+    } else {
+        Finding::problem(message, "put skillcue on PATH, and start the host again")
+    })
 }
 
 fn obstacles(wiring: &Wiring) -> Vec<Finding> {
@@ -48,7 +75,7 @@ fn flaw(environment: &Environment, place: &Registered, events: &[&str]) -> Optio
     };
     let (missing, repeated) = (with_handlers(|count| count == 0), with_handlers(|count| count > 1));
     let mut programs = place.handlers.iter().map(|handler| handler.program.as_str());
-    let lost = programs.find(|program| !can_run(environment, program));
+    let lost = programs.find(|program| !can_run(program, &environment.project));
     let flaws: Vec<_> = [
         lost.map(|program| format!("runs {program}, which is missing or not executable")),
         (!missing.is_empty()).then(|| format!("has no hook for {missing}")),
@@ -67,7 +94,7 @@ fn flaw(environment: &Environment, place: &Registered, events: &[&str]) -> Optio
     }
 }
 
-fn overlap(environment: &Environment, places: &[Registered]) -> Option<Finding> {
+fn overlap(environment: &Environment, places: &[&Registered]) -> Option<Finding> {
     // The narrowest scope is the one that can go without loss to other projects.
     let spare = places.iter().filter_map(|place| place.scope).next_back();
     let paths: Vec<_> = places.iter().map(|place| place.path.to_string_lossy()).collect();
@@ -103,15 +130,4 @@ fn invocation(environment: &Environment, command: &str, scope: Scope) -> String 
         line += &format!(" --host {}", environment.host.id());
     }
     line
-}
-
-/// A path with a variable in it is the host's or a shell's to expand, and is taken on trust.
-fn can_run(environment: &Environment, program: &str) -> bool {
-    if program.contains('$') {
-        true
-    } else if Path::new(program).components().count() == 1 {
-        is_on_path(program)
-    } else {
-        is_program(&environment.project.join(program))
-    }
 }

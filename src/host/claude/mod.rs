@@ -3,6 +3,7 @@
 pub(super) mod bundled;
 mod hooks;
 mod permissions;
+pub mod plugin;
 mod survey;
 mod uses;
 mod wire;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{hooks, survey};
+use super::{hooks, plugin, survey};
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::files::{MAX_JSON_BYTES, read_optional_text};
@@ -16,8 +16,13 @@ pub fn find(environment: &Environment) -> Wiring {
     let events = hooks::HOOKS.events();
     let mut wiring = Wiring { events, ..Wiring::default() };
     let own_path = std::env::current_exe().unwrap_or_default();
-    let plugin_files = survey.plugins.iter().map(|plugin| plugin.root.join("hooks/hooks.json"));
-    for path in survey.settings_files.iter().cloned().chain(plugin_files) {
+    let settings_files = survey.settings_files.iter().map(|path| (path.clone(), None));
+    // The first file is that of skillcue's own plugin. Any other plugin could run it too.
+    let plugin_files = survey.plugins.iter().flat_map(|it| {
+        let link = plugin::link(environment, &it.id);
+        [(it.root.join("hooks.json"), Some(link)), (it.root.join("hooks/hooks.json"), None)]
+    });
+    for (path, link) in settings_files.chain(plugin_files) {
         let is_settings = survey.settings_files.contains(&path);
         let file = read(&path).unwrap_or_else(|cause| {
             wiring.unreadable.extend(is_settings.then_some(cause));
@@ -31,13 +36,13 @@ pub fn find(environment: &Environment) -> Wiring {
         if !handlers.is_empty() {
             let mut scopes = [Scope::User, Scope::Project, Scope::Local].into_iter();
             let scope = scopes.find(|&scope| hooks::settings_path(environment, scope) == path);
-            wiring.places.push(Registered { path, scope, handlers });
+            wiring.places.push(Registered { path, scope, link, handlers });
         }
     }
     wiring
 }
 
-fn read(path: &Path) -> Result<Value, Diagnostic> {
+pub fn read(path: &Path) -> Result<Value, Diagnostic> {
     let text = read_optional_text(path, MAX_JSON_BYTES)?.filter(|text| !text.trim().is_empty());
     serde_json::from_str(text.as_deref().unwrap_or("null"))
         .map_err(|error| Diagnostic::new(path, format!("not valid JSON: {error}")))

@@ -50,7 +50,7 @@ pub fn wiring(environment: &Environment) -> Wiring {
                 let handler =
                     |event: &str| Handler { event: event.into(), program: program.clone() };
                 let handlers = EVENTS.map(handler).into();
-                wiring.places.push(Registered { path, scope: Some(scope), handlers });
+                wiring.places.push(Registered { path, scope: Some(scope), link: None, handlers });
             }
             Ok(None) => {}
             Err(cause) => wiring.unreadable.push(cause),

@@ -51,8 +51,7 @@ impl Layout {
         Self {
             managed: path_variable("SKILLCUE_MANAGED_DIR").unwrap_or(MANAGED_FOLDER.into()),
             user: claude_dir.clone(),
-            plugins: path_variable("CLAUDE_CODE_PLUGIN_CACHE_DIR")
-                .unwrap_or_else(|| claude_dir.join("plugins")),
+            plugins: plugins_folder(environment),
             state_file: home.as_ref().filter(is_default).unwrap_or(claude_dir).join(".claude.json"),
             launch: launch.clone(),
             main_checkout: git_root.and_then(|root| main_checkout(scanner, root)),
@@ -104,6 +103,11 @@ impl Layout {
     fn trust_givers(&self) -> impl Iterator<Item = &Path> {
         self.launch.ancestors().chain([self.identity()])
     }
+}
+
+pub fn plugins_folder(environment: &Environment) -> PathBuf {
+    let default = || environment.claude_dir.join("plugins");
+    path_variable("CLAUDE_CODE_PLUGIN_CACHE_DIR").unwrap_or_else(default)
 }
 
 fn state_key(folder: &Path) -> String {

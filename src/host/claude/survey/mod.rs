@@ -8,7 +8,7 @@ mod plugin_contents;
 mod plugins;
 mod settings;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -17,6 +17,7 @@ use crate::environment::Environment;
 use crate::host::scanner::Scanner;
 use elements::Origin;
 use layout::Layout;
+pub use layout::plugins_folder;
 pub use offered::{Offer, offers};
 use settings::Settings;
 
@@ -65,6 +66,12 @@ pub fn plugins_turned_off(environment: &Environment, ids: &[&str]) -> Vec<String
     let switches = Settings::read(&mut scanner, &layout).plugins;
     let is_on = |id: &str| switches.get(id).copied().unwrap_or(id.ends_with(plugins::AMONG_SKILLS));
     ids.iter().filter(|id| !is_on(id)).map(|&id| id.to_owned()).collect()
+}
+
+pub fn settings_files(environment: &Environment) -> Vec<PathBuf> {
+    let mut scanner = Scanner::default();
+    let layout = Layout::find(&mut scanner, environment);
+    settings::files(&mut scanner, &layout).into_iter().map(|(path, _)| path).collect()
 }
 
 /// In the host's order of precedence.

@@ -50,7 +50,7 @@ impl Settings {
 }
 
 /// The weakest first.
-fn files(scanner: &mut Scanner, layout: &Layout) -> Vec<(PathBuf, Source)> {
+pub fn files(scanner: &mut Scanner, layout: &Layout) -> Vec<(PathBuf, Source)> {
     let mut files = vec![(layout.user.join("settings.json"), Source::User)];
     for path in [
         layout.launch.join(".claude/settings.json"),

@@ -1,0 +1,26 @@
+//! A host runs both the plugin's hook and one in its settings, at the same moment. The plugin's
+//! stands by, so that skillcue speaks once and the two never have to agree on anything.
+
+use super::log;
+use crate::environment::Environment;
+use crate::host::{Occasion, claude_plugin};
+use crate::store::Standby;
+
+/// Settings are read at a start and after a change. A prompt reads only the result.
+pub fn is_left_to_settings(environment: &Environment, occasion: &Occasion) -> bool {
+    if !claude_plugin::is_this_process() {
+        return false;
+    }
+    let known = match occasion {
+        Occasion::SessionStart(_) | Occasion::Change => None,
+        _ => Standby::read(environment),
+    };
+    let standby = known.unwrap_or_else(|| {
+        let standby = Standby::for_events(&claude_plugin::events_in_settings(environment));
+        if let Err(error) = standby.write(environment) {
+            log(format_args!("cannot note what the settings run: {error}"));
+        }
+        standby
+    });
+    standby.covers(claude_plugin::event_name(occasion))
+}
