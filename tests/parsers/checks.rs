@@ -1,4 +1,4 @@
-//! What must hold for any input to our own parsers. The property tests and `fuzz/` share these.
+//! What must hold for any input to our own parsers. The property tests and `.fuzz/` share these.
 
 use std::cell::Cell;
 use std::io::Read;

@@ -1,4 +1,4 @@
-//! Seeded property tests of the parsers that we wrote. `fuzz/` runs the same checks for longer.
+//! Seeded property tests of the parsers that we wrote. `.fuzz/` runs the same checks for longer.
 
 mod checks;
 
@@ -55,7 +55,7 @@ proptest! {
 #[test]
 fn the_fuzzers_seeds_pass() {
     let run = |target: &str, check: fn(&[u8])| {
-        let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(target);
+        let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join(".fuzz/seeds").join(target);
         fs::read_dir(seeds).unwrap().for_each(|it| check(&fs::read(it.unwrap().path()).unwrap()));
     };
     run("index_reader", checks::index_reader);
