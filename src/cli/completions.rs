@@ -1,9 +1,9 @@
 use std::io::Write;
 
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
-use super::{Cli, Outcome};
+use super::{Outcome, grammar};
 
 /// Print a completion script for a shell
 #[derive(Args)]
@@ -16,7 +16,7 @@ impl Completions {
     pub fn run(self) -> anyhow::Result<Outcome> {
         // The generator panics on a closed pipe, so it gets a buffer.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "skillcue", &mut script);
+        clap_complete::generate(self.shell, &mut grammar(), "skillcue", &mut script);
         std::io::stdout().write_all(&script)?;
         Ok(Outcome::Fine)
     }

@@ -31,7 +31,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
@@ -118,6 +118,11 @@ pub fn run() -> ExitCode {
         Command::Eval(command) => command.run(&globals),
         Command::Completions(command) => command.run(),
     })
+}
+
+/// Every command and flag, for completions and man pages.
+pub fn grammar() -> clap::Command {
+    Cli::command()
 }
 
 impl Globals {
