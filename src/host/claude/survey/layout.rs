@@ -110,8 +110,9 @@ pub fn plugins_folder(environment: &Environment) -> PathBuf {
     path_variable("CLAUDE_CODE_PLUGIN_CACHE_DIR").unwrap_or_else(default)
 }
 
+/// On Windows a canonical path starts with `\\?\`, which the host's keys lack.
 fn state_key(folder: &Path) -> String {
-    folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    folder.to_string_lossy().trim_start_matches(r"\\?\").replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// A `.git` folder changes with every git command, so it is watched only until it appears.
