@@ -20,7 +20,7 @@ impl Sandbox {
         sandbox
     }
 
-    fn fake_host(&self, script: &str) {
+    pub fn fake_host(&self, script: &str) {
         let path = self.write("bin/claude", format!("#!/bin/sh\n{script}\n"));
         fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     }

@@ -15,6 +15,7 @@ mod hosts;
 mod install;
 mod library;
 mod lint;
+mod manual;
 mod plugin;
 mod profile;
 mod pruning;
