@@ -221,3 +221,27 @@ fn drop_repeated_targets(files: &mut Vec<ElementFile>) {
             || file.path.canonicalize().map_or(true, |target| targets.insert((scope(file), target)))
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::Naming;
+
+    #[test]
+    fn files_past_the_limit_get_one_diagnostic() {
+        let file = |number: usize| ElementFile {
+            path: number.to_string().into(),
+            stamp: Stamp(number as u64),
+            kind: Kind::Agent,
+            source: Source::User,
+            naming: Naming::FrontmatterOnly,
+            precedence: 0,
+        };
+        let mut scanner = Scanner::default();
+        scanner.survey.files.extend((0..MAX_FILES + 3).map(file));
+        let Survey { files, diagnostics, .. } = scanner.finish();
+        assert_eq!(files.len(), MAX_FILES);
+        let messages: Vec<_> = diagnostics.iter().map(Diagnostic::to_string).collect();
+        assert_eq!(messages, ["100000: skipped with 2 more: over 100000 elements"]);
+    }
+}

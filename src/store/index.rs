@@ -22,6 +22,8 @@ use crate::tuning::{Fired, Tuning};
 
 /// Few projects have more shelves, and these need no allocation.
 const USUAL_SHELVES: usize = 4;
+/// On a busy machine, a reader can be overtaken by more than one build.
+const MAX_RETRIES: u8 = 4;
 const NO_SUCH_DOCUMENT: skillcue_index::Error = skillcue_index::Error::Damaged("no such document");
 
 pub struct Index {
@@ -39,13 +41,14 @@ pub struct Index {
 impl Index {
     /// Opens what is on disk, current or not. The cost does not grow with the number of elements.
     pub fn open(environment: &Environment) -> Result<Self, Error> {
-        let view = || Mapped::open(&layout::view(environment));
-        match Self::with_view(environment, view()?) {
-            // A reindex has just replaced the view, and swept away the old one's corpus.
-            Err(Error::Read { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
-                Self::with_view(environment, view()?)
+        let mut retries = 0..MAX_RETRIES;
+        loop {
+            match Self::with_view(environment, Mapped::open(&layout::view(environment))?) {
+                // A reindex has just replaced the view, and pruned the old one's corpus.
+                Err(Error::Read { cause, .. })
+                    if cause.kind() == ErrorKind::NotFound && retries.next().is_some() => {}
+                result => return result,
             }
-            result => result,
         }
     }
 

@@ -64,6 +64,7 @@ fn a_healthy_setup_passes_with_a_live_round_trip() {
     {
         assert!(text.contains(part), "{text}");
     }
+    assert!(!sandbox.path("home/.claude/skillcue/usage.jsonl").exists(), "the trial was counted");
 }
 
 #[test]
