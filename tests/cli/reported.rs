@@ -27,6 +27,16 @@ fn check(sandbox: &Sandbox, cases: &[(&str, Option<&str>)]) {
 }
 
 #[test]
+fn a_vendors_skill_needs_the_vendors_name() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("skyhost-flows", "Build and run Skyhost workflows");
+    sandbox.write("project/Cargo.toml", "[package]\nname = \"invoices\"\n");
+    sandbox.session_start("s", "startup");
+    let twin = ("run this as a Skyhost workflow", Some("skyhost-flows"));
+    check(&sandbox, &[("run my invoice workflow again", None), twin]);
+}
+
+#[test]
 fn triggers_match_whole_words_and_whole_phrases() {
     let sandbox = Sandbox::with_skills();
     let tuning = "[elements.garden-rota]\nkeywords = [\"art\", \"log\", \"CI cache\"]\n";
@@ -86,6 +96,28 @@ fn text_is_never_cut_inside_a_character() {
         }
         check(&sandbox, &[(ALEMBIC, Some("alembic-repair"))]);
         assert!(!sandbox.path("home/.claude/skillcue/last-error").exists(), "the hook panicked");
+    }
+}
+
+#[test]
+fn a_skill_that_the_prompt_names_comes_first() {
+    let sandbox = started_with(&[
+        ("docker-devops", "Containers and deployment pipelines"),
+        ("docker-images", "Use Docker for devops: build Docker images as a devops skill"),
+    ]);
+    check(&sandbox, &[("use the docker-devops skill", Some("docker-devops"))]);
+}
+
+#[test]
+fn a_question_is_found_on_either_side_of_a_long_paste() {
+    let sandbox = Sandbox::started();
+    let question = "why does this alembic migration fail?";
+    for bytes in [200_000, 10_000_000] {
+        let line = "2031-04-02T10:15:07Z INFO worker \"7\" finished a job in 31 ms\n";
+        let paste = line.repeat(bytes / line.len());
+        let (after, before) = (format!("{paste}{question}"), format!("{question}\n{paste}"));
+        let found = Some("alembic-repair");
+        check(&sandbox, &[(&after, found), (&before, found), (&paste, None)]);
     }
 }
 
