@@ -50,10 +50,13 @@ class Plugin(HostTest):
         self.assertEqual(second, [])
 
     def install_plugin(self) -> None:
+        """As docs/plugin.md says."""
         market = self.root / "market (x)"
         for folder in (".claude-plugin", "hooks"):
             shutil.copytree(REPOSITORY / folder, market / folder)
-        self.claude("plugin", "marketplace", "add", str(market))
+        project, self.cwd = self.cwd, market
+        self.claude("plugin", "marketplace", "add", "./")
+        self.cwd = project
         self.claude("plugin", "install", "skillcue@skillcue")
 
     def install_executable(self) -> Path:
