@@ -43,6 +43,8 @@ def main() -> None:
         if arguments.baselines:
             for method, outcomes in baselines.score(trial, exporter, teacher).items():
                 report.print_row(f"  {method}", outcomes)
+    outcomes = report.score([authors], numbers, exporter)
+    report.print_row("right, by confidence", outcomes, report.BANDS)
     small = authors_trials(authors.skills, authors.cases, seed=2)[1:]
     for size in sorted({len(trial.skills) for trial in small}):
         drawn = [trial for trial in small if len(trial.skills) == size]

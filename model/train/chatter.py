@@ -15,7 +15,7 @@ from .vectors import DIMENSIONS, pack
 MANNER_BUCKETS = 8192
 # What people really typed counts for more than what a model wrote in their manner.
 TYPED_WEIGHT = 4.0
-PENALTY = 3e-5
+PENALTY = 1e-4
 STEPS = 60
 
 

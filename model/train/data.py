@@ -76,6 +76,11 @@ def written_silent() -> list[Case]:
     return [Case(row["prompt"], "silent", "written") for row in written("silent")]
 
 
+def written_shop_talk() -> list[Case]:
+    """Silent prompts that are thick with technical words."""
+    return [Case(row["prompt"], "silent", "written") for row in written("shop-talk")]
+
+
 def written_short() -> list[Case]:
     rows = written("short")
     return [Case(row["prompt"], "positive", "short", frozenset([row["skill"]])) for row in rows]

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from .data import Case
 from .exporter import Exporter
 from .optimise import minimise
 from .trials import Trial
@@ -18,12 +19,15 @@ FAMILY_WEIGHTS = {
     "written": 1.0,
     "written-small": 1.0,
     "bodiless": 1.5,
-    "authors": 5.0,
-    "authors-small": 1.5,
+    "authors": 8.0,
+    "authors-small": 2.5,
 }
 # Speaking out of turn annoys more than it would seem from how few such prompts have labels.
-KIND_WEIGHTS = {"positive": 1.0, "absent": 1.0, "near-miss": 1.0, "silent": 2.0}
-PENALTY = 4e-4
+KIND_WEIGHTS = {"positive": 1.0, "near-miss": 2.0, "silent": 5.0}
+# For a prompt whose skill is not installed, by the library's size. Among a few skills, one that
+# comes near is the best help there is. Among hundreds, one always comes near.
+ABSENT_WEIGHTS = {70: 0.3, 150: 1.0, math.inf: 3.0}
+PENALTY = 2e-3
 STEPS = 70
 # The thresholds are those that come nearest to all of these at once, on authors' prompts.
 GOALS = {
@@ -51,7 +55,7 @@ class Problem:
 
     def __init__(self, trials: list[Trial], models: dict[str, int], exporter: Exporter) -> None:
         width = len(exporter.names["gate"])
-        rows, facts = [], []
+        rows, facts, weights = [], [], []
         for trial in (trial for trial in trials if trial.family in FAMILY_WEIGHTS):
             prompts = [(case.prompt, models[case.source]) for case in trial.cases]
             answers, floats = exporter.run("gate", trial.skills, prompts)
@@ -61,17 +65,15 @@ class Problem:
                     name = trial.skills[doc].id
                     is_right, is_barred = name in case.relevant, name in case.not_relevant
                     facts.append((trial.family, case.source, case.kind, place, is_right, is_barred))
+                    weights.append(weight_of(trial, case))
         features = np.concatenate(rows)
         self.mean, self.deviation = features.mean(0), features.std(0) + 1e-6
         self.features = torch.tensor((features - self.mean) / self.deviation)
         self.family, self.source, self.kind, self.place, self.right, self.barred = map(
             np.array, zip(*facts, strict=True)
         )
-        weights = np.array(
-            [FAMILY_WEIGHTS[family] * KIND_WEIGHTS[kind] for family, _, kind, *_ in facts], "f4"
-        )
         # Of a near miss it is known only what is wrong. Without a task, only the first matters.
-        self.weights = weights * np.where(
+        self.weights = np.array(weights, "f4") * np.where(
             self.kind == "near-miss", self.barred, (self.kind == "positive") | (self.place == 0)
         )
 
@@ -133,3 +135,8 @@ class Problem:
         return min(
             itertools.combinations_with_replacement(THRESHOLDS.round(2).tolist(), 2), key=shortfall
         )
+
+
+def weight_of(trial: Trial, case: Case) -> float:
+    absent = next(weight for size, weight in ABSENT_WEIGHTS.items() if len(trial.skills) < size)
+    return FAMILY_WEIGHTS[trial.family] * KIND_WEIGHTS.get(case.kind, absent)

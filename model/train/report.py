@@ -9,6 +9,8 @@ from .exporter import Exporter
 from .trials import Trial
 
 MEASURES = ("top1", "top3", "found", "precision", "quiet", "near_miss", "absent")
+# Of confidence. Each counts how often the first candidate is right.
+BANDS = ("0-0.2", "0.2-0.4", "0.4-0.6", "0.6-0.8", "0.8-1")
 
 Outcomes = defaultdict[str, list[bool]]
 
@@ -23,6 +25,9 @@ def score(trials: list[Trial], models: dict[str, int], exporter: Exporter) -> Ou
         ):
             ranked = [trial.skills[doc].id for doc, _, _ in answer]
             count_order(outcomes, case, ranked)
+            if answer and case.kind in ("positive", "silent"):
+                band = BANDS[min(int(answer[0][1] * len(BANDS)), len(BANDS) - 1)]
+                outcomes[band].append(ranked[0] in case.relevant)
             count_shown(outcomes, case, [trial.skills[doc].id for doc, _, shown in answer if shown])
     return outcomes
 
@@ -43,6 +48,6 @@ def count_shown(outcomes: Outcomes, case: Case, shown: list[str]) -> None:
         outcomes["quiet" if case.kind == "silent" else "absent"].append(not shown)
 
 
-def print_row(label: str, outcomes: Outcomes) -> None:
-    cells = [f"{name} {np.mean(outcomes[name]):.3f}" for name in MEASURES if outcomes[name]]
+def print_row(label: str, outcomes: Outcomes, names: tuple[str, ...] = MEASURES) -> None:
+    cells = [f"{name} {np.mean(outcomes[name]):.3f}" for name in names if outcomes[name]]
     print(f"{label:<32}", *cells, sep="  ", flush=True)

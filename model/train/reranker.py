@@ -14,7 +14,8 @@ from .vectors import DIMENSIONS
 SHORTLIST = 16
 # Authors' prompts are few, and are the ones that skills are written for.
 FAMILY_WEIGHTS = {"written": 1.0, "mixed": 0.5, "bodiless": 0.7, "authors": 5.0}
-LONG_PROMPT_WEIGHT = 2.5
+# There are few long prompts, and three kinds of brief one.
+STYLE_WEIGHTS = {"long": 2.5, "short": 0.5, "plain": 0.4, "own-project": 0.6}
 PENALTY = 0.003
 # Stronger on the many weights by which a term's role changes what a match is worth.
 ROLE_PENALTY = 0.02
@@ -113,4 +114,4 @@ class Problem:
 
 
 def weight_of(seen: Observation) -> float:
-    return FAMILY_WEIGHTS[seen.family] * (LONG_PROMPT_WEIGHT if seen.case.style == "long" else 1)
+    return FAMILY_WEIGHTS[seen.family] * STYLE_WEIGHTS.get(seen.case.style, 1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .data import Case, Skill, written_for, written_silent
+from .data import Case, Skill, written, written_for, written_shop_talk, written_silent
 from .exporter import Outline
 from .teacher import Teacher
 
@@ -19,19 +19,10 @@ MAX_COSINE, MAX_SIBLING_COSINE = 0.62, 0.85
 SMALL_SIZES = (4, 8, 20, 20, 40, 60, 100, 100, 200, 300, 300)
 BODILESS_SIZES = (1, 2, 3, 3, 3, 6, 6, 10, 15, 40, 100, 300)
 AUTHORS_SIZES = (20,) * 20 + (100,) * 8 + (300,) * 5
-# People put these before a task too, so they must not be read as small talk.
-OPENERS = (
-    "ok ",
-    "ok now ",
-    "great, now ",
-    "thanks. ",
-    "hmm, ",
-    "yeah, ",
-    "next, ",
-    "also ",
-    "cool. ",
-    "can you ",
-)
+# Another skill on the subject would serve these, so the lack of theirs is no reason for silence.
+GENERAL_STYLES = ("short", "plain", "own-project")
+# How often a task is wrapped in pleasantries, which must not be read as small talk.
+FRAMED_SHARE = 0.3
 
 
 @dataclass
@@ -50,10 +41,12 @@ def written_trials(outlines: list[Outline], teacher: Teacher) -> list[Trial]:
     embeddings = teacher.embed([descriptions[skill.id] for skill in skills])
     sources = sorted({skill.source for skill in skills})
     chance.shuffle(sources)
+    frames = [row["frame"] for row in written("frames")]
+    silent = written_silent() + written_shop_talk()
     trials = []
     for group in range(GROUPS):
         cases = written_for([skill for skill in skills if skill.source in sources[group::GROUPS]])
-        cases = [with_opener(case, chance) for case in cases] + written_silent()[group::GROUPS]
+        cases = [framed(case, frames, chance) for case in cases] + silent[group::GROUPS]
         library = large_library(skills, embeddings, cases, chance)
         mixed = [
             without_body(s, descriptions, chance) if chance.random() < 0.5 else s for s in library
@@ -105,9 +98,10 @@ def small_trial(
     library = chance.sample([skill for skill in skills if skill.source not in missing], size)
     installed = {skill.id for skill in library}
     present = [case for case in cases if installed & (case.relevant | case.not_relevant)]
+    specific = [case for case in cases if case.style not in GENERAL_STYLES]
     absent = [
         replace(case, kind="absent")
-        for case in cases
+        for case in specific
         if case.kind == "positive" and case.source in missing and not installed & case.relevant
     ]
     silent = [case for case in cases if case.kind == "silent"]
@@ -122,7 +116,7 @@ def without_body(skill: Skill, descriptions: dict[str, str], chance: random.Rand
     )
 
 
-def with_opener(case: Case, chance: random.Random) -> Case:
-    if case.style not in ("short", "task") or chance.random() > 0.15:
+def framed(case: Case, frames: list[str], chance: random.Random) -> Case:
+    if case.style == "long" or chance.random() > FRAMED_SHARE:
         return case
-    return replace(case, prompt=chance.choice(OPENERS) + case.prompt)
+    return replace(case, prompt=chance.choice(frames).replace("{}", case.prompt))

@@ -3,10 +3,13 @@
 
 use super::{DocumentFeatures, MatchFeatures, TermMatch, features};
 use crate::rank::fields::Field;
+use crate::rank::model::lexicon::Traits;
 use crate::rank::query::Query;
 
 /// More skills than this no longer make it likelier that the right one is among them.
 const LARGE_LIBRARY: usize = 1000;
+/// A term that so few skills hold belongs to them.
+const SCARCE: u32 = 3;
 
 features! {
     PromptFeatures {
@@ -20,6 +23,11 @@ features! {
         /// Its share of terms that no skill in the library holds.
         unknown,
         library_size,
+        /// How many different terms it has.
+        length,
+        /// Its most telling term that no skill holds, and that few do.
+        top_unknown,
+        top_scarce,
     }
 }
 
@@ -36,6 +44,13 @@ features! {
         /// The most telling term that it holds in its name or description, and that it lacks.
         best_term,
         worst_gap,
+        /// The same for jargon, such as a product's name, and the jargon that it holds anywhere.
+        best_jargon,
+        jargon_gap,
+        jargon_held,
+        /// How many terms it holds, and how many of those in its name or description.
+        held,
+        held_brief,
         /// How far it has a body, in which a term's absence means something.
         fullness,
     }
@@ -59,8 +74,15 @@ impl PromptFeatures {
             unknown += term.telling() * f32::from(term.holders() == 0);
             total += term.telling();
         }
+        let top_held_by = |most| {
+            let terms = query.terms.iter().filter(|term| term.holders() <= most);
+            terms.fold(0.0, |top, term| term.telling().max(top)).sqrt()
+        };
         Self {
             chatter,
+            length: f32::ln(1.0 + query.length as f32),
+            top_unknown: top_held_by(0),
+            top_scarce: top_held_by(SCARCE),
             information: query.norm.ln(),
             sway: f32::ln(1.0 + sway),
             top_term: f32::ln(1.0 + top_term),
@@ -82,17 +104,23 @@ impl RivalryFeatures {
             Self { log_share: (share + 0.001).ln(), share, scatter, fullness, ..Self::default() };
         let total = query.terms.iter().fold(1.0, |sum, term| sum + term.telling());
         for (term, found) in query.terms.iter().zip(matches) {
+            let jargon = term.telling().sqrt() * f32::from(term.traits.bookishness >= Traits::JARGON);
             if found.fields == 0 {
+                features.jargon_gap = features.jargon_gap.max(jargon);
                 features.worst_gap = features.worst_gap.max(term.telling() / query.norm);
                 continue;
             }
             features.covered += term.telling() / total;
+            features.jargon_held = features.jargon_held.max(jargon * found.weight);
+            features.held += 1.0;
             if found.is_in(Field::Name) || found.is_in(Field::Description) {
+                features.held_brief += 1.0;
+                features.best_jargon = features.best_jargon.max(jargon);
                 features.covered_brief += term.telling() / total;
                 features.best_term = features.best_term.max(term.telling().sqrt());
             }
         }
-        features
+        Self { held: features.held.sqrt(), held_brief: features.held_brief.sqrt(), ..features }
     }
 }
 
