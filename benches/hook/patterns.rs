@@ -1,4 +1,4 @@
-//! A project's settings with 100 patterns of the shape that rule files use.
+//! Settings with 100 patterns of the shape that rule files use.
 
 use std::fmt::Write;
 

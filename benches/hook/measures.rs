@@ -1,0 +1,201 @@
+//! The measurements on one library. Whatever is compared takes turns, so that drift hits both.
+
+use std::fs;
+use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use skillcue::environment::Environment;
+use skillcue::host::Host;
+use skillcue::rank::MAX_SHOWN;
+use skillcue::store::Index;
+
+use crate::baselines::{fts5_answer, fts5_index};
+use crate::home::Home;
+use crate::patterns;
+use crate::process::{self, Cost, Count, median, quantile};
+
+/// Conversation memory is on, so prompts come in conversations of this length.
+const PROMPTS_PER_CONVERSATION: usize = 20;
+/// Longer prompts are left out of the 99th percentile.
+const USUAL_PROMPT_BYTES: usize = 4 << 10;
+/// Slow measurements take this many prompts, evenly spaced.
+const SAMPLE: usize = 21;
+const HUGE_PROMPT_BYTES: usize = 10_000_000;
+/// Each way of indexing is repeated up to seven times, while it has read less text than this.
+const INDEXED_BYTES: usize = 200_000_000;
+
+pub struct Bench<'a> {
+    pub home: &'a Home,
+    pub executable: &'a Path,
+    pub floor: &'a Path,
+    pub prompts: &'a [String],
+}
+
+/// A time, and the median of the floor's runs that took turns with it.
+#[derive(Clone, Copy)]
+pub struct Timed {
+    pub time: Duration,
+    pub floor: Duration,
+}
+
+pub struct Runs {
+    pub median: Timed,
+    pub p99: Timed,
+    /// The medians of the hook and of the floor.
+    pub faults: [u64; 2],
+}
+
+pub struct Indexing {
+    pub full: Duration,
+    pub after_one_change: Duration,
+    pub fts5: Duration,
+    pub peak_kibibytes: Option<u64>,
+}
+
+impl Bench<'_> {
+    /// Leaves an index and an FTS5 table for the other measurements.
+    pub fn indexing(&self) -> anyhow::Result<Indexing> {
+        self.home.remove_state()?;
+        let peak_kibibytes = Count::PeakKibibytes.of(&self.skillcue("reindex"), "");
+        let changed = self.home.skill_file(&self.home.names[self.home.names.len() / 2]);
+        let text = fs::read_to_string(&changed)?;
+        let mut rounds = Vec::new();
+        for _ in 0..(INDEXED_BYTES / self.home.text_bytes).clamp(1, 7) {
+            let fts5 = fts5_index(self.home)?.time;
+            self.home.remove_state()?;
+            fs::write(&changed, format!("{text}\nA line that is about to go: quokka.\n"))?;
+            let full = self.reindex()?;
+            fs::write(&changed, &text)?;
+            rounds.push([full, self.reindex()?, fts5]);
+        }
+        let [full, after_one_change, fts5] =
+            [0, 1, 2].map(|at| median(rounds.iter().map(|round| round[at])).unwrap_or_default());
+        Ok(Indexing { full, after_one_change, fts5, peak_kibibytes })
+    }
+
+    pub fn reindex(&self) -> anyhow::Result<Duration> {
+        Ok(process::run(self.skillcue("reindex"), "")?.time)
+    }
+
+    pub fn prompts(&self) -> anyhow::Result<Runs> {
+        let mut pairs = Vec::new();
+        for (number, prompts) in self.prompts.chunks(PROMPTS_PER_CONVERSATION).enumerate() {
+            let conversation = self.start(&format!("prompts-{number}"))?;
+            for prompt in prompts {
+                let event = self.home.prompt_event(&conversation, prompt);
+                pairs.push(self.with_floor(pairs.len(), || self.hook(&event))?);
+            }
+        }
+        let usual = pairs.iter().zip(self.prompts).filter(|it| it.1.len() <= USUAL_PROMPT_BYTES);
+        let p99 = quantile(usual.map(|([hook, _], _)| hook.time), 0.99).context("no prompts")?;
+        let middle = medians(&pairs);
+        let faults = [0, 1].map(|side| median(pairs.iter().map(|it| it[side].faults)).unwrap_or(0));
+        Ok(Runs { median: middle, p99: Timed { time: p99, ..middle }, faults })
+    }
+
+    pub fn prompts_with_patterns(&self) -> anyhow::Result<Timed> {
+        self.home.configure(&patterns::settings(&self.home.names))?;
+        self.reindex()?;
+        let runs = self.prompts();
+        self.home.configure("")?;
+        self.reindex()?;
+        Ok(runs?.median)
+    }
+
+    /// Also gives its peak memory.
+    pub fn huge_prompt(&self) -> anyhow::Result<(Timed, Option<u64>)> {
+        let all = self.prompts.join("\n");
+        let prompt = all.repeat(HUGE_PROMPT_BYTES.div_ceil(all.len()));
+        let prompt = &prompt[..prompt.floor_char_boundary(HUGE_PROMPT_BYTES)];
+        let event = self.home.prompt_event(&self.start("huge")?, prompt);
+        let peak = Count::PeakKibibytes.of(&self.skillcue("hook"), &event);
+        Ok((self.sampled(|_| self.hook(&event))?, peak))
+    }
+
+    pub fn session_start(&self) -> anyhow::Result<Timed> {
+        self.sampled(|prompt| self.hook(&self.home.start_event(&format!("{:p}", prompt.as_ptr()))))
+    }
+
+    pub fn evicted(&self) -> anyhow::Result<Timed> {
+        let conversation = self.start("evicted")?;
+        self.sampled(|prompt| {
+            self.home.evict_index()?;
+            self.hook(&self.home.prompt_event(&conversation, prompt))
+        })
+    }
+
+    pub fn fts5(&self) -> anyhow::Result<Timed> {
+        self.sampled(|prompt| fts5_answer(self.home, prompt))
+    }
+
+    /// One for each prompt of the sample, or none without the tool.
+    pub fn counts(&self, count: Count) -> anyhow::Result<Vec<u64>> {
+        let (conversation, command) = (self.start("counts")?, self.skillcue("hook"));
+        let events =
+            spaced(self.prompts, SAMPLE).map(|it| self.home.prompt_event(&conversation, it));
+        Ok(events.map_while(|event| count.of(&command, &event)).collect())
+    }
+
+    /// The ranker alone, in this process, on the second pass over the prompts.
+    pub fn warm_scoring(&self) -> anyhow::Result<Duration> {
+        let claude_dir = self.home.root.join(".claude");
+        let index = Index::open(&Environment {
+            host: Host::Claude,
+            host_dir: claude_dir.clone(),
+            home: Some(self.home.root.clone()),
+            claude_dir,
+            state_dir: self.home.state(),
+            project: self.home.project(),
+        })?;
+        let mut times = Vec::new();
+        for prompt in self.prompts.iter().chain(self.prompts) {
+            let start = Instant::now();
+            black_box(index.rank(prompt, MAX_SHOWN)?);
+            times.push(start.elapsed());
+        }
+        median(times.split_off(self.prompts.len())).context("no prompts")
+    }
+
+    fn sampled(&self, run: impl Fn(&str) -> anyhow::Result<Cost>) -> anyhow::Result<Timed> {
+        let prompts = spaced(self.prompts, SAMPLE).enumerate();
+        let pairs = prompts.map(|(turn, prompt)| self.with_floor(turn, || run(prompt)));
+        Ok(medians(&pairs.collect::<Result<Vec<_>, _>>()?))
+    }
+
+    /// The cost of `run`, and of the floor, which goes first on every other turn.
+    fn with_floor(
+        &self,
+        turn: usize,
+        run: impl FnOnce() -> anyhow::Result<Cost>,
+    ) -> anyhow::Result<[Cost; 2]> {
+        let floor = || process::run(self.home.command(self.floor, "hook"), "");
+        let before = turn.is_multiple_of(2).then(floor);
+        Ok([run()?, before.unwrap_or_else(floor)?])
+    }
+
+    /// Starts a conversation with an empty memory, and gives its id.
+    fn start(&self, conversation: &str) -> anyhow::Result<String> {
+        self.hook(&self.home.start_event(conversation)).map(|_| conversation.to_owned())
+    }
+
+    fn hook(&self, event: &str) -> anyhow::Result<Cost> {
+        process::run(self.skillcue("hook"), event)
+    }
+
+    fn skillcue(&self, subcommand: &str) -> Command {
+        self.home.command(self.executable, subcommand)
+    }
+}
+
+fn medians(pairs: &[[Cost; 2]]) -> Timed {
+    let [time, floor] =
+        [0, 1].map(|side| median(pairs.iter().map(|pair| pair[side].time)).unwrap_or_default());
+    Timed { time, floor }
+}
+
+fn spaced<T>(items: &[T], count: usize) -> impl Iterator<Item = &T> {
+    items.iter().step_by((items.len() / count).max(1)).take(count)
+}
