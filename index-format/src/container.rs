@@ -1,7 +1,12 @@
 //! The envelope of every index file: a header, a table of tagged sections, and the sections.
 
-use crate::Error;
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use xxhash_rust::xxh3::Xxh3Default;
+
 use crate::bytes::{FarReader, Section, checksum, stored, u32_at};
+use crate::{Error, seal};
 
 /// Raised by any change to a layout in `FORMAT.md`.
 pub const VERSION: u32 = 1;
@@ -79,47 +84,77 @@ impl<'a> Container<'a> {
 }
 
 /// Lays sections out in the order given, so the hot ones should come first.
-pub struct ContainerWriter {
+///
+/// A section can be borrowed piece by piece, so that a large file is never copied in memory.
+pub struct ContainerWriter<'a> {
     kind: Tag,
-    sections: Vec<(Tag, Vec<u8>)>,
+    /// Each one's tag and length.
+    sections: Vec<(Tag, usize)>,
+    pieces: Vec<Cow<'a, [u8]>>,
 }
 
-impl ContainerWriter {
+impl<'a> ContainerWriter<'a> {
     pub fn new(kind: Tag) -> Self {
-        Self { kind, sections: Vec::new() }
+        Self { kind, sections: Vec::new(), pieces: Vec::new() }
     }
 
     pub fn add(&mut self, tag: Tag, bytes: Vec<u8>) -> &mut Self {
-        self.sections.push((tag, bytes));
+        self.sections.push((tag, bytes.len()));
+        self.pieces.push(bytes.into());
         self
     }
 
-    pub fn finish(self) -> Vec<u8> {
-        let table_end = TABLE_AT + self.sections.len() * ENTRY_BYTES;
-        let body_start = table_end + 4;
-        let length = body_start + self.sections.iter().map(|(_, bytes)| bytes.len()).sum::<usize>();
-
-        let mut file = Vec::with_capacity(length);
-        file.extend(MAGIC);
-        file.extend(VERSION.to_le_bytes());
-        file.extend(self.kind);
-        file.extend(stored(length));
-        file.extend([0; 4]);
-        file.extend(stored(self.sections.len()));
-        let mut start = body_start;
-        for (tag, bytes) in &self.sections {
-            file.extend([*tag, stored(start), stored(bytes.len())].as_flattened());
-            start += bytes.len();
+    /// Adds a table that [`Records`](crate::Records) can read.
+    pub fn add_records<R: Into<Cow<'a, [u8]>>>(
+        &mut self,
+        tag: Tag,
+        records: impl IntoIterator<Item = R>,
+    ) -> &mut Self {
+        let records: Vec<_> = records.into_iter().map(R::into).collect();
+        let mut end = (records.len() + 1) * 4;
+        let mut offsets = Vec::from(stored(end));
+        for record in &records {
+            end += record.len();
+            offsets.extend(stored(end));
         }
-        file.extend([0; 4]);
-        for (_, bytes) in self.sections {
-            file.extend(bytes);
-        }
+        self.sections.push((tag, end));
+        self.pieces.push(offsets.into());
+        self.pieces.extend(records);
+        self
+    }
 
-        let body_checksum = checksum(&file[body_start..]).to_le_bytes();
-        file[BODY_CHECKSUM_AT..SECTION_COUNT_AT].copy_from_slice(&body_checksum);
-        let header_checksum = checksum(&file[..table_end]).to_le_bytes();
-        file[table_end..body_start].copy_from_slice(&header_checksum);
+    /// Makes a write for each piece, so `file` should be buffered.
+    pub fn write_to(&self, file: &mut dyn Write) -> io::Result<()> {
+        file.write_all(&self.header())?;
+        self.pieces.iter().try_for_each(|piece| file.write_all(piece))
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = self.header();
+        file.reserve_exact(self.body_length());
+        self.pieces.iter().for_each(|piece| file.extend_from_slice(piece));
         file
+    }
+
+    fn header(&self) -> Vec<u8> {
+        let mut start = TABLE_AT + self.sections.len() * ENTRY_BYTES + 4;
+        let mut body = Xxh3Default::new();
+        self.pieces.iter().for_each(|piece| body.update(piece));
+
+        let mut header = Vec::from(MAGIC);
+        header.extend(VERSION.to_le_bytes());
+        header.extend(self.kind);
+        header.extend(stored(start + self.body_length()));
+        header.extend((body.digest() as u32).to_le_bytes());
+        header.extend(stored(self.sections.len()));
+        for &(tag, length) in &self.sections {
+            header.extend([tag, stored(start), stored(length)].as_flattened());
+            start += length;
+        }
+        seal(header)
+    }
+
+    fn body_length(&self) -> usize {
+        self.sections.iter().map(|(_, length)| length).sum()
     }
 }

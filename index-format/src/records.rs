@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Error;
-use crate::bytes::{Section, checksum, stored, u32_at};
+use crate::bytes::{Section, checksum, u32_at};
 
 /// Bounds what a crafted length can make the decoder allocate.
 const MAX_DECODED_BYTES: usize = 1 << 29;
@@ -60,21 +60,5 @@ impl<'a> Records<'a> {
     pub fn raw(&self, index: usize) -> Result<Section<'a>, Error> {
         let bounds: [u8; 8] = self.0.array(index.saturating_mul(4))?;
         self.0.slice(u32_at(&bounds, 0)? as usize..u32_at(&bounds, 4)? as usize)
-    }
-
-    /// The table of these records, each usually from [`encode`].
-    pub fn write<R: AsRef<[u8]>>(records: &[R]) -> Vec<u8> {
-        let mut end = (records.len() + 1) * 4;
-        let mut table =
-            Vec::with_capacity(end + records.iter().map(|r| r.as_ref().len()).sum::<usize>());
-        table.extend(stored(end));
-        for record in records {
-            end += record.as_ref().len();
-            table.extend(stored(end));
-        }
-        for record in records {
-            table.extend(record.as_ref());
-        }
-        table
     }
 }

@@ -25,7 +25,8 @@ fn document(weights: &Weights) -> Document {
 
 fn write(earlier: Option<&Corpus>, documents: &[Document]) -> Vec<u8> {
     let vocabulary = WORDS.map(Box::from);
-    CorpusWriter { earlier, vocabulary: &vocabulary, sketch_bytes: 1, documents }.write().unwrap()
+    let writer = CorpusWriter { earlier, vocabulary: &vocabulary, sketch_bytes: 1, documents };
+    writer.lay_out().unwrap().to_bytes()
 }
 
 fn write_all(library: &[Weights]) -> Vec<u8> {

@@ -23,7 +23,7 @@ mod vector;
 
 use skillcue_index::{DocId, Error, FarReader};
 
-pub use build::{Entry, build_corpus};
+pub use build::{Analysed, Entry, build_corpus};
 pub use decision::Verdict;
 use model::Model;
 pub use names::Mention;

@@ -98,7 +98,7 @@ fn build(
         briefing: Briefing { for_model: toolbox.briefing, for_user },
         diagnostics: [tuned.diagnostics, resolved.diagnostics].concat(),
     };
-    lock.replace(&view_path, &contents.to_bytes())?;
+    lock.replace(&view_path, &contents.lay_out())?;
     prune(environment, &lock);
     Index::open(environment)
 }

@@ -17,7 +17,7 @@ use super::view::edition;
 use super::{Error, Progress, layout};
 use crate::catalog::{self, Bundled, Element, ElementFile, Facts, Parsed};
 use crate::environment::Environment;
-use crate::rank::{self, Entry};
+use crate::rank::{Analysed, Entry};
 
 /// What becomes one document.
 #[derive(Clone, Copy)]
@@ -81,11 +81,11 @@ impl Builder<'_> {
         let mut take = |doc: DocId| OnceLock::from(mem::take(&mut records[doc as usize].facts));
         let facts: Vec<_> = kept.iter().map(|doc| doc.map(&mut take).unwrap_or_default()).collect();
 
-        let bytes = rank::build_corpus(previous.as_ref(), inputs.len(), |at| {
+        let analysed = Analysed::new(inputs.len(), |at| {
             self.progress.advance(1);
             kept[at].map_or_else(|| inputs[at].read(keys[at], &facts[at]), Entry::Kept)
-        })?;
-        self.lock.replace(path, &bytes)?;
+        });
+        self.lock.replace(path, &analysed.lay_out(previous.as_ref())?)?;
         Ok(facts.into_iter().map(|facts| facts.into_inner().unwrap_or_default()).collect())
     }
 

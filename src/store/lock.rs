@@ -1,11 +1,16 @@
 //! The right to change index files. Readers never take it.
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+
+use skillcue_index::ContainerWriter;
 
 use super::{Error, layout};
 use crate::environment::Environment;
+
+/// Linux caches what is written at once in pieces as large, and maps those with less work.
+const WRITE_BYTES: usize = 2 << 20;
 
 /// One builder at a time, or one could sweep away a corpus that another is about to use.
 /// The system releases the lock however the process ends.
@@ -27,11 +32,11 @@ impl BuildLock {
     }
 
     /// Readers see the old file or the new one. Nothing is synced: a torn cache is rebuilt.
-    pub fn replace(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    pub fn replace(&self, path: &Path, contents: &ContainerWriter) -> Result<(), Error> {
         let written = path
             .parent()
             .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::write(&self.draft, bytes))
+            .and_then(|()| write(&self.draft, contents))
             .and_then(|()| fs::rename(&self.draft, path));
         if written.is_err() {
             // Most likely the disk is full, and the draft is part of the problem.
@@ -39,6 +44,12 @@ impl BuildLock {
         }
         written.map_err(Error::writing(path))
     }
+}
+
+fn write(path: &Path, contents: &ContainerWriter) -> io::Result<()> {
+    let mut file = BufWriter::with_capacity(WRITE_BYTES, File::create(path)?);
+    contents.write_to(&mut file)?;
+    file.flush()
 }
 
 /// Whether the state directory is writable and no builder is at work. It never waits.

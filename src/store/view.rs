@@ -95,13 +95,11 @@ pub struct Contents<'a> {
 }
 
 impl Contents<'_> {
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub fn lay_out(&self) -> ContainerWriter<'static> {
         let standings = self.elements.iter().enumerate().map(|(at, element)| {
             let own = standing(element.as_ref().filter(|_| !self.silenced[at]));
             (if self.bundled[at] { Standing::Bundled } else { own }) as u8
         });
-        let triggers: Vec<_> = self.triggers.iter().map(encode).collect();
-        let elements: Vec<_> = self.elements.iter().map(encode).collect();
         let mut file = ContainerWriter::new(KIND);
         file.add(HEAD, encode(&self.head))
             .add(ROSTER_DIGEST, encode(&self.admission.roster.digest()))
@@ -109,17 +107,17 @@ impl Contents<'_> {
             .add(TUNING, encode(&self.tuning))
             .add(CUED, encode(&self.cued()))
             .add(STANDING, seal(standings.collect()))
-            .add(ELEMENTS, Records::write(&elements))
+            .add_records(ELEMENTS, self.elements.iter().map(encode))
             .add(SWITCHES, encode(&self.switches))
             .add(ROSTER, seal(self.admission.roster.as_bytes().to_vec()))
             .add(TICKETS, seal(self.admission.tickets.as_flattened().to_vec()))
-            .add(TRIGGERS, Records::write(&triggers))
+            .add_records(TRIGGERS, self.triggers.iter().map(encode))
             .add(HANDLES, encode(&self.handles))
             .add(BRIEFING, encode(&self.briefing))
             .add(DIAGNOSTICS, encode(&self.diagnostics))
             .add(FRESHNESS, encode(&self.freshness))
             .add(PROJECT, encode(self.project.as_os_str()));
-        file.finish()
+        file
     }
 
     /// The places of the elements that the cues name.

@@ -6,7 +6,7 @@ use fst::raw::Builder;
 use super::{CARDS, HEAD, KIND, POSTINGS, RECORDS, SKETCHES, TERMS};
 use super::{Corpus, DocId, Posting, Postings, Term};
 use crate::bytes::stored;
-use crate::{ContainerWriter, Error, Records};
+use crate::{ContainerWriter, Error};
 
 pub enum Document {
     /// Copied from the earlier corpus. The result is the same, byte for byte, as adding it anew.
@@ -30,7 +30,7 @@ pub struct CorpusWriter<'a> {
 
 impl<'a> CorpusWriter<'a> {
     /// Fails only if the earlier corpus is damaged, or lacks a kept document.
-    pub fn write(&self) -> Result<Vec<u8>, Error> {
+    pub fn lay_out(&self) -> Result<ContainerWriter<'a>, Error> {
         let (mut sketches, mut cards, mut records) = (Vec::new(), Vec::new(), Vec::new());
         for document in self.documents {
             let [sketch, card, record] = self.parts(document)?;
@@ -44,9 +44,9 @@ impl<'a> CorpusWriter<'a> {
             .add(SKETCHES, sketches)
             .add(TERMS, terms)
             .add(POSTINGS, postings)
-            .add(CARDS, Records::write(&cards))
-            .add(RECORDS, Records::write(&records));
-        Ok(file.finish())
+            .add_records(CARDS, cards)
+            .add_records(RECORDS, records);
+        Ok(file)
     }
 
     fn parts(&self, document: &'a Document) -> Result<[&'a [u8]; 3], Error> {
