@@ -1,7 +1,6 @@
 //! From a command's result to the exit code: 0 fine, 1 problems or failure, 2 unreadable input.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 /// How a command that ran to its end came out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,15 +24,15 @@ impl Outcome {
 #[error("{0}")]
 pub struct BadInput(pub String);
 
-pub fn exit_code(result: anyhow::Result<Outcome>) -> ExitCode {
+pub fn exit_code(result: anyhow::Result<Outcome>) -> u8 {
     match result {
-        Ok(Outcome::Fine) => ExitCode::SUCCESS,
-        Ok(Outcome::Problems) => ExitCode::from(1),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Ok(Outcome::Fine) => 0,
+        Ok(Outcome::Problems) => 1,
+        Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             // With stderr gone too, the exit code is all that is left to say.
             let _ = writeln!(anstream::stderr(), "skillcue: {error:#}");
-            ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
+            if error.is::<BadInput>() { 2 } else { 1 }
         }
     }
 }

@@ -28,7 +28,6 @@ mod toolbox;
 mod uninstall;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -92,7 +91,8 @@ enum Command {
     Completions(completions::Completions),
 }
 
-pub fn run() -> ExitCode {
+/// Gives the exit code.
+pub fn run() -> u8 {
     let Cli { globals, command } = Cli::parse_from(profile::respelled_arguments());
     failure::exit_code(match command {
         Command::Install(command) => command.run(&globals),

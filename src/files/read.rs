@@ -62,6 +62,18 @@ pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     options.open(path)
 }
 
+/// Whether `buffer` could be filled from `offset`.
+#[cfg(unix)]
+pub fn read_exact_at(file: &File, offset: usize, buffer: &mut [u8]) -> bool {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset as u64).is_ok()
+}
+
+#[cfg(windows)]
+pub fn read_exact_at(file: &File, offset: usize, buffer: &mut [u8]) -> bool {
+    std::os::windows::fs::FileExt::seek_read(file, buffer, offset as u64)
+        .is_ok_and(|count| count == buffer.len())
+}
+
 fn read_regular(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let file = open_without_waiting(path)?;
     let metadata = file.metadata()?;

@@ -18,18 +18,17 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::panic;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use crate::environment::Environment;
 use crate::host::Occasion;
-use crate::signals;
+use crate::process;
 pub use input::{MAX_INPUT_BYTES, read_object};
 use silence::{Silence, is_switched_on, keep_for_doctor, log};
 pub use suggestion::{Depth, Suggestion, suggest};
 
 /// The panic boundary. `flags` are the arguments after `hook`.
-pub fn run(flags: &[OsString]) -> ExitCode {
-    signals::exit_quietly_on_faults();
+pub fn run(flags: &[OsString]) {
+    process::exit_quietly_on_faults();
     panic::set_hook(Box::new(|panic| {
         log(format_args!("{panic}"));
         // The message could quote the prompt.
@@ -41,7 +40,6 @@ pub fn run(flags: &[OsString]) -> ExitCode {
             keep_for_doctor(&silence);
         }
     }
-    ExitCode::SUCCESS
 }
 
 pub fn is_disabled() -> bool {

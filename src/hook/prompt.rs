@@ -1,5 +1,6 @@
 //! A prompt: name what fits and what the toolbox has for it, once a conversation.
 
+use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
 
 use super::background::{self, Chore};
@@ -69,7 +70,8 @@ fn consult(
         }
     };
     let read = || -> Result<_, store::Error> {
-        let mut index = index?.for_one_prompt();
+        // The exit unmaps and closes its files sooner than a drop would.
+        let mut index = ManuallyDrop::new(index?.for_one_prompt());
         let mut late = None;
         if let Some(mut start) = conversation.map(|id| Start::of(environment, id)) {
             // On a full disk this waits for a later prompt, and the suggestions go out.

@@ -16,6 +16,8 @@ use crate::catalog::{Element, Facts};
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::files::Stamp;
+use crate::process::Embedded;
+use crate::rank::model::lexicon::LEXICON;
 use crate::rank::{self, Boost, Options, Ranking, Shelf, Standing};
 use crate::toolbox::Cues;
 use crate::tuning::{Fired, Tuning};
@@ -108,7 +110,10 @@ impl Index {
         };
         let boosts = &tuning.boosts.iter().map(boost).collect::<Result<Vec<_>, _>>()?;
         let threshold = tuning.threshold();
-        let options = Options { top, stack: self.stack(), boosts, threshold, ..Options::default() };
+        let embedded = self.reads_far.then(|| Embedded::open(LEXICON)).flatten();
+        let lexicon = embedded.as_ref().map(|it| it as &dyn FarReader);
+        let stack = self.stack();
+        let options = Options { top, stack, boosts, threshold, lexicon, ..Options::default() };
         Ok(self.with_shelves(|shelves| rank(shelves, &options))??)
     }
 

@@ -7,7 +7,7 @@ use memmap2::Mmap;
 use skillcue_index::FarReader;
 
 use super::Error;
-use crate::files::{Stamp, open_without_waiting};
+use crate::files::{Stamp, open_without_waiting, read_exact_at};
 
 pub struct Mapped {
     file: File,
@@ -34,14 +34,7 @@ impl Mapped {
 }
 
 impl FarReader for Mapped {
-    #[cfg(unix)]
     fn read_at(&self, offset: usize, buffer: &mut [u8]) -> bool {
-        std::os::unix::fs::FileExt::read_exact_at(&self.file, buffer, offset as u64).is_ok()
-    }
-
-    #[cfg(windows)]
-    fn read_at(&self, offset: usize, buffer: &mut [u8]) -> bool {
-        std::os::windows::fs::FileExt::seek_read(&self.file, buffer, offset as u64)
-            .is_ok_and(|count| count == buffer.len())
+        read_exact_at(&self.file, offset, buffer)
     }
 }

@@ -11,6 +11,13 @@ pub fn exit_quietly_on_faults() {
         unsafe { libc::_exit(0) }
     }
 
+    // After an overflow the handler needs a stack of its own. Untouched, it costs nothing.
+    const STACK_BYTES: usize = 64 << 10;
+    static mut STACK: [u8; STACK_BYTES] = [0; STACK_BYTES];
+    let stack = libc::stack_t { ss_sp: (&raw mut STACK).cast(), ss_flags: 0, ss_size: STACK_BYTES };
+    // SAFETY: the memory lives as long as the process, and nothing else refers to it.
+    unsafe { libc::sigaltstack(&raw const stack, std::ptr::null_mut()) };
+
     // SAFETY: all zeros is a valid `sigaction`, with an empty mask.
     let mut action: libc::sigaction = unsafe { std::mem::zeroed() };
     action.sa_sigaction = exit_quietly as *const () as libc::sighandler_t;
