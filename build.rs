@@ -1,5 +1,7 @@
 //! Two jobs: compile the presets in, and link the executable for a fast start.
 
+#[path = "build/layout.rs"]
+mod layout;
 #[path = "build/linking.rs"]
 mod linking;
 #[path = "build/presets.rs"]

@@ -11,6 +11,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
 const SHADOWED: [&str; 7] = ["gcc_s", "util", "rt", "pthread", "m", "dl", "c"];
+const LAYOUT_SCRIPT: &str = "layout.ld";
 const SCRIPT: &str = "GROUP(-l:libc.a -l:libm.a -l:libgcc_eh.a -l:libgcc.a)\n";
 /// For packagers, who need the system's shared C library.
 const OPT_OUT: &str = "SKILLCUE_DYNAMIC";
@@ -28,13 +29,19 @@ pub fn link_statically_if_possible(out_dir: &Path) {
     }
     let scripts = out_dir.join("static");
     let Some(folder) = scripts.to_str() else { return };
-    let arguments = [format!("-L{folder}"), "-static".to_owned(), "-no-pie".to_owned()];
-    if write_scripts(&scripts).and_then(|()| probe(out_dir, &arguments)).unwrap_or(false) {
-        for argument in arguments {
-            println!("cargo::rustc-link-arg-bins={argument}");
-        }
-    } else {
+    let mut arguments = vec![format!("-L{folder}"), "-static".to_owned(), "-no-pie".to_owned()];
+    let works = |arguments: &[String]| probe(out_dir, arguments).unwrap_or(false);
+    if write_scripts(&scripts).is_err() || !works(&arguments) {
         println!("cargo::warning=no static C library to link with; the hook will start slower");
+        return;
+    }
+    // Some linkers take no scripts that add to their own.
+    arguments.push(format!("-T{folder}/{LAYOUT_SCRIPT}"));
+    if !works(&arguments) {
+        arguments.pop();
+    }
+    for argument in arguments {
+        println!("cargo::rustc-link-arg-bins={argument}");
     }
 }
 
@@ -47,6 +54,7 @@ fn is_native_dynamic_glibc() -> bool {
 
 fn write_scripts(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
+    fs::write(folder.join(LAYOUT_SCRIPT), crate::layout::script())?;
     SHADOWED.iter().try_for_each(|name| fs::write(folder.join(format!("lib{name}.so")), SCRIPT))
 }
 
