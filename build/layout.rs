@@ -8,7 +8,8 @@ const HOT_CODE: &str = include_str!("hot-code.txt");
 
 /// It only adds to the linker's own script, and a name that matches nothing is ignored.
 pub fn script() -> String {
-    let (objects, functions): (Vec<_>, Vec<_>) = HOT_CODE.lines().partition(|it| it.ends_with(".o"));
+    let (objects, functions): (Vec<_>, Vec<_>) =
+        HOT_CODE.lines().partition(|it| it.ends_with(".o"));
     let of_objects = |sections: &str| -> String {
         objects.iter().map(|object| format!("*lib*.a:{object}({sections})\n")).collect()
     };
@@ -16,7 +17,8 @@ pub fn script() -> String {
         functions.iter().map(|function| format!("*({section}.{function})\n")).collect()
     };
     let start_up = "*crt1.o(.text) *crtbegin*.o(.text) *libgcc_eh.a:*(.text)\n";
-    let code = of_objects(".text .text.*") + &of_functions(".text") + &of_functions(".text.unlikely");
+    let code =
+        of_objects(".text .text.*") + &of_functions(".text") + &of_functions(".text.unlikely");
     // Functions' jump tables are named after them. Literals are pooled, and cannot be told apart.
     let constants = of_objects(".rodata .rodata.*") + &of_functions(".rodata");
     [

@@ -59,6 +59,14 @@ impl<'a> Records<'a> {
 
     pub fn raw(&self, index: usize) -> Result<Section<'a>, Error> {
         let bounds: [u8; 8] = self.0.array(index.saturating_mul(4))?;
-        self.0.slice(u32_at(&bounds, 0)? as usize..u32_at(&bounds, 4)? as usize)
+        self.between(&bounds)
+    }
+
+    pub(crate) fn raw_with_offsets_in_place(&self, index: usize) -> Result<Section<'a>, Error> {
+        self.between(self.0.bytes().get(index.saturating_mul(4)..).unwrap_or_default())
+    }
+
+    fn between(&self, offsets: &[u8]) -> Result<Section<'a>, Error> {
+        self.0.slice(u32_at(offsets, 0)? as usize..u32_at(offsets, 4)? as usize)
     }
 }

@@ -3,11 +3,10 @@
 use super::card::{Card, Token};
 use super::fields::{Field, PART_WEIGHT, PerField};
 use super::query::{MAX_TERMS, Query, TermSet};
+use super::vector::{BLOCK, bits_where, places};
 
-/// With 32 terms, about one token in 60 passes the filter by chance.
-const FILTER_SLOTS: usize = 2048;
-/// Tokens are filtered in batches, without branching.
-const BATCH: usize = 256;
+/// Enough that 32 terms seldom collide.
+const SLOTS: usize = 512;
 /// Two terms this close are part of one phrase.
 const NEAR: usize = 4;
 /// Two terms within a stretch of this many are part of one thought.
@@ -17,7 +16,7 @@ const WINDOW: usize = 32;
 pub struct Matcher<'a> {
     query: &'a Query<'a>,
     /// A term's place plus one, at the first free slot from its key's.
-    slots: [u8; FILTER_SLOTS],
+    slots: [u8; SLOTS],
     weights: [f32; MAX_TERMS],
 }
 
@@ -47,11 +46,11 @@ struct Cluster {
 
 impl<'a> Matcher<'a> {
     pub fn new(query: &'a Query) -> Self {
-        let mut matcher = Self { query, slots: [0; FILTER_SLOTS], weights: [0.0; MAX_TERMS] };
+        let mut matcher = Self { query, slots: [0; SLOTS], weights: [0.0; MAX_TERMS] };
         for (at, term) in query.terms.iter().enumerate() {
-            let mut slot = term.key as usize % FILTER_SLOTS;
+            let mut slot = term.key as usize % SLOTS;
             while matcher.slots[slot] != 0 {
-                slot = (slot + 1) % FILTER_SLOTS;
+                slot = (slot + 1) % SLOTS;
             }
             matcher.slots[slot] = at as u8 + 1;
             matcher.weights[at] = term.weight();
@@ -62,13 +61,13 @@ impl<'a> Matcher<'a> {
     /// The token's place among the query's terms.
     #[inline(always)]
     pub fn term_of(&self, token: Token) -> Option<usize> {
-        let mut slot = token.key() as usize % FILTER_SLOTS;
+        let mut slot = token.key() as usize % SLOTS;
         loop {
             let term = usize::from(self.slots[slot].checked_sub(1)?);
             if self.query.terms[term].key == token.key() {
                 return Some(term % MAX_TERMS);
             }
-            slot = (slot + 1) % FILTER_SLOTS;
+            slot = (slot + 1) % SLOTS;
         }
     }
 
@@ -78,18 +77,15 @@ impl<'a> Matcher<'a> {
         let (mut in_line, mut in_window) = (Cluster::default(), Cluster::default());
         // The last two matches: where each was, in whole words, and its term.
         let mut recent = [(0, 0); 2];
-        let (mut words, mut lines) = (NEAR as u32, 0u32);
-        for batch in card.tokens.chunks(BATCH) {
-            let (mut passed, mut count) = ([(Token::default(), 0u16, 0u16); BATCH], 0);
-            for token in batch.iter().copied().map(Token::read) {
-                words += u32::from(!token.is_part());
-                lines += u32::from(token.starts_line());
-                passed[count % BATCH] = (token, words as u16, lines as u16);
-                count += usize::from(self.slots[token.key() as usize % FILTER_SLOTS] != 0);
-            }
-            for &(token, word, line) in &passed[..count] {
+        let (mut words, mut lines) = (NEAR, 0);
+        for block in card.tokens.chunks(BLOCK) {
+            let wholes = bits_where(block, |token| !Token::read(token).is_part());
+            let line_starts = bits_where(block, |token| Token::read(token).starts_line());
+            for at in places(self.likely_terms(block)) {
+                let token = Token::read(block[at]);
                 let Some(term) = self.term_of(token) else { continue };
-                let word = usize::from(word);
+                let so_far = |bits: u64| (bits << (BLOCK - 1 - at)).count_ones() as usize;
+                let (word, line) = (words + so_far(wholes), lines + so_far(line_starts));
                 evidence.counts[term][token.field()] +=
                     if token.is_part() { PART_WEIGHT } else { 1.0 };
                 if token.field() == Field::Disclaimer as usize {
@@ -104,15 +100,32 @@ impl<'a> Matcher<'a> {
                         if (1..=NEAR).contains(&distance) { set } else { 0 };
                 }
                 recent = [recent[1], (word, 1 << term)];
-                in_line.add(line.into(), term, self.weights[term]);
+                in_line.add(line, term, self.weights[term]);
                 in_window.add(word / WINDOW, term, self.weights[term]);
             }
+            words += wholes.count_ones() as usize;
+            lines += line_starts.count_ones() as usize;
         }
         for (at, term) in self.query.terms.iter().enumerate() {
             evidence.pairs.iter_mut().for_each(|pairs| pairs[at] &= term.follows);
             evidence.neighbours.iter_mut().for_each(|neighbours| neighbours[at] &= !(1 << at));
         }
         Evidence { best_line: in_line.best, best_window: in_window.best, ..evidence }
+    }
+
+    /// A bit for each token whose key ends like a term's. Sixteen are compared in one instruction.
+    #[inline(always)]
+    fn likely_terms(&self, block: &[[u8; 4]]) -> u64 {
+        let (mut keys, mut found) = ([0; BLOCK], [0u16; BLOCK]);
+        for (key, &token) in keys.iter_mut().zip(block) {
+            *key = Token::read(token).key() as u16;
+        }
+        for term in &self.query.terms {
+            for (found, key) in found.iter_mut().zip(&keys) {
+                *found |= if *key == term.key as u16 { u16::MAX } else { 0 };
+            }
+        }
+        bits_where(&found, |found| found != 0) & u64::MAX >> (BLOCK - block.len())
     }
 }
 

@@ -27,6 +27,8 @@ const REFUSED_PENALTY: f32 = 6.0;
 const LIBRARY_PENALTY: f32 = 0.3;
 /// The user asked for it by name, and could at worst have meant something else.
 const EXPLICIT_CONFIDENCE: f32 = 0.97;
+/// Holds any card. A buffer that grew would move, and touch new pages each time.
+const BUFFER_BYTES: usize = 16 << 10;
 const MATCHED_WORDS: usize = 3;
 /// A word that counts less than this, beside the best one, is not worth showing.
 const MATCHED_SHARE: f32 = 0.15;
@@ -68,7 +70,8 @@ pub struct Ranker<'a> {
 
 impl<'a> Ranker<'a> {
     pub fn new(shelves: &'a [Shelf], options: &'a Options) -> Self {
-        Self { shelves, options, lexicon: Reader::new(options.lexicon), buffer: Vec::new() }
+        let buffer = Vec::with_capacity(BUFFER_BYTES);
+        Self { shelves, options, lexicon: Reader::new(options.lexicon), buffer }
     }
 
     /// `also` is examined whatever it scores.

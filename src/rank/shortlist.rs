@@ -5,7 +5,7 @@ use skillcue_index::{DocId, Error, Posting, Postings};
 use super::card::Sketch;
 use super::query::Query;
 use super::shelf::{Shelf, Spot, Standing};
-use super::vector::accelerated;
+use super::vector::{BLOCK, accelerated, bits_where, places};
 
 /// What meaning counts for, where the best match by words scores 1.
 const MEANING_WEIGHT: f32 = 1.3;
@@ -99,15 +99,29 @@ impl<'a> Shortlist<'a> {
             required.extend(ours.map(|spot| listed(spot.doc)));
 
             let mut to_beat = list.score_to_beat();
-            for (doc, &score) in (0..).zip(scores) {
-                let ceiling = f32::from(score) * unit + MEANING_WEIGHT * MAX_SIMILARITY;
-                if ceiling <= to_beat && request.prunes {
-                    continue;
-                }
-                let listed = listed(doc);
-                if listed.score > to_beat && listed.standing.competes() {
-                    list.offer(listed);
-                    to_beat = list.score_to_beat();
+            let may_beat = |to_beat: f32, score: u16, similarity: f32| {
+                f32::from(score) * unit + MEANING_WEIGHT * similarity > to_beat || !request.prunes
+            };
+            let mut next = 0;
+            while let Some(rest) = scores.get(next..).filter(|rest| !rest.is_empty()) {
+                let (first, bar) = (next, to_beat);
+                next += BLOCK;
+                // Two ceilings on a score: one without the sketch, one from half the work on it.
+                for at in places(bits_where(rest, |score| may_beat(bar, score, MAX_SIMILARITY))) {
+                    let signs = Sketch(&sketches[first + at]).signs();
+                    if !may_beat(to_beat, rest[at], request.query.probe.ceiling(signs)) {
+                        continue;
+                    }
+                    let listed = listed((first + at) as DocId);
+                    if listed.score > to_beat && listed.standing.competes() {
+                        list.offer(listed);
+                        to_beat = list.score_to_beat();
+                    }
+                    // A preferred copy with a lower score lowers the bar: the rest is tested again.
+                    if to_beat < bar {
+                        next = first + at + 1;
+                        break;
+                    }
                 }
             }
         }
@@ -224,7 +238,7 @@ mod tests {
 
         #[test]
         fn pruning_changes_nothing(
-            skills in vec((text(1..3), text(1..6), 0..6u8), 1..80),
+            skills in vec((text(1..3), text(1..6), 0..6u8), 1..150),
             prompts in vec(text(1..8), 8),
             size in 1..12usize,
         ) {

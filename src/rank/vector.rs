@@ -2,6 +2,8 @@
 
 pub const DIMENSIONS: usize = 256;
 pub const SIGN_BYTES: usize = DIMENSIONS / 8;
+/// How many items [`bits_where`] tests at once.
+pub const BLOCK: usize = u64::BITS as usize;
 const SIGN_WORDS: usize = DIMENSIONS / 64;
 /// Independent partial sums, so that float loops vectorise.
 const LANES: usize = 8;
@@ -143,14 +145,56 @@ impl Probe {
     /// An estimate of the cosine with the vector that has these signs, good to about 0.05.
     #[inline(always)]
     pub fn similarity(&self, signs: &[u8; SIGN_BYTES]) -> f32 {
+        self.estimate(self.against(signs, 0) + self.against(signs, 1))
+    }
+
+    /// At least [`Self::similarity`], for half its work.
+    #[inline(always)]
+    pub fn ceiling(&self, signs: &[u8; SIGN_BYTES]) -> f32 {
+        self.estimate(self.against(signs, 0))
+    }
+
+    #[inline(always)]
+    fn against(&self, signs: &[u8; SIGN_BYTES], level: usize) -> u32 {
         let mut against = 0;
         for (at, word) in signs.as_chunks().0.iter().enumerate() {
             let differing = u64::from_le_bytes(*word) ^ self.signs[at];
-            against += (differing & self.counted[0][at]).count_ones();
-            against += (differing & self.counted[1][at]).count_ones();
+            against += (differing & self.counted[level][at]).count_ones();
         }
+        against
+    }
+
+    #[inline(always)]
+    fn estimate(&self, against: u32) -> f32 {
         (self.votes - 2 * against as i32) as f32 / self.votes.max(1) as f32
     }
+}
+
+/// Bit *i* is set if item *i* passes, for the first [`BLOCK`] items. The tests are vectorised, and
+/// an item that fails costs no branch.
+#[inline(always)]
+pub fn bits_where<T: Copy>(items: &[T], passes: impl Fn(T) -> bool) -> u64 {
+    /// Multiplying by it moves the low bit of each byte into the top byte.
+    const GATHER_BITS: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; BLOCK];
+    for (flag, &item) in flags.iter_mut().zip(items) {
+        *flag = u8::from(passes(item));
+    }
+    let mut bits = 0;
+    for (at, &bytes) in flags.as_chunks().0.iter().enumerate() {
+        bits |= u64::from_le_bytes(bytes).wrapping_mul(GATHER_BITS) >> 56 << (8 * at);
+    }
+    bits
+}
+
+/// The places of the set bits, in order.
+#[inline(always)]
+pub fn places(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
 }
 
 pub fn differing_signs(a: &[u8; SIGN_BYTES], b: &[u8; SIGN_BYTES]) -> u32 {
@@ -172,4 +216,47 @@ pub fn accelerated<T>(work: impl FnOnce() -> T) -> T {
         return unsafe { with_avx2(work) };
     }
     work()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::array::uniform;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// Every kernel, as bits.
+    #[inline(always)]
+    fn kernels(a: Packed, b: Packed) -> ([u8; Packed::BYTES], [u32; 3]) {
+        let (mut sum, mut other) = (Sum::ZERO, Sum::ZERO);
+        sum.add(a, 0.3);
+        sum.add(b, 1.7);
+        other.add(a, 1.0);
+        let (probe, signs) = (Probe::new(&sum), other.signs());
+        (sum.pack(), [a.dot(b), probe.similarity(&signs), probe.ceiling(&signs)].map(f32::to_bits))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 64,
+            rng_seed: RngSeed::Fixed(3),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn acceleration_changes_no_bit(a in uniform(any::<u8>()), b in uniform(any::<u8>())) {
+            let [a, b] = [&a, &b].map(|values| Packed { scale: 0.5, values });
+            prop_assert_eq!(accelerated(#[inline(always)] || kernels(a, b)), kernels(a, b));
+            let products = a.floats().into_iter().zip(b.floats()).map(|(a, b)| f64::from(a * b));
+            prop_assert_eq!(f64::from(accelerated(|| a.dot(b))), products.sum::<f64>());
+        }
+
+        #[test]
+        fn places_are_those_that_pass(items in prop::collection::vec(any::<bool>(), 0..2 * BLOCK)) {
+            let expected = (0..items.len().min(BLOCK)).filter(|&at| items[at]);
+            prop_assert!(places(bits_where(&items, |item| item)).eq(expected));
+        }
+    }
 }

@@ -100,7 +100,8 @@ impl<'a> Corpus<'a> {
 
     /// What the ranker stored to look at this document closely.
     pub fn card(&self, doc: DocId) -> Result<Section<'a>, Error> {
-        self.cards.raw(doc as usize)
+        // The table's offsets follow the dictionary's root, and so are mapped already.
+        self.cards.raw_with_offsets_in_place(doc as usize)
     }
 
     /// Decodes the document's record, after checking its checksum.

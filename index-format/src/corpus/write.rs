@@ -43,8 +43,8 @@ impl<'a> CorpusWriter<'a> {
         file.add(HEAD, [stored(self.documents.len()), stored(self.sketch_bytes)].concat())
             .add(SKETCHES, sketches)
             .add(TERMS, terms)
-            .add(POSTINGS, postings)
             .add_records(CARDS, cards)
+            .add(POSTINGS, postings)
             .add_records(RECORDS, records);
         Ok(file)
     }

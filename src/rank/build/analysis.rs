@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use skillcue_index::Document;
 
 use super::sections;
-use super::term_table::{Occurrence, TermTable, Vocabulary};
+use super::term_table::{KnownWord, Occurrence, TermTable, Vocabulary};
 use crate::rank::card::{Card, KEY_TERMS, Sketch, Token};
 use crate::rank::fields::{Field, Norms, PART_WEIGHT, PerField};
 use crate::rank::languages::Languages;
@@ -62,7 +62,16 @@ impl<'a> Analyser<'a> {
         record: Vec<u8>,
     ) -> Document {
         self.clear();
-        sections::lines(name, description, body, |field, line| self.read_line(field, line));
+        let (mut words, mut lines) = (Vec::new(), Vec::new());
+        sections::lines(name, description, body, |field, line| {
+            let start = words.len();
+            words.extend(text::words(line).map(|word| word.text));
+            lines.push((field, start..words.len()));
+        });
+        let words = self.table.look_up(&words);
+        for (field, line) in lines {
+            self.read_line(field, &words[line]);
+        }
         let weighed = self.weigh();
         let mut terms: Vec<_> = weighed
             .iter()
@@ -90,12 +99,12 @@ impl<'a> Analyser<'a> {
         self.lines.clear();
     }
 
-    fn read_line(&mut self, field: Field, line: &str) {
+    fn read_line(&mut self, field: Field, words: &[KnownWord]) {
         let (first_token, first_term) = (self.tokens.len(), self.sequence.len());
         let has_vector =
             matches!(field, Field::Name | Field::Description | Field::Overview | Field::Prose);
-        for word in text::words(line) {
-            for &Occurrence { term, token } in self.table.occurrences(word.text) {
+        for word in words {
+            for &Occurrence { term, token } in self.table.occurrences(word) {
                 if self.places.len() <= term as usize {
                     self.places.resize(term as usize + 1, 0);
                 }

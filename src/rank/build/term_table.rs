@@ -19,14 +19,22 @@ pub struct Vocabulary(HashMap<Box<str>, u32>);
 pub struct TermTable<'a> {
     shared: &'a Mutex<Vocabulary>,
     /// Most words fit in an integer, which is compared and hashed without following a pointer.
-    short_words: HashMap<u128, Range<u32>>,
-    long_words: HashMap<Box<str>, Range<u32>>,
+    short_words: HashMap<u128, KnownWord>,
+    long_words: HashMap<Box<str>, KnownWord>,
     occurrences: Vec<Occurrence>,
     /// By number. Those that only other threads have met are blank.
     terms: Vec<KnownTerm>,
 }
 
-#[derive(Clone, Copy)]
+/// The terms that a word stands for.
+#[derive(Clone)]
+pub struct KnownWord {
+    /// Most have one, and this copy of it spares a cache miss.
+    first: Occurrence,
+    all: Range<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
 pub struct Occurrence {
     pub term: u32,
     pub token: Token,
@@ -56,15 +64,26 @@ impl<'a> TermTable<'a> {
         Self { shared, short_words, long_words, occurrences: Vec::new(), terms: Vec::new() }
     }
 
-    #[inline(always)]
-    pub fn occurrences(&mut self, word: &str) -> &[Occurrence] {
-        let key = short_key(word.as_bytes());
-        let known = match key {
-            Some(key) => self.short_words.get(&key),
-            None => self.long_words.get(word),
+    /// Most of a look-up is waiting for memory. In a loop that does nothing else, the processor
+    /// waits for several at once.
+    pub fn look_up(&mut self, words: &[&str]) -> Vec<KnownWord> {
+        let keys: Vec<_> = words.iter().map(|word| short_key(word.as_bytes())).collect();
+        let look_up = |(&word, key): (&&str, Option<u128>)| {
+            let known = match key {
+                Some(key) => self.short_words.get(&key),
+                None => self.long_words.get(word),
+            };
+            known.cloned().unwrap_or_else(|| self.learn(word, key))
         };
-        let range = known.cloned().unwrap_or_else(|| self.learn(word, key));
-        &self.occurrences[range.start as usize..range.end as usize]
+        words.iter().zip(keys).map(look_up).collect()
+    }
+
+    #[inline(always)]
+    pub fn occurrences<'b>(&'b self, word: &'b KnownWord) -> &'b [Occurrence] {
+        match word.all.len() {
+            count @ ..=1 => &std::slice::from_ref(&word.first)[..count],
+            _ => &self.occurrences[word.all.start as usize..word.all.end as usize],
+        }
     }
 
     pub fn term(&self, number: u32) -> &KnownTerm {
@@ -78,7 +97,7 @@ impl<'a> TermTable<'a> {
     }
 
     #[cold]
-    fn learn(&mut self, word: &str, key: Option<u128>) -> Range<u32> {
+    fn learn(&mut self, word: &str, key: Option<u128>) -> KnownWord {
         let start = self.occurrences.len() as u32;
         text::terms(word, |text, role| {
             let (term, hash) = (self.number(text), lexicon::hash(text));
@@ -93,12 +112,13 @@ impl<'a> TermTable<'a> {
             self.occurrences
                 .push(Occurrence { term, token: Token::new(hash, rarity, role == Role::Part) });
         });
-        let range = start..self.occurrences.len() as u32;
+        let first = self.occurrences.get(start as usize).copied().unwrap_or_default();
+        let known = KnownWord { first, all: start..self.occurrences.len() as u32 };
         match key {
-            Some(key) => self.short_words.insert(key, range.clone()),
-            None => self.long_words.insert(word.into(), range.clone()),
+            Some(key) => self.short_words.insert(key, known.clone()),
+            None => self.long_words.insert(word.into(), known.clone()),
         };
-        range
+        known
     }
 }
 
