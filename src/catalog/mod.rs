@@ -20,5 +20,5 @@ pub use facts::{Facts, MAX_FILE_BYTES, Parsed, SkillKind, parse, parse_text};
 pub use layers::{Layer, layers};
 pub use name::is_safe_name;
 pub use policy::{Denial, NamePattern, Override, Policy, matches_wildcards};
-pub use resolve::{Resolved, resolve};
+pub use resolve::resolve;
 pub use survey::{Bundled, ElementFile, Naming, Plugin, StandardNaming, Survey};

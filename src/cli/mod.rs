@@ -18,12 +18,12 @@ mod mute;
 mod profile;
 mod projects;
 mod prompt;
-pub mod reindex;
+mod reindex;
 mod search;
 mod setup_skill;
 mod stats;
 mod suggest;
-pub mod terminal;
+mod terminal;
 mod toolbox;
 mod uninstall;
 

@@ -5,7 +5,7 @@ pub mod library;
 mod measures;
 pub mod suite;
 
-pub use measures::{Measure, Rate, Tally};
+pub use measures::{Measure, Tally};
 
 /// One labelled prompt.
 #[derive(Debug, Clone)]

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::catalog::{Facts, Kind};
 use crate::{stack, text};
 pub use category::{CATEGORIES, infer as categories_of};
-pub use technology::{Mention, Technology, mentions};
+pub use technology::{Technology, mentions};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Facets {

@@ -15,7 +15,7 @@ use crate::catalog::Element;
 use crate::rank::DEFAULT_THRESHOLD;
 use crate::settings::{SUGGESTED_KINDS, Settings, Talkativeness};
 use crate::triggers::{Matcher, Pattern};
-pub use compile::{Compiled, compile};
+pub use compile::compile;
 
 /// Asks for a match that is clearly likelier right than wrong.
 const QUIET_MARGIN: f32 = 0.25;

@@ -8,7 +8,7 @@ mod node;
 mod placed;
 mod types;
 
-pub use decode::{Decoded, decode};
+pub use decode::decode;
 pub use node::{Node, closest, same_key};
 pub use placed::{Fault, Place, Placed};
 pub use types::*;

@@ -12,7 +12,7 @@ use super::names::Installed;
 use super::routes::{self, Crew};
 use crate::catalog::{Element, Kind};
 use crate::triggers::{Boundary, Matcher};
-pub use values::{Difference, differences};
+pub use values::differences;
 pub use wire::Report;
 
 #[derive(Debug, Default)]
