@@ -21,6 +21,8 @@ pub const AGENTS: [(&str, &str); 2] = [
     ("security-reviewer", include_str!("sample/agents/security-reviewer.md")),
 ];
 const TOOLBOX: &str = include_str!("sample/agents.yml");
+/// Parts of Windows fail in a process that lacks `SystemRoot`.
+const INHERITED: [&str; 2] = ["SKILLCUE_LOG", "SystemRoot"];
 
 /// Dropping it removes the folder.
 pub struct Sample(TempDir);
@@ -50,7 +52,7 @@ impl Sample {
             .arg("hook")
             .current_dir(self.project())
             .env_clear()
-            .envs(env::var_os("SKILLCUE_LOG").map(|value| ("SKILLCUE_LOG", value)))
+            .envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))))
             .envs([("HOME", &home), ("USERPROFILE", &home)])
             .env("SKILLCUE_MANAGED_DIR", home.join("managed"))
             .env("SKILLCUE_WAIT_MS", "60000")
