@@ -53,6 +53,30 @@ fn the_readme_lists_every_page_and_the_reference_every_command() {
 }
 
 #[test]
+fn every_source_path_exists_and_the_code_map_has_every_module() {
+    let [map, guide] =
+        ["ARCHITECTURE.md", "CONTRIBUTING.md"].map(|name| Page::read(&Path::new(ROOT).join(name)));
+    let spans = map.code_spans.iter().chain(&guide.code_spans);
+    for path in spans.filter(|span| span.starts_with("src/") || span.starts_with("tests/")) {
+        assert!(Path::new(ROOT).join(path).exists(), "{path}");
+    }
+    for entry in fs::read_dir(Path::new(ROOT).join("src")).unwrap() {
+        let module = Path::new("src").join(entry.unwrap().file_name());
+        assert!(map.code_spans.iter().any(|span| Path::new(span) == module), "{module:?}");
+    }
+}
+
+#[test]
+fn every_command_has_an_example_in_its_help() {
+    let mut waiting = vec![skillcue::cli::grammar()];
+    while let Some(command) = waiting.pop() {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        assert!(help.starts_with("Example"), "{}", command.get_name());
+        waiting.extend(command.get_subcommands().cloned());
+    }
+}
+
+#[test]
 fn commands_in_running_text_have_the_flags_that_it_gives_them() {
     let mut grammar = skillcue::cli::grammar();
     grammar.build();
