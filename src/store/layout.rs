@@ -6,6 +6,7 @@
 //! conversations/HASH   what a conversation has been told
 //! starts/HASH          what the host had loaded when a conversation started
 //! profiles/HASH.link   the path of the profile last applied to an agent
+//! bases/HASH           the files outside a project that `toolbox lock` was run for
 //! starts/plugin-HASH   the events that the plugin leaves to a project's settings
 //! last-error, pruned   the hook's latest failure, and the time of the latest pruning
 //! build.lock, draft    the builder's lock, and the file that it is writing

@@ -1,6 +1,9 @@
 //! Following `extends` from file to file.
 
+use std::path::PathBuf;
+
 use super::address::{Address, GitFile, in_folder};
+use super::consent;
 use super::git::Fetcher;
 use super::lock::{Lock, Pin, RUN_LOCK};
 use crate::toolbox::format::{AgentsFile, Node, Text};
@@ -23,6 +26,8 @@ pub enum Supply<'a> {
 pub struct Found {
     pub overrides: Vec<Overrides>,
     pub pins: Vec<Pin>,
+    /// The bases at paths outside the repository.
+    pub outside: Vec<PathBuf>,
     /// One for each base that is left out.
     pub faults: Vec<Warning>,
 }
@@ -111,13 +116,19 @@ impl Walk<'_, '_> {
         if self.reader.holds(&path) {
             return Ok((pin, self.parse(&text, source, true)?));
         }
-        // Only someone who has read the file knows its digest, so a clone cannot bring this pin.
-        if let Supply::Locked(lock) = self.supply
-            && lock.and_then(|lock| lock.find(source)) != Some(&pin)
-        {
-            let cause = "is outside the project, and is not locked as it is now";
-            return Err(skipped(format!("{source} {cause}; {RUN_LOCK} if you trust it")));
+        if let Supply::Locked(lock) = self.supply {
+            let refuse = |cause| {
+                let advice = format!("{RUN_LOCK} if you trust it");
+                Err(skipped(format!("{source} is outside the project, and {cause}; {advice}")))
+            };
+            if !consent::is_given(self.reader, &path) {
+                return refuse("has not been locked on this machine");
+            }
+            if lock.and_then(|lock| lock.find(source)) != Some(&pin) {
+                return refuse("is not locked as it is now");
+            }
         }
+        self.found.outside.push(path);
         Ok((pin, self.parse(&text, source, false)?))
     }
 

@@ -1,10 +1,11 @@
 //! Configuration shared between projects: the bases that `extends` names, and their lock file.
 //!
 //! A cloned repository chooses what `extends` says, so nothing outside the repository is used until
-//! someone runs `toolbox lock`. That command alone runs git.
+//! this user runs `toolbox lock`. That command alone runs git.
 
 mod address;
 mod bases;
+mod consent;
 mod git;
 mod lock;
 mod plugins;
@@ -62,5 +63,6 @@ pub fn lock(environment: &Environment) -> Result<Locked, LockError> {
         return Err(LockError::Failed(fault.text));
     }
     let is_changed = Lock::write(&mut reader, &found.pins).map_err(LockError::Failed)?;
+    consent::give(environment, &found.outside).map_err(LockError::Failed)?;
     Ok(Locked { path: Lock::path(environment), pins: found.pins, is_changed })
 }

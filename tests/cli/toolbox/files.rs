@@ -145,3 +145,35 @@ fn a_link_out_of_the_project_is_neither_read_nor_written() {
         assert_eq!(sandbox.read("outside.yml"), OUTSIDE);
     }
 }
+
+/// A clone can bring the right digest, since its author may know or guess the file.
+#[test]
+fn a_committed_lock_file_does_not_open_a_base_outside_the_repository() {
+    let sandbox = Sandbox::with_agents_file("extends: ../outside.yml");
+    sandbox.write("outside.yml", "tech_stack: secret");
+    sandbox.run(&["toolbox", "lock"]).succeeds();
+    let records = || fs::read_dir(sandbox.path("home/.claude/skillcue/bases")).unwrap().count();
+    let lock = sandbox.read("project/.agents.lock");
+    fs::rename(sandbox.path("project"), sandbox.path("first")).unwrap();
+    fs::create_dir_all(sandbox.path("project/.git")).unwrap();
+    sandbox.run(&["toolbox", "lock", "--project", "../first"]).succeeds();
+    assert_eq!(records(), 1, "the record of a checkout that has gone is dropped");
+
+    sandbox.write("project/.agents.yml", "extends: ../outside.yml");
+    sandbox.write("project/.agents.lock", &lock);
+    let mut said = sandbox.session_start("s", "startup").unwrap_or_default();
+    for command in ["--explain", "check", "diff"] {
+        said += &sandbox.run(&["toolbox", command]).stdout;
+    }
+    assert!(said.contains("has not been locked on this machine"), "{said}");
+    assert!(!said.contains("secret"), "{said}");
+
+    sandbox.run(&["toolbox", "lock"]).succeeds();
+    assert_eq!(sandbox.read("project/.agents.lock"), lock);
+    sandbox.run(&["toolbox", "check"]).succeeds();
+    assert!(sandbox.session_start("t", "startup").unwrap().contains("Stack: secret."));
+
+    sandbox.write("project/.agents.yml", "tech_stack: go");
+    sandbox.run(&["toolbox", "lock"]).succeeds();
+    assert_eq!(records(), 1, "so is that of a project that no longer needs one");
+}
