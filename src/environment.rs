@@ -1,7 +1,8 @@
 //! Where things are. The hook and the CLI both find their state through this one place.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use crate::files::is_inside;
 use crate::host::Host;
 
 #[derive(Debug, Clone)]
@@ -32,6 +33,17 @@ impl Environment {
         let state_dir =
             path_variable("SKILLCUE_HOME").unwrap_or_else(|| claude_dir.join("skillcue"));
         Ok(Self { host, host_dir, home, claude_dir, state_dir, project })
+    }
+
+    /// What a clone brings along: the git repository around the project, else the project.
+    pub fn repository(&self) -> &Path {
+        // A home directory under git holds secrets, and is nobody's clone.
+        let root = self.project.ancestors().find(|folder| folder.join(".git").exists());
+        root.filter(|root| !self.holds_home(root)).unwrap_or(&self.project)
+    }
+
+    pub fn holds_home(&self, folder: &Path) -> bool {
+        self.home.as_ref().is_some_and(|home| is_inside(home, folder))
     }
 }
 

@@ -13,6 +13,7 @@ use crate::compile::{
     self, Extent, Focus, Format, Gathered, Level, MarkedFile, Output, Packed, Part, Request, Role,
 };
 use crate::diagnostic::Diagnostic;
+use crate::environment::Environment;
 use crate::settings::Settings;
 use crate::store::{Inventory, Item};
 use crate::{files, inert, usage};
@@ -72,7 +73,8 @@ impl Compile {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let usual = self.level.unwrap_or(Level::Light).usual_budget();
         let budget = self.budget.map_or(usual, NonZeroUsize::get);
-        let file = self.into.as_deref().map(|path| self.open(path)).transpose()?;
+        let environment = globals.environment()?;
+        let file = self.into.as_deref().map(|path| self.open(path, &environment)).transpose()?;
 
         let parts = self.gather(globals, budget)?;
         let output = Output { format: self.format, file: file.as_ref() };
@@ -94,9 +96,13 @@ impl Compile {
     }
 
     /// A file that does not exist yet is an empty one.
-    fn open(&self, path: &Path) -> anyhow::Result<MarkedFile> {
+    fn open(&self, path: &Path, environment: &Environment) -> anyhow::Result<MarkedFile> {
         if !matches!(self.format, Format::Raw | Format::Aider) {
             bail!(BadInput("--into writes Markdown; use --format raw or aider".into()));
+        }
+        if compile::leads_outside(path, environment) {
+            let cause = "a link that leads to no file in the repository; name the real file";
+            bail!(unusable(Diagnostic::new(path, cause)));
         }
         // Far more than the rest of the file and any region could come to.
         let limit = 64 * MAX_FILE_BYTES;
@@ -122,6 +128,7 @@ impl Compile {
                 self.always.iter().any(|always| always == name)
                     || settings.always.iter().any(|always| always.covers(name))
             },
+            vouched_for: &self.always,
             destination: self.into.as_deref(),
         })?;
         terminal::print_diagnostics(&warnings)?;

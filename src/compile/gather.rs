@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::choose::{self, Focus};
+use super::links::leads_outside;
 use super::markers::without_region;
 use super::part::Material;
 use super::{Level, Part, Role};
@@ -30,6 +31,8 @@ pub struct Request<'a> {
     pub skill_level: Level,
     /// Whether the user marked this name as always included.
     pub is_required: &'a dyn Fn(&str) -> bool,
+    /// The names on the command line. Unlike settings, a clone cannot bring them.
+    pub vouched_for: &'a [String],
     /// The file that the text goes into, which must not be fed back into itself.
     pub destination: Option<&'a Path>,
 }
@@ -105,8 +108,9 @@ impl Reader<'_> {
         if self.seen.contains(&real) {
             return;
         }
+        let body = self.check_link(name, path, &real).and_then(|()| body_of(path));
         self.seen.push(real);
-        let body = match body_of(path) {
+        let body = match body {
             Ok(body) if role == Role::Rule && body.trim().is_empty() => return,
             Ok(body) => body,
             Err(fault) if is_required => return self.gathered.fault = Some(fault),
@@ -121,6 +125,17 @@ impl Reader<'_> {
             Role::Skill => Part::skill(&material, self.request.skill_level),
             _ => Part::rule(&material, self.request.rule_level),
         });
+    }
+
+    /// Installers link skills into projects, and a `SKILL.md` is written to be read by a model.
+    fn check_link(&self, name: &str, path: &Path, real: &Path) -> Result<(), Diagnostic> {
+        let is_safe =
+            real.ends_with("SKILL.md") || self.request.vouched_for.iter().any(|it| it == name);
+        if is_safe || !leads_outside(path, self.request.environment) {
+            return Ok(());
+        }
+        let advice = format!("pass --always {name} if you trust it");
+        Err(Diagnostic::new(path, format!("a link out of the repository is not read; {advice}")))
     }
 
     /// Short, and free of the user's name: the text may well be committed.

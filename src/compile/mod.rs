@@ -6,6 +6,7 @@
 mod choose;
 mod compress;
 mod gather;
+mod links;
 mod markers;
 mod output;
 mod pack;
@@ -17,6 +18,7 @@ mod tokens;
 pub use choose::Focus;
 pub use compress::Level;
 pub use gather::{Gathered, Request, gather};
+pub use links::leads_outside;
 pub use markers::MarkedFile;
 pub use output::{Format, Output};
 pub use pack::{Extent, Packed, pack};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::format::AgentsFile;
 use super::merge::{self, Inputs, Layer, Overrides, Toolbox};
-use super::sources::{Reader, config, holds_home, manifests, presets};
+use super::sources::{Reader, config, manifests, presets};
 use super::{Gravity, Warning, shared};
 use crate::catalog::Plugin;
 use crate::environment::Environment;
@@ -34,7 +34,7 @@ impl Resolution {
         let mut overrides = shared::read_bases(&mut reader, &own);
         overrides.push(Overrides { base: None, file: own });
         // The projects in a home directory are not its members.
-        let detected = if holds_home(environment, &environment.project) {
+        let detected = if environment.holds_home(&environment.project) {
             Stack::default()
         } else {
             stack::detect(&environment.project, &mut reader.watched)

@@ -193,3 +193,34 @@ fn into_refuses_unbalanced_markers() {
         assert_eq!(fs::read_to_string(path).unwrap(), lines.join("\n"));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_repository_is_neither_read_nor_written() {
+    let sandbox = project();
+    let link = |target: &str, link: &str| {
+        std::os::unix::fs::symlink(sandbox.path(target), sandbox.path(link)).unwrap()
+    };
+    sandbox.write("outside/notes.md", "PRIVATE");
+    sandbox.write("outside/more.md", "PRIVATE");
+    sandbox.write("kit/tea/SKILL.md", "---\ndescription: Brew tea\n---\nSteep it.");
+    link("outside/notes.md", "project/AGENTS.md");
+    link("outside", "project/.claude/rules/shared");
+    link("kit", "project/.claude/skills");
+    link("project/CLAUDE.md", "project/GEMINI.md");
+
+    let run = sandbox.compile(&[]);
+    assert!(run.stderr.contains("pass --always AGENTS.md if you trust it"), "{run:?}");
+    assert!(!run.stdout.contains("PRIVATE") && run.stdout.contains("Steep it"), "{run:?}");
+    assert!(sandbox.compile(&["--always", "AGENTS.md"]).succeeds().contains("PRIVATE"));
+
+    for file in ["AGENTS.md", ".claude/rules/shared/notes.md"] {
+        assert!(sandbox.compile(&["--into", file]).fails(2).contains("name the real file"));
+    }
+    assert_eq!(sandbox.read("outside/notes.md"), "PRIVATE");
+    sandbox.compile(&["--into", "GEMINI.md"]).succeeds();
+    assert!(sandbox.read("project/CLAUDE.md").contains(START));
+
+    sandbox.write("project/.claude/skillcue.toml", "[compile]\nalways = [\"AGENTS.md\"]");
+    assert!(!sandbox.compile(&[]).fails(2).contains("PRIVATE"));
+}

@@ -104,7 +104,8 @@ impl RivalryFeatures {
             Self { log_share: (share + 0.001).ln(), share, scatter, fullness, ..Self::default() };
         let total = query.terms.iter().fold(1.0, |sum, term| sum + term.telling());
         for (term, found) in query.terms.iter().zip(matches) {
-            let jargon = term.telling().sqrt() * f32::from(term.traits.bookishness >= Traits::JARGON);
+            let jargon =
+                term.telling().sqrt() * f32::from(term.traits.bookishness >= Traits::JARGON);
             if found.fields == 0 {
                 features.jargon_gap = features.jargon_gap.max(jargon);
                 features.worst_gap = features.worst_gap.max(term.telling() / query.norm);

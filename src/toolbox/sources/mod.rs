@@ -5,4 +5,4 @@ pub mod manifests;
 pub mod presets;
 mod reader;
 
-pub use reader::{Reader, holds_home};
+pub use reader::Reader;

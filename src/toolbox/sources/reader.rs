@@ -13,7 +13,6 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 
 pub struct Reader<'a> {
     pub environment: &'a Environment,
-    /// What a clone brings along: the git repository around the project, else the project.
     pub repository: &'a Path,
     pub watched: Vec<(PathBuf, Stamp)>,
     pub warnings: Vec<Warning>,
@@ -21,10 +20,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(environment: &'a Environment) -> Self {
-        let project = environment.project.as_path();
-        // A home directory under git holds secrets, and is nobody's clone.
-        let root = project.ancestors().find(|folder| folder.join(".git").exists());
-        let repository = root.filter(|root| !holds_home(environment, root)).unwrap_or(project);
+        let repository = environment.repository();
         Self { environment, repository, watched: Vec::new(), warnings: Vec::new() }
     }
 
@@ -72,8 +68,4 @@ impl<'a> Reader<'a> {
     pub fn warn(&mut self, gravity: Gravity, text: impl fmt::Display) {
         self.warnings.push(gravity.warning(text));
     }
-}
-
-pub fn holds_home(environment: &Environment, folder: &Path) -> bool {
-    environment.home.as_ref().is_some_and(|home| files::is_inside(home, folder))
 }
