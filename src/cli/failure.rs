@@ -1,6 +1,10 @@
 //! From a command's result to the exit code: 0 fine, 1 problems or failure, 2 unreadable input.
 
-use std::io::{self, Write};
+use std::io;
+
+use super::terminal::remark;
+use crate::host::Host;
+use crate::store;
 
 /// How a command that ran to its end came out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,14 +28,18 @@ impl Outcome {
 #[error("{0}")]
 pub struct BadInput(pub String);
 
-pub fn exit_code(result: anyhow::Result<Outcome>) -> u8 {
+pub fn exit_code(result: anyhow::Result<Outcome>, host: Host) -> u8 {
     match result {
         Ok(Outcome::Fine) => 0,
         Ok(Outcome::Problems) => 1,
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
+            let remedy = match error.downcast_ref() {
+                Some(store::Error::Unusable(_)) => format!("; {} repairs it", host.command("reindex")),
+                _ => String::new(),
+            };
             // With stderr gone too, the exit code is all that is left to say.
-            let _ = writeln!(anstream::stderr(), "skillcue: {error:#}");
+            let _ = remark(format_args!("skillcue: {error:#}{remedy}"));
             if error.is::<BadInput>() { 2 } else { 1 }
         }
     }

@@ -1,13 +1,12 @@
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
 use clap::Args;
 
-use super::terminal::WARNING;
+use super::terminal::{say, warn};
 use super::{BadInput, Globals, Outcome, reindex, setup_skill};
 use crate::files::is_on_path;
-use crate::host::{Host, Scope, Setup};
+use crate::host::{Scope, Setup};
 use crate::inert;
 
 /// What project settings run. Teammates share them, and each has skillcue somewhere else.
@@ -50,16 +49,9 @@ impl Install {
                 "installed"
             }
         };
-        let mut out = anstream::stdout();
-        writeln!(out, "{verb} in {}", shown(&edit.path))?;
-        let flag = match environment.host {
-            Host::Claude => String::new(),
-            host => format!(" --host {}", host.id()),
-        };
-        let width = edit.events.iter().map(|event| event.len()).max().unwrap_or_default();
-        for event in &edit.events {
-            writeln!(out, "  {event:<width$}  {} hook{flag}", inert::escaped(&command))?;
-        }
+        say(format_args!("{verb} in {}", shown(&edit.path)))?;
+        say(format_args!("  runs {} hook{}", inert::escaped(&command), environment.host.flag()))?;
+        say(format_args!("  on {}", edit.events.join(", ")))?;
         setup_skill::install(&environment, &target)?;
         let switched_off = environment
             .host
@@ -67,14 +59,14 @@ impl Install {
             .switched_off
             .map(|(path, setting)| format!("{} has {setting}, so no hook runs", shown(&path)));
         for warning in warnings(&command).map(str::to_owned).chain(switched_off) {
-            writeln!(anstream::stderr(), "{WARNING}warning:{WARNING:#} {warning}")?;
+            warn(warning)?;
         }
         if !target.dry_run {
             reindex::build_and_report(&environment)?;
             let product = environment.host.product();
             match edit.next_step {
-                Some(step) => writeln!(out, "{step}")?,
-                None => writeln!(out, "suggestions start with your next {product} conversation")?,
+                Some(step) => say(step)?,
+                None => say(format_args!("suggestions start with your next {product} conversation"))?,
             }
         }
         Ok(Outcome::Fine)

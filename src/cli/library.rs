@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 use serde::Serialize;
 
 use super::install::shown;
-use super::terminal::{self, IndexingBar, PLAIN, Table, WARNING, counted, did_you_mean};
+use super::terminal::{self, IndexingBar, PLAIN, Table, WARNING, counted, did_you_mean, remark, say};
 use super::{BadInput, Globals, Outcome};
 use crate::catalog::{Access, Element};
 use crate::environment::Environment;
@@ -94,7 +94,7 @@ fn add(globals: &Globals, dir: &Path, scope: Layer, allow_read: bool) -> anyhow:
     terminal::print_diagnostics(diagnostics.iter().filter(|it| it.path.starts_with(&root)))?;
     let skills = counted(offered(&index.elements()?, &root), "skill");
     let verb = if is_known { "was a library already" } else { "is now a library" };
-    writeln!(anstream::stdout(), "{} {verb}, with {skills} to offer", shown(&root))?;
+    say(format_args!("{} {verb}, with {skills} to offer", shown(&root)))?;
     if scope == Layer::User {
         offer_rule(&environment, &root, allow_read)?;
     }
@@ -126,12 +126,11 @@ fn offer_rule(environment: &Environment, root: &Path, is_agreed: bool) -> anyhow
         return Ok(());
     };
     let (rule, host) = (inert::escaped(&permissions.rule(root)), environment.host.product());
-    let mut out = anstream::stdout();
     if is_agreed || confirms(&format!("let {host} read it without asking, by the rule {rule}?"))? {
-        writeln!(out, "added {rule} to {}", shown(&permissions.allow(environment, root)?))?;
+        say(format_args!("added {rule} to {}", shown(&permissions.allow(environment, root)?)))?;
     } else {
-        writeln!(out, "{host} will ask before it reads each skill")?;
-        writeln!(out, "run this again with --allow-read to add the rule {rule}")?;
+        say(format_args!("{host} will ask before it reads each skill"))?;
+        say(format_args!("run this again with --allow-read to add the rule {rule}"))?;
     }
     Ok(())
 }
@@ -177,7 +176,7 @@ fn remove(globals: &Globals, dir: &Path) -> anyhow::Result<()> {
         bail!(BadInput(format!("no settings add the library {}{hint}", shown(&root))));
     }
     store::refresh_all(&environment, &IndexingBar::default())?;
-    Ok(writeln!(anstream::stdout(), "{}", report.join("\n"))?)
+    Ok(say(report.join("\n"))?)
 }
 
 fn list(globals: &Globals, json: bool) -> anyhow::Result<()> {
@@ -200,10 +199,7 @@ fn list(globals: &Globals, json: bool) -> anyhow::Result<()> {
         return Ok(terminal::print_json(&rows)?);
     }
     if rows.is_empty() {
-        return Ok(writeln!(
-            anstream::stderr(),
-            "no libraries; skillcue library add DIR adds one"
-        )?);
+        return Ok(remark("no libraries; skillcue library add DIR adds one")?);
     }
     let mut table = Table::new(["path", "scope", "skills", "state"]).align_right([2]);
     for Row { path, scope, skills, problem } in &rows {

@@ -1,11 +1,11 @@
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
 use serde::Serialize;
 
-use super::terminal::{self, BAD, BOLD, DIM, WARNING, counted};
+use super::terminal::{self, BAD, BOLD, DIM, WARNING, counted, say};
 use super::{BadInput, Globals, Outcome};
 use crate::catalog::{Source, Survey};
 use crate::environment::Environment;
@@ -103,29 +103,23 @@ fn search(targets: &mut Targets, path: &Path) -> anyhow::Result<usize> {
 
 /// `path:line:` starts each finding, so that editors and terminals can jump to it.
 fn print(report: &Json) -> io::Result<()> {
-    let mut text = BufWriter::new(anstream::stdout().lock());
     for FindingJson { code, severity, path, line, message, remedy } in &report.findings {
         let (style, severity) = match severity {
             Severity::Error => (BAD, "error"),
             Severity::Warning => (WARNING, "warning"),
         };
         let [path, message, remedy] = [path, *message, remedy].map(inert::escaped);
-        writeln!(
-            text,
-            "{BOLD}{path}:{line}:{BOLD:#} {style}{severity}[{code}]{style:#}: {message}"
-        )?;
-        let remedy = terminal::wrapped(&remedy, "  fix: ".len());
-        writeln!(text, "  {DIM}fix: {remedy}{DIM:#}")?;
+        say(format_args!("{BOLD}{path}:{line}:{BOLD:#} {style}{severity}[{code}]{style:#}: {message}"))?;
+        say(format_args!("  {DIM}fix: {remedy}{DIM:#}"))?;
     }
     let files = counted(report.files, "file");
     if report.findings.is_empty() {
-        writeln!(text, "no problems in {files}")?;
+        say(format_args!("no problems in {files}"))
     } else {
         let (errors, warnings) = (report.errors, report.warnings);
         let (errors, warnings) = (counted(errors, "error"), counted(warnings, "warning"));
-        writeln!(text, "\n{errors} and {warnings} in {files}")?;
+        say(format_args!("\n{errors} and {warnings} in {files}"))
     }
-    text.flush()
 }
 
 impl<'a> Json<'a> {

@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
 
 use clap::Args;
 use serde::Serialize;
 
 use super::filters::Filters;
-use super::terminal::{self, DIM, PLAIN, Table, counted};
+use super::terminal::{self, DIM, PLAIN, Table, counted, remark, say};
 use super::{Globals, Outcome};
 use crate::catalog::{self, Access, Kind, Layer};
 use crate::store::{Inventory, Item};
@@ -60,12 +59,12 @@ impl List {
             (false, true) => summary(&layers()).print()?,
             (false, false) if items.is_empty() => {
                 let scope = if self.filters.is_empty() { "" } else { " of that kind" };
-                writeln!(anstream::stderr(), "nothing{scope} is installed for this project")?;
+                remark(format_args!("nothing{scope} is installed for this project"))?;
             }
             (false, false) => {
                 table(&items).print()?;
                 if self.filters.is_empty() {
-                    writeln!(anstream::stdout())?;
+                    say("")?;
                     summary(&layers()).print()?;
                 }
             }
@@ -73,7 +72,7 @@ impl List {
         let warnings = index.diagnostics()?.len();
         if warnings > 0 && !self.json {
             let warnings = counted(warnings, "warning");
-            writeln!(anstream::stderr(), "{warnings} about files: see `skillcue reindex`")?;
+            remark(format_args!("{warnings} about files: see {}", globals.host.command("reindex")))?;
         }
         Ok(Outcome::Fine)
     }

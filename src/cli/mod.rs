@@ -94,7 +94,7 @@ enum Command {
 /// Gives the exit code.
 pub fn run() -> u8 {
     let Cli { globals, command } = Cli::parse_from(profile::respelled_arguments());
-    failure::exit_code(match command {
+    let result = match command {
         Command::Install(command) => command.run(&globals),
         Command::Uninstall(command) => command.run(&globals),
         Command::Demo(command) => command.run(),
@@ -117,7 +117,8 @@ pub fn run() -> u8 {
         Command::Hook(command) => Ok(command.run(&globals)),
         Command::Eval(command) => command.run(&globals),
         Command::Completions(command) => command.run(),
-    })
+    };
+    failure::exit_code(result, globals.host)
 }
 
 /// Every command and flag, for completions and man pages.

@@ -1,10 +1,8 @@
-use std::io::Write;
-
 use anyhow::bail;
 use clap::Args;
 
 use super::install::shown;
-use super::terminal::{IndexingBar, did_you_mean};
+use super::terminal::{IndexingBar, did_you_mean, say};
 use super::{BadInput, Globals, Outcome};
 use crate::catalog::{Access, Element};
 use crate::inert::escaped;
@@ -96,7 +94,7 @@ impl Unmute {
 /// The change reaches conversations that are under way, in every project.
 fn conclude(globals: &Globals, report: &[String]) -> anyhow::Result<Outcome> {
     store::refresh_all(&globals.environment()?, &IndexingBar::default())?;
-    writeln!(anstream::stdout(), "{}", report.join("\n"))?;
+    say(report.join("\n"))?;
     Ok(Outcome::Fine)
 }
 

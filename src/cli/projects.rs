@@ -1,10 +1,9 @@
-use std::io::Write;
 use std::time::{Duration, SystemTime};
 
 use clap::Args;
 use serde::Serialize;
 
-use super::terminal::{self, Table, ago};
+use super::terminal::{self, Table, ago, say};
 use super::{Globals, Outcome};
 use crate::store::{self, Index, Project};
 
@@ -40,10 +39,8 @@ impl Projects {
         if self.json {
             terminal::print_json(&rows)?;
         } else if rows.is_empty() {
-            writeln!(
-                anstream::stdout(),
-                "no project has an index yet; skillcue reindex builds one"
-            )?;
+            let reindex = globals.host.command("reindex");
+            say(format_args!("no project has an index yet; {reindex} builds one"))?;
         } else {
             let mut table = Table::new(["elements", "built", "index", "project"]).align_right([0]);
             for row in &rows {

@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use serde::Serialize;
 
-use super::terminal::{self, IndexingBar, Table, counted};
+use super::terminal::{self, IndexingBar, Table, counted, remark, say};
 use super::{Globals, Outcome};
 use crate::catalog::{Access, Element, Kind, Source};
 use crate::diagnostic::Diagnostic;
@@ -130,19 +129,18 @@ impl Report {
 
     fn print_headline(&self) -> std::io::Result<()> {
         for notice in self.notice.iter().flat_map(|notice| notice.lines()) {
-            writeln!(anstream::stderr(), "{}", inert::escaped(notice))?;
+            remark(inert::escaped(notice))?;
         }
         let warnings = match self.diagnostics.len() {
             0 => String::new(),
             count => format!(", with {}", counted(count, "warning")),
         };
-        writeln!(
-            anstream::stdout(),
+        say(format_args!(
             "indexed {} for {} in {} ms{warnings}",
             counted(self.elements.len(), "element"),
             inert::escaped(&self.project.to_string_lossy()),
             self.took.as_millis(),
-        )
+        ))
     }
 }
 

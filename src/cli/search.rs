@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use clap::Args;
 use serde::Serialize;
 
@@ -44,7 +42,7 @@ impl Search {
         if self.json {
             terminal::print_json(&found.into_iter().map(Json::of).collect::<Vec<_>>())?;
         } else if found.is_empty() {
-            writeln!(anstream::stderr(), "nothing installed for this project matches")?;
+            terminal::remark("nothing installed for this project matches")?;
         } else {
             let mut table = Table::new(["name", "kind", "category", "description"]);
             for item in found {

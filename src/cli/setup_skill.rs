@@ -1,9 +1,7 @@
 //! The part of `install` and `uninstall` that concerns the bundled skill.
 
-use std::io::Write;
-
 use super::install::{Target, shown};
-use super::terminal::WARNING;
+use super::terminal::{say, warn};
 use crate::environment::Environment;
 use crate::host::{Host, Scope, Setup};
 use crate::profile::setup_skill::{NAME, SetupSkill, State};
@@ -21,7 +19,7 @@ pub fn install(environment: &Environment, target: &Target) -> anyhow::Result<()>
             Err(error) => return left_alone(&skill, &error.message),
         },
     };
-    Ok(writeln!(anstream::stdout(), "{verb} the {NAME} skill to {}", shown(&skill.path))?)
+    Ok(say(format_args!("{verb} the {NAME} skill to {}", shown(&skill.path)))?)
 }
 
 pub fn uninstall(setup: &Setup, target: &Target) -> anyhow::Result<()> {
@@ -33,7 +31,7 @@ pub fn uninstall(setup: &Setup, target: &Target) -> anyhow::Result<()> {
         (State::Current | State::Outdated, true) => "would remove",
         (State::Current | State::Outdated, false) => skill.remove().map(|()| "removed")?,
     };
-    Ok(writeln!(anstream::stdout(), "{verb} the {NAME} skill from {}", shown(&skill.path))?)
+    Ok(say(format_args!("{verb} the {NAME} skill from {}", shown(&skill.path)))?)
 }
 
 /// Profiles are for Claude Code's agents.
@@ -58,5 +56,5 @@ fn serves_another_scope(setup: &Setup) -> bool {
 
 fn left_alone(skill: &SetupSkill, why: &str) -> anyhow::Result<()> {
     let path = shown(&skill.path);
-    Ok(writeln!(anstream::stderr(), "{WARNING}warning:{WARNING:#} left {path} as it is: {why}")?)
+    Ok(warn(format_args!("left {path} as it is: {why}"))?)
 }

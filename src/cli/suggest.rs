@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::num::NonZeroUsize;
 
 use clap::Args;
@@ -48,7 +47,7 @@ impl Suggest {
             table(&suggestions).print()?;
         }
         if !suggestions.iter().any(|suggestion| suggestion.shown) {
-            writeln!(anstream::stderr(), "the hook would suggest nothing")?;
+            terminal::remark("the hook would suggest nothing")?;
         }
         Ok(Outcome::Fine)
     }

@@ -1,9 +1,8 @@
-use std::io::Write;
-
 use anyhow::Context;
 use clap::Args;
 
 use super::install::{Target, command_for, refusal, shown};
+use super::terminal::say;
 use super::{Globals, Outcome, setup_skill};
 use crate::host::Setup;
 
@@ -31,7 +30,7 @@ impl Uninstall {
                 "removed skillcue's hooks from"
             }
         };
-        writeln!(anstream::stdout(), "{report} {}", shown(&edit.path))?;
+        say(format_args!("{report} {}", shown(&edit.path)))?;
         setup_skill::uninstall(&setup, &target)?;
         Ok(Outcome::Fine)
     }

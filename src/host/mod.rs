@@ -126,6 +126,16 @@ impl Host {
     pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|host| host.id() == id)
     }
+
+    /// What a command line needs at its end to act on this host.
+    pub fn flag(self) -> String {
+        if self == Self::default() { String::new() } else { format!(" --host {}", self.id()) }
+    }
+
+    /// A command as a message tells the user to type it.
+    pub fn command(self, words: &str) -> String {
+        format!("skillcue {words}{}", self.flag())
+    }
 }
 
 impl Deref for Host {

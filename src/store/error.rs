@@ -9,7 +9,7 @@ pub enum Error {
     Write { path: PathBuf, cause: io::Error },
     #[error("the index was built by another version of skillcue")]
     OtherVersion,
-    #[error("{0}; `skillcue reindex` repairs it")]
+    #[error(transparent)]
     Unusable(#[from] skillcue_index::Error),
 }
 

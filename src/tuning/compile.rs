@@ -9,6 +9,7 @@ use crate::catalog::{Access, Element};
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::files::Stamp;
+use crate::host::Host;
 use crate::inert;
 use crate::settings::{ElementTuning, Loaded};
 use crate::triggers::{Boundary, Matcher};
@@ -48,7 +49,7 @@ pub fn compile<'a>(
         },
         triggers: Vec::new(),
         silenced: elements.iter().map(|it| it.as_ref().is_some_and(is_silenced)).collect(),
-        notice: notice(&faults),
+        notice: notice(&faults, environment.host),
         diagnostics: [faults, warnings, rule_files.warnings].concat(),
         watched: [watched, rule_files.watched].concat(),
     };
@@ -75,9 +76,12 @@ pub fn compile<'a>(
     compiled
 }
 
-fn notice(faults: &[Diagnostic]) -> Option<String> {
+fn notice(faults: &[Diagnostic], host: Host) -> Option<String> {
     let (first, others) = faults.split_first()?;
-    let more = if others.is_empty() { "" } else { " (skillcue reindex lists the other faults)" };
+    let more = match others {
+        [] => String::new(),
+        _ => format!(" ({} lists the other faults)", host.command("reindex")),
+    };
     let fault = inert::line(&first.to_string(), MAX_NOTICE_CHARS);
     Some(format!("skillcue ignores this file until it is mended: {fault}{more}"))
 }

@@ -107,3 +107,82 @@ fn colour_needs_a_terminal_and_yields_to_no_color() {
     let forced = coloured(&[("CLICOLOR_FORCE", "1")]).join(",");
     assert!(forced.contains("lint,list") && !forced.contains("--json"), "{forced}");
 }
+
+/// The work goes on, and the exit code stays, when the reader of both streams has left.
+#[test]
+fn a_closed_pipe_cuts_no_work_short() {
+    let sandbox = furnished();
+    sandbox.write("home/.claude/skills/broken/SKILL.md", "---\nname: [");
+    sandbox.write("shelf/weave/SKILL.md", "---\ndescription: Weave\n---\nWeave.");
+    let unread = |arguments: &[&str]| {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = sandbox.command(arguments);
+        command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().code()
+    };
+    let skill = sandbox.path("home/.claude/skills/setup-agent/SKILL.md");
+    assert_eq!(unread(&["install"]), Some(0));
+    assert!(skill.exists() && sandbox.state_files("views").len() == 1);
+    assert_eq!(unread(&["library", "add", "../shelf", "--allow-read"]), Some(0));
+    assert!(sandbox.read("home/.claude/settings.json").contains("shelf/**"));
+    assert_eq!(unread(&["uninstall"]), Some(0));
+    assert!(!skill.exists());
+    assert_eq!(unread(&["eval", "suite", "--min", "quiet=1"]), Some(1));
+}
+
+#[test]
+fn advice_names_the_host_that_was_asked_about() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/.agents/skills/broken/SKILL.md", "no frontmatter");
+    sandbox.write("home/.claude/skillcue/last-error", "a fault");
+    for (command, advice) in
+        [("projects", "reindex"), ("list", "reindex"), ("doctor", "doctor --fix")]
+    {
+        let Run { stdout, stderr, .. } = sandbox.run(&[command, "--host", "codex"]);
+        let (printed, advice) = (stdout + &stderr, format!("skillcue {advice}"));
+        let with_host = printed.matches(&format!("{advice} --host codex")).count();
+        assert!(with_host > 0 && with_host == printed.matches(&advice).count(), "{printed}");
+    }
+}
+
+/// What a command prints on a terminal of this many columns.
+#[cfg(target_os = "linux")]
+fn on_terminal(sandbox: &Sandbox, arguments: &[&str], columns: u16) -> String {
+    use std::fs::File;
+    use std::io::Read;
+    use std::os::fd::FromRawFd;
+    use std::ptr::{null, null_mut};
+
+    let size = libc::winsize { ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 };
+    let (mut near, mut far) = (0, 0);
+    // SAFETY: the pointers are valid or null, and each new descriptor gets one owner.
+    let (mut near, far) = unsafe {
+        assert_eq!(libc::openpty(&mut near, &mut far, null_mut(), null(), &size), 0);
+        (File::from_raw_fd(near), File::from_raw_fd(far))
+    };
+    let mut command = sandbox.command(arguments);
+    command.env("NO_COLOR", "1").stdout(far.try_clone().unwrap()).stderr(far.try_clone().unwrap());
+    std::thread::scope(|scope| {
+        // Another test's child may inherit the far end, so its closing cannot end the reading.
+        scope.spawn(|| command.status().and_then(|_| std::io::Write::write_all(&mut &far, b"\0")));
+        let bytes = std::io::BufReader::new(&mut near).bytes().map(Result::unwrap);
+        String::from_utf8(bytes.take_while(|byte| *byte != 0).collect()).unwrap()
+    })
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_a_long_path_runs_past_a_narrow_terminal() {
+    const COLUMNS: u16 = 50;
+    /// These print a document, which must stay as it is.
+    const DOCUMENTS: [&str; 5] = ["compile", "completions", "export", "profile", "toolbox"];
+    let sandbox = furnished();
+    let failing: &[&str] = &["mute", "alembic-repiar"];
+    let for_reading = |run: &&&[&str]| !DOCUMENTS.contains(&run[0]) && !run.contains(&"--json");
+    for run in RUNS.iter().filter(for_reading).chain([&failing]) {
+        for line in on_terminal(&sandbox, run, COLUMNS).lines() {
+            let is_path = line.contains('/') && !line.trim().contains(' ');
+            assert!(line.chars().count() <= COLUMNS.into() || is_path, "{run:?}: {line}");
+        }
+    }
+}

@@ -71,11 +71,10 @@ fn print(exchanges: &[Exchange]) -> io::Result<()> {
     writeln!(out, "{DIM}skills: {}{DIM:#}", listed(&SKILLS.map(|(name, _)| name)))?;
     writeln!(out, "{DIM}agents: {}{DIM:#}", listed(&AGENTS.map(|(name, _)| name)))?;
     for Exchange { event, reply } in exchanges {
-        write!(out, "\n{BOLD}{}{BOLD:#}", event["hook_event_name"].as_str().unwrap_or_default())?;
-        match event["prompt"].as_str() {
-            Some(prompt) => writeln!(out, "  > {}", inert::line(prompt, MAX_PROMPT_CHARS))?,
-            None => writeln!(out)?,
-        }
+        let name = event["hook_event_name"].as_str().unwrap_or_default();
+        let quoted = |prompt| format!("  > {}", inert::line(prompt, MAX_PROMPT_CHARS));
+        let prompt = event["prompt"].as_str().map(quoted).unwrap_or_default();
+        terminal::say(format_args!("\n{BOLD}{name}{BOLD:#}{prompt}"))?;
         match reply["hookSpecificOutput"]["additionalContext"].as_str() {
             Some(text) => {
                 let mut lines = text.lines().map(|line| terminal::wrapped(line, 2));
@@ -84,5 +83,5 @@ fn print(exchanges: &[Exchange]) -> io::Result<()> {
             None => writeln!(out, "  {DIM}(nothing){DIM:#}")?,
         }
     }
-    writeln!(out, "\nTo use it with your own skills in Claude Code: skillcue install")
+    terminal::say("\nTo use it with your own skills in Claude Code: skillcue install")
 }

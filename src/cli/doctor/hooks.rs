@@ -6,7 +6,7 @@ use super::Finding;
 use crate::cli::install::command_for;
 use crate::environment::Environment;
 use crate::files::{can_run, is_on_path};
-use crate::host::{Host, Registered, Scope, Setup, Wiring};
+use crate::host::{Registered, Scope, Setup, Wiring};
 
 pub fn registration(environment: &Environment) -> Vec<Finding> {
     let wiring = environment.host.wiring(environment);
@@ -122,12 +122,9 @@ fn reinstall(environment: &Environment, message: String, scope: Option<Scope>) -
 }
 
 fn invocation(environment: &Environment, command: &str, scope: Scope) -> String {
-    let mut line = format!("run skillcue {command}");
+    let mut words = command.to_owned();
     if let Some(value) = scope.to_possible_value().filter(|_| scope != Scope::default()) {
-        line += &format!(" --scope {}", value.get_name());
+        words += &format!(" --scope {}", value.get_name());
     }
-    if environment.host != Host::default() {
-        line += &format!(" --host {}", environment.host.id());
-    }
-    line
+    format!("run {}", environment.host.command(&words))
 }

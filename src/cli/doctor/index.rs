@@ -28,6 +28,7 @@ pub fn state_directory(environment: &Environment) -> Vec<Finding> {
 
 /// A missing or outdated index is built, as by any command. Damage is reported first.
 pub fn soundness(environment: &Environment) -> Vec<Finding> {
+    let reindex = format!("run {}", environment.host.command("reindex"));
     let before = match Index::open(environment).and_then(|it| it.verify().map(|()| it)) {
         Ok(index) if index.is_current() => "",
         Ok(_) => " because files had changed",
@@ -35,7 +36,7 @@ pub fn soundness(environment: &Environment) -> Vec<Finding> {
         Err(error) => {
             let rebuild =
                 |it: &Environment| Ok(store::rebuild(it, &IndexingBar::default()).map(drop)?);
-            return vec![Finding::problem(error, "run skillcue reindex").fixed_by(rebuild)];
+            return vec![Finding::problem(error, reindex).fixed_by(rebuild)];
         }
     };
     let index = store::refresh(environment, &IndexingBar::default());
@@ -46,7 +47,7 @@ pub fn soundness(environment: &Environment) -> Vec<Finding> {
             ago(store::index_age(environment).unwrap_or_default()),
         )),
         Err(error) => {
-            Finding::problem(error, "mend the state directory, then run skillcue reindex")
+            Finding::problem(error, format!("mend the state directory, then {reindex}"))
         }
     }]
 }
@@ -65,20 +66,21 @@ pub fn skipped_files(environment: &Environment) -> Vec<Finding> {
         _ if findings.is_empty() => findings.push(Finding::ok("none skipped")),
         0 => {}
         more => {
-            findings.push(Finding::warning(format!("{more} more"), "skillcue reindex lists all"))
+            let remedy = format!("{} lists all", environment.host.command("reindex"));
+            findings.push(Finding::warning(format!("{more} more"), remedy));
         }
     }
     findings
 }
 
 pub fn toolbox(environment: &Environment) -> Vec<Finding> {
-    const REMEDY: &str = "mend the file; skillcue toolbox check tests it";
+    let remedy = format!("mend the file; {} tests it", environment.host.command("toolbox check"));
     let plugins = environment.host.survey(environment).plugins;
     let warnings = Resolution::new(environment, &plugins, &[]).warnings.into_iter();
     let finding = |warning: crate::toolbox::Warning| match warning.gravity {
         Gravity::Note => None,
-        Gravity::Flaw | Gravity::Problem => Some(Finding::warning(warning.text, REMEDY)),
-        Gravity::Invalid => Some(Finding::problem(warning.text, REMEDY)),
+        Gravity::Flaw | Gravity::Problem => Some(Finding::warning(warning.text, &remedy)),
+        Gravity::Invalid => Some(Finding::problem(warning.text, &remedy)),
     };
     warnings.filter_map(finding).collect()
 }

@@ -15,11 +15,12 @@ use crate::store::{Index, LastError};
 const MAX_PROMPT_CHARS: usize = 300;
 
 pub fn last_error(environment: &Environment) -> Vec<Finding> {
+    let fix = environment.host.command("doctor --fix");
     vec![match LastError::read(environment) {
         None => Finding::ok("none"),
         Some(LastError { message, age }) => Finding::warning(
             format!("{}: {message}", ago(age)),
-            "if it comes back, start the host with SKILLCUE_LOG=1; skillcue doctor --fix forgets it",
+            format!("if it comes back, start the host with SKILLCUE_LOG=1; {fix} forgets it"),
         )
         .fixed_by(|environment| Ok(LastError::clear(environment)?)),
     }]
@@ -33,7 +34,8 @@ pub fn round_trip(environment: &Environment) -> Vec<Finding> {
         return vec![Finding::warning("not tried, for want of an index", "mend the index first")];
     };
     let skill = elements.iter().find(|it| it.kind == Kind::Skill && it.access == Access::Model);
-    let remedy = "run skillcue suggest with a prompt of your own, which reports any error";
+    let suggest = environment.host.command("suggest");
+    let remedy = format!("run {suggest} with a prompt of your own, which reports any error");
     vec![match (send(environment, skill), skill) {
         (Err(error), _) => Finding::problem(format!("the hook failed: {error:#}"), remedy),
         (Ok((_, took)), None) => {

@@ -16,6 +16,7 @@ use serde::Serialize;
 use super::terminal::{self, DIM, counted};
 use super::{Globals, Outcome};
 use crate::environment::Environment;
+use crate::host::Host;
 use crate::inert;
 use finding::{Finding, Status};
 
@@ -73,7 +74,7 @@ impl Doctor {
         let ok = findings.iter().all(|row| row.finding.status != Status::Problem);
         let report = Report { ok, findings };
         let outcome = if ok { Outcome::Fine } else { Outcome::Problems };
-        outcome.after(if self.json { terminal::print_json(&report) } else { report.print() })
+        outcome.after(if self.json { terminal::print_json(&report) } else { report.print(environment.host) })
     }
 }
 
@@ -89,7 +90,7 @@ fn mend(check: Check, environment: &Environment) -> Vec<Finding> {
 }
 
 impl Report {
-    fn print(&self) -> io::Result<()> {
+    fn print(&self, host: Host) -> io::Result<()> {
         let mut out = anstream::stdout().lock();
         let width = CHECKS.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
         let indent = format!("{:<8} {:<width$}  ", "", "").len();
@@ -105,10 +106,11 @@ impl Report {
         let findings = || self.findings.iter().map(|row| &row.finding);
         let count = |status| findings().filter(|finding| finding.status == status).count();
         let (problems, warnings) = (count(Status::Problem), count(Status::Warning));
-        write!(out, "\n{}, {}", counted(problems, "problem"), counted(warnings, "warning"))?;
-        match findings().filter(|finding| finding.is_fixable()).count() {
-            0 => writeln!(out),
-            fixable => writeln!(out, "; skillcue doctor --fix mends {fixable}"),
-        }
+        let (problems, warnings) = (counted(problems, "problem"), counted(warnings, "warning"));
+        let offer = match findings().filter(|finding| finding.is_fixable()).count() {
+            0 => String::new(),
+            fixable => format!("; {} mends {fixable}", host.command("doctor --fix")),
+        };
+        terminal::say(format_args!("\n{problems}, {warnings}{offer}"))
     }
 }

@@ -1,6 +1,5 @@
 mod report;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -61,7 +60,7 @@ impl Eval {
                 Some(rate) => format!("is {:.3}, under the minimum of {minimum}", rate.value()),
                 None => "has a minimum, but no prompt measures it".to_owned(),
             };
-            writeln!(anstream::stderr(), "skillcue: {} {problem}", measure.name())?;
+            terminal::remark(format_args!("skillcue: {} {problem}", measure.name()))?;
             outcome = Outcome::Problems;
         }
         outcome.after(printed)

@@ -1,11 +1,11 @@
 //! The measures overall and by source, and the worst misses.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 
 use serde_json::{Map, Value, json};
 
-use crate::cli::terminal::{BOLD, DIM, Table, counted};
+use crate::cli::terminal::{BOLD, DIM, Table, counted, say};
 use crate::eval::{Answer, Case, Expectation, Measure, Tally};
 use crate::inert;
 
@@ -51,7 +51,6 @@ impl<'a> Report<'a> {
     }
 
     pub fn print(&self) -> io::Result<()> {
-        let mut out = anstream::stdout();
         let mut table =
             Table::new(["measure", "value", "95% interval", "of", "how often"]).align_right([3]);
         for measure in Measure::ALL {
@@ -69,20 +68,17 @@ impl<'a> Report<'a> {
         }
         table.print()?;
         if self.by_source.len() > 1 {
-            writeln!(out)?;
+            say("")?;
             self.source_table().print()?;
         }
         if !self.misses.is_empty() {
             let (missed, prompts) = (self.misses.len(), counted(self.overall.prompts, "prompt"));
-            writeln!(out, "\n{BOLD}missed {missed} of {prompts}, worst first{BOLD:#}")?;
+            say(format_args!("\n{BOLD}missed {missed} of {prompts}, worst first{BOLD:#}"))?;
         }
         for (case, answers) in self.misses.iter().take(PRINTED_MISSES) {
-            writeln!(out, "  {}", inert::line(&case.prompt, PRINTED_CHARS))?;
-            writeln!(
-                out,
-                "    {DIM}{}{DIM:#}",
-                inert::line(&verdict(case, answers), PRINTED_CHARS)
-            )?;
+            say(format_args!("  {}", inert::line(&case.prompt, PRINTED_CHARS)))?;
+            let verdict = inert::line(&verdict(case, answers), PRINTED_CHARS);
+            say(format_args!("    {DIM}{verdict}{DIM:#}"))?;
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! An explanation as text and as JSON.
 
-use std::io::{self, Write};
+use std::io;
 
 use serde_json::{Value, json};
 
 use super::Finding;
-use crate::cli::terminal::{BOLD, DIM, GOOD, PLAIN, Table};
+use crate::cli::terminal::{BOLD, DIM, GOOD, PLAIN, Table, say};
 use crate::inert;
 use crate::rank::explanation::{Account, Explanation};
 
@@ -47,9 +47,8 @@ pub fn print(
     results: &[Finding],
     asked: Option<&Finding>,
 ) -> io::Result<()> {
-    let mut out = anstream::stdout();
     if explanation.terms.is_empty() {
-        writeln!(out, "the prompt has no word to search by")?;
+        say("the prompt has no word to search by")?;
     } else {
         let mut table = Table::new(["weight", "held by", "term", "as written"]).align_right([0, 1]);
         for term in &explanation.terms {
@@ -62,18 +61,18 @@ pub fn print(
         table.print()?;
     }
     if !explanation.refused.is_empty() {
-        writeln!(out, "turned down: {}", inert::escaped(&explanation.refused.join(", ")))?;
+        say(format_args!("turned down: {}", inert::escaped(&explanation.refused.join(", "))))?;
     }
-    writeln!(out, "chance that it only carries on a conversation: {:.2}", explanation.chatter)?;
+    say(format_args!("chance that it only carries on a conversation: {:.2}", explanation.chatter))?;
 
     let asked = asked.filter(|asked| results.iter().all(|result| result.element != asked.element));
     for finding in results.iter().chain(asked) {
         let style = if finding.shown { GOOD.bold() } else { BOLD };
         let (name, reason) =
             (inert::escaped(&finding.element.name), inert::escaped(&finding.reason));
-        writeln!(out, "\n{style}{name}{style:#}: {reason}")?;
+        say(format_args!("\n{style}{name}{style:#}: {reason}"))?;
         if let Some(account) = finding.account {
-            writeln!(out, "confidence {:.2}, score {:.1}", account.confidence, account.score)?;
+            say(format_args!("confidence {:.2}, score {:.1}", account.confidence, account.score))?;
             contributions(account).print()?;
         }
     }

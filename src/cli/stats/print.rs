@@ -1,10 +1,10 @@
 //! The report as three short tables.
 
-use std::io::{self, Write};
+use std::io;
 
 use super::SECONDS_PER_DAY;
 use super::report::{Activity, Listed, Report, SourceCost};
-use crate::cli::terminal::{BOLD, DIM, Table, counted};
+use crate::cli::terminal::{BOLD, DIM, Table, counted, say};
 use crate::usage::{self, Counts};
 
 /// Three tables of this many rows fit on a screen.
@@ -24,18 +24,17 @@ pub fn report(report: &Report, every_row: bool) -> io::Result<()> {
 }
 
 fn headline(report: &Report) -> io::Result<()> {
-    let mut out = anstream::stdout();
     if !report.enabled {
-        writeln!(out, "nothing is being recorded: skillcue.toml has stats = false")?;
+        say("nothing is being recorded: skillcue.toml has stats = false")?;
     }
-    let Some(since) = report.since else { return writeln!(out, "no usage has been recorded") };
+    let Some(since) = report.since else { return say("no usage has been recorded") };
     let days = counted((usage::now().saturating_sub(since) / SECONDS_PER_DAY) as usize + 1, "day");
     let Counts { suggested, followed, unsuggested, used, .. } = report.total;
     let share = (100 * followed).checked_div(suggested).map(|share| format!(" ({share}%)"));
-    writeln!(out, "{} in {days}", counted(report.conversations, "conversation"))?;
+    say(format_args!("{} in {days}", counted(report.conversations, "conversation")))?;
     let suggestions = counted(suggested, "suggestion");
-    writeln!(out, "{suggestions}, {followed} followed{}", share.unwrap_or_default())?;
-    writeln!(out, "{}, {unsuggested} without a suggestion", counted(used, "use"))
+    say(format_args!("{suggestions}, {followed} followed{}", share.unwrap_or_default()))?;
+    say(format_args!("{}, {unsuggested} without a suggestion", counted(used, "use")))
 }
 
 fn section<T>(
@@ -48,10 +47,10 @@ fn section<T>(
         return Ok(());
     }
     let (shown, rest) = rows.split_at(most.min(rows.len()));
-    writeln!(anstream::stdout(), "\n{BOLD}{title}{BOLD:#}")?;
+    say(format_args!("\n{BOLD}{title}{BOLD:#}"))?;
     print(shown)?;
     if !rest.is_empty() {
-        writeln!(anstream::stdout(), "{DIM}and {} more; --all shows them{DIM:#}", rest.len())?;
+        say(format_args!("{DIM}and {} more; --all shows them{DIM:#}", rest.len()))?;
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! Output made for reading. `anstream` drops the colour off a terminal and under `NO_COLOR`.
 
 mod progress;
+mod prose;
 mod table;
-mod wrap;
 mod yaml;
 
 use std::io::{self, BufWriter, Write};
@@ -14,8 +14,8 @@ use crate::diagnostic::Diagnostic;
 use crate::inert;
 pub use crate::spelling::did_you_mean;
 pub use progress::IndexingBar;
+pub use prose::{remark, say, warn, wrapped};
 pub use table::Table;
-pub use wrap::wrapped;
 pub use yaml::{inline_yaml, yaml};
 
 pub const PLAIN: Style = Style::new();
@@ -30,6 +30,11 @@ fn width() -> Option<usize> {
     terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
 }
 
+/// In columns, if stderr is a terminal.
+fn error_width() -> Option<usize> {
+    terminal_size::terminal_size_of(io::stderr()).map(|(width, _)| width.0.into())
+}
+
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     serde_json::to_writer_pretty(&mut out, value)?;
@@ -39,10 +44,7 @@ pub fn print_json(value: &impl Serialize) -> io::Result<()> {
 
 /// One warning a line, on stderr.
 pub fn print_diagnostics<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> io::Result<()> {
-    let mut out = anstream::stderr().lock();
-    all.into_iter().try_for_each(|diagnostic| {
-        writeln!(out, "{WARNING}warning:{WARNING:#} {}", inert::escaped(&diagnostic.to_string()))
-    })
+    all.into_iter().try_for_each(|diagnostic| warn(inert::escaped(&diagnostic.to_string())))
 }
 
 /// "1 skill", "2 skills".
