@@ -35,7 +35,9 @@ pub fn exit_code(result: anyhow::Result<Outcome>, host: Host) -> u8 {
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             let remedy = match error.downcast_ref() {
-                Some(store::Error::Unusable(_)) => format!("; {} repairs it", host.command("reindex")),
+                Some(store::Error::Unusable(_)) => {
+                    format!("; {} repairs it", host.command("reindex"))
+                }
                 _ => String::new(),
             };
             // With stderr gone too, the exit code is all that is left to say.

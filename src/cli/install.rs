@@ -66,7 +66,9 @@ impl Install {
             let product = environment.host.product();
             match edit.next_step {
                 Some(step) => say(step)?,
-                None => say(format_args!("suggestions start with your next {product} conversation"))?,
+                None => {
+                    say(format_args!("suggestions start with your next {product} conversation"))?
+                }
             }
         }
         Ok(Outcome::Fine)

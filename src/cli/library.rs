@@ -6,7 +6,9 @@ use clap::{Args, Subcommand};
 use serde::Serialize;
 
 use super::install::shown;
-use super::terminal::{self, IndexingBar, PLAIN, Table, WARNING, counted, did_you_mean, remark, say};
+use super::terminal::{
+    self, IndexingBar, PLAIN, Table, WARNING, counted, did_you_mean, remark, say,
+};
 use super::{BadInput, Globals, Outcome};
 use crate::catalog::{Access, Element};
 use crate::environment::Environment;

@@ -109,7 +109,9 @@ fn print(report: &Json) -> io::Result<()> {
             Severity::Warning => (WARNING, "warning"),
         };
         let [path, message, remedy] = [path, *message, remedy].map(inert::escaped);
-        say(format_args!("{BOLD}{path}:{line}:{BOLD:#} {style}{severity}[{code}]{style:#}: {message}"))?;
+        say(format_args!(
+            "{BOLD}{path}:{line}:{BOLD:#} {style}{severity}[{code}]{style:#}: {message}"
+        ))?;
         say(format_args!("  {DIM}fix: {remedy}{DIM:#}"))?;
     }
     let files = counted(report.files, "file");

@@ -72,7 +72,10 @@ impl List {
         let warnings = index.diagnostics()?.len();
         if warnings > 0 && !self.json {
             let warnings = counted(warnings, "warning");
-            remark(format_args!("{warnings} about files: see {}", globals.host.command("reindex")))?;
+            remark(format_args!(
+                "{warnings} about files: see {}",
+                globals.host.command("reindex")
+            ))?;
         }
         Ok(Outcome::Fine)
     }

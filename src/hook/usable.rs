@@ -25,7 +25,7 @@ impl<'a> Usable<'a> {
         !self.turned_off().contains(plugin)
     }
 
-    /// The toolbox's cues for the prompt, less any that names what the model cannot invoke.
+    /// The toolbox's cues for the prompt, less any that names what is muted or cannot be invoked.
     pub fn cues_for(&self, prompt: &str) -> Result<Vec<Cue>, Error> {
         let cues = self.index.cues()?;
         let fired = cues.fire(prompt);
@@ -35,7 +35,8 @@ impl<'a> Usable<'a> {
         }
         let cued = self.index.cued_elements()?;
         let is_lost = |name: &str| {
-            cued.iter().any(|(it, is_loaded)| it.name == name && !(*is_loaded && it.path.exists()))
+            cued.iter()
+                .any(|(it, is_offered)| it.name == name && !(*is_offered && it.path.exists()))
         };
         Ok(fired.into_iter().filter(|cue| !cue.names().any(is_lost)).cloned().collect())
     }

@@ -93,6 +93,7 @@ fn build(
         tuning: tuned.tuning,
         triggers: tuned.triggers,
         silenced: tuned.silenced,
+        muted: tuned.muted,
         bundled,
         elements,
         briefing: Briefing { for_model: toolbox.briefing, for_user },

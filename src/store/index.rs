@@ -10,7 +10,7 @@ use super::corpus::Record;
 use super::mapped::Mapped;
 use super::roster::Roster;
 use super::switches::Switches;
-use super::view::{Briefing, Head, View, edition};
+use super::view::{Briefing, Cued, Head, View, edition};
 use super::{Error, Handle, layout};
 use crate::catalog::{Element, Facts};
 use crate::diagnostic::Diagnostic;
@@ -218,14 +218,16 @@ impl Index {
         self.view()?.diagnostics()
     }
 
-    /// The elements that the toolbox's cues name, each with whether the host has loaded it.
+    /// The elements that the toolbox's cues name, each with whether it is loaded and not muted.
     pub fn cued_elements(&self) -> Result<Vec<(Element, bool)>, Error> {
         let view = self.view()?;
         let is_loaded = |at| match &self.restricted {
             Some(restricted) => view.standings().is_ok_and(|all| all.get(at) == restricted.get(at)),
             None => true,
         };
-        let cued = |at: usize| Ok((view.element(at)?.ok_or(NO_SUCH_DOCUMENT)?, is_loaded(at)));
+        let cued = |Cued { at, is_muted }| {
+            Ok((view.element(at)?.ok_or(NO_SUCH_DOCUMENT)?, !is_muted && is_loaded(at)))
+        };
         view.cued()?.into_iter().map(cued).collect()
     }
 

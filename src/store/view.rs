@@ -26,7 +26,7 @@ use crate::toolbox::{Cue, Cues};
 use crate::tuning::{Trigger, Tuning};
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 1;
+const REVISION: u64 = 2;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
@@ -73,6 +73,13 @@ pub struct Briefing {
     pub for_user: Option<String>,
 }
 
+/// An element that one of the toolbox's cues names.
+#[derive(Serialize, Deserialize)]
+pub struct Cued {
+    pub at: usize,
+    pub is_muted: bool,
+}
+
 /// What goes into a view.
 pub struct Contents<'a> {
     pub project: &'a Path,
@@ -82,6 +89,8 @@ pub struct Contents<'a> {
     pub triggers: Vec<Trigger>,
     /// For each document, whether the settings keep it from being suggested.
     pub silenced: Vec<bool>,
+    /// For each document, whether it is muted by name.
+    pub muted: Vec<bool>,
     /// For each document, whether it competes as one of the host's own skills.
     pub bundled: Vec<bool>,
     /// One for each document, without the description, which its corpus has.
@@ -120,12 +129,12 @@ impl Contents<'_> {
         file
     }
 
-    /// The places of the elements that the cues name.
-    fn cued(&self) -> Vec<usize> {
+    fn cued(&self) -> Vec<Cued> {
         let names: BTreeSet<&str> = self.cues.all().flat_map(Cue::names).collect();
         let is_cued = |element: &Element| names.contains(element.name.as_str());
         let places = self.elements.iter().enumerate();
-        places.filter(|(_, it)| it.as_ref().is_some_and(is_cued)).map(|(at, _)| at).collect()
+        let cued = places.filter(|(_, it)| it.as_ref().is_some_and(is_cued));
+        cued.map(|(at, _)| Cued { at, is_muted: self.muted[at] }).collect()
     }
 }
 
@@ -167,7 +176,7 @@ impl<'a> View<'a> {
         Ok(Records::new(self.0.section(TRIGGERS)?).get(number)?)
     }
 
-    pub fn cued(&self) -> Result<Vec<usize>, Error> {
+    pub fn cued(&self) -> Result<Vec<Cued>, Error> {
         self.value(CUED)
     }
 

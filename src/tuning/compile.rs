@@ -22,6 +22,8 @@ pub struct Compiled {
     pub triggers: Vec<Trigger>,
     /// For each document, whether the settings keep it from being suggested.
     pub silenced: Vec<bool>,
+    /// For each document, whether it is muted by name, which holds for the toolbox's cues too.
+    pub muted: Vec<bool>,
     /// For the user, when a whole file could not be used.
     pub notice: Option<String>,
     pub diagnostics: Vec<Diagnostic>,
@@ -39,6 +41,7 @@ pub fn compile<'a>(
     let rule_files = rules::load(environment, elements);
     let faults = [faults, rule_files.faults].concat();
     let is_silenced = |element: &Element| why_silenced(&settings, element).is_some();
+    let is_muted = |element: &Element| settings.mute.iter().any(|it| it.covers(&element.name));
     let mut compiled = Compiled {
         tuning: Tuning {
             talkativeness: settings.talkativeness,
@@ -49,6 +52,7 @@ pub fn compile<'a>(
         },
         triggers: Vec::new(),
         silenced: elements.iter().map(|it| it.as_ref().is_some_and(is_silenced)).collect(),
+        muted: elements.iter().map(|it| it.as_ref().is_some_and(is_muted)).collect(),
         notice: notice(&faults, environment.host),
         diagnostics: [faults, warnings, rule_files.warnings].concat(),
         watched: [watched, rule_files.watched].concat(),

@@ -181,8 +181,9 @@ fn only_a_long_path_runs_past_a_narrow_terminal() {
     let for_reading = |run: &&&[&str]| !DOCUMENTS.contains(&run[0]) && !run.contains(&"--json");
     for run in RUNS.iter().filter(for_reading).chain([&failing]) {
         for line in on_terminal(&sandbox, run, COLUMNS).lines() {
-            let is_path = line.contains('/') && !line.trim().contains(' ');
-            assert!(line.chars().count() <= COLUMNS.into() || is_path, "{run:?}: {line}");
+            let unbreakable = line.rsplit(' ').next().filter(|word| word.contains('/'));
+            let rest = line.strip_suffix(unbreakable.unwrap_or_default()).unwrap();
+            assert!(rest.chars().count() <= COLUMNS.into(), "{run:?}: {line}");
         }
     }
 }

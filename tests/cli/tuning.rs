@@ -158,6 +158,21 @@ fn mute_takes_effect_at_once_in_every_project() {
 }
 
 #[test]
+fn mute_silences_the_toolboxs_lines_but_leaves_its_briefing() {
+    let sandbox = Sandbox::started_with(
+        "project/.agents.yml",
+        "tech_stack: cobol\ntoolbox: {build_task: {research_hooks: [\
+         {id: beds, agent: garden-rota, triggers: {any_substring: [zebra]}},\
+         {id: herds, agent: Explore, triggers: {any_substring: [zebra]}}]}}",
+    );
+    sandbox.run(&["mute", "garden*"]).succeeds();
+    assert_eq!(sandbox.named("a zebra"), ["Explore"]);
+    assert!(sandbox.session_start("s", "startup").unwrap().contains("`garden-rota`"));
+    sandbox.run(&["unmute", "garden*"]).succeeds();
+    assert_eq!(sandbox.named("a zebra"), ["garden-rota", "Explore"]);
+}
+
+#[test]
 fn mute_takes_a_prefix_and_refuses_an_unknown_name() {
     let sandbox = Sandbox::started();
     let stderr = sandbox.run(&["mute", "garden-rota", "alembic-repiar"]).fails(2);

@@ -46,9 +46,7 @@ pub fn soundness(environment: &Environment) -> Vec<Finding> {
             counted(elements.len(), "element"),
             ago(store::index_age(environment).unwrap_or_default()),
         )),
-        Err(error) => {
-            Finding::problem(error, format!("mend the state directory, then {reindex}"))
-        }
+        Err(error) => Finding::problem(error, format!("mend the state directory, then {reindex}")),
     }]
 }
 

@@ -74,7 +74,11 @@ impl Doctor {
         let ok = findings.iter().all(|row| row.finding.status != Status::Problem);
         let report = Report { ok, findings };
         let outcome = if ok { Outcome::Fine } else { Outcome::Problems };
-        outcome.after(if self.json { terminal::print_json(&report) } else { report.print(environment.host) })
+        outcome.after(if self.json {
+            terminal::print_json(&report)
+        } else {
+            report.print(environment.host)
+        })
     }
 }
 

@@ -68,7 +68,8 @@ mod tests {
 
     #[test]
     fn lines_break_between_words_and_hang() {
-        let text = format!("{WARNING}warning:{WARNING:#} 数据数据数据 a /a/very/long/path/to/a/file b");
+        let text =
+            format!("{WARNING}warning:{WARNING:#} 数据数据数据 a /a/very/long/path/to/a/file b");
         let lines = strip_str(&wrap(&text, 0, 2, Some(22))).to_string();
         assert_eq!(lines, "warning: 数据数据数据\n  a\n  /a/very/long/path/to/a/file\n  b");
     }
