@@ -14,6 +14,7 @@ pub struct YamlError {
     /// Counted from 1.
     pub line: Option<u32>,
     pub cause: String,
+    pub is_past_limit: bool,
 }
 
 /// A repeated key's last value wins, as in Claude Code, and only `true` and `false` are booleans.
@@ -27,6 +28,7 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
     };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| YamlError {
         line: error.location().and_then(|location| u32::try_from(location.line()).ok()),
+        is_past_limit: error.budget_breach().is_some(),
         cause: match error.budget_breach() {
             Some(BudgetBreach::Depth { .. }) => {
                 format!("nested over the limit of {MAX_DEPTH} levels")

@@ -12,8 +12,11 @@ use crate::files::yaml::{self, YamlError};
 const YAML_INDICATORS: &str = "{}[]*&#!|>%@`";
 
 /// Tries the block as it is, then with the host's repairs.
+///
+/// A block that is past a limit is not repaired: quotes would hide the refusal.
 pub fn parse(block: &str) -> Result<Map<String, Value>, YamlError> {
-    strict(block).or_else(|_| strict(&repaired(block)))
+    strict(block)
+        .or_else(|error| if error.is_past_limit { Err(error) } else { strict(&repaired(block)) })
 }
 
 /// Takes each `key:` line and the lines up to the next as a text field, whatever they hold.
@@ -43,7 +46,7 @@ pub fn split_field(line: &str) -> Option<(&str, &str)> {
 fn strict(block: &str) -> Result<Map<String, Value>, YamlError> {
     if let line @ Some(_) = unindented_continuation(block) {
         let cause = "a value goes on in a line that is not indented".into();
-        return Err(YamlError { line, cause });
+        return Err(YamlError { line, cause, is_past_limit: false });
     }
     let fields: Option<BTreeMap<Option<String>, Field>> = yaml::parse(block)
         .map_err(|error| YamlError { cause: without_position(&error.cause), ..error })?;

@@ -72,7 +72,7 @@ impl<'a> Frontmatter<'a> {
 
         match lenient::parse(block) {
             Ok(fields) => parsed.fields = fields,
-            Err(yaml::YamlError { line, cause }) => {
+            Err(yaml::YamlError { line, cause, .. }) => {
                 parsed.fields = lenient::salvage(block);
                 // The parser counts from the line after the fence.
                 let line = line.map_or(1, |line| line + 1);

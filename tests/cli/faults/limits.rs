@@ -16,8 +16,13 @@ fn a_file_past_a_limit_is_refused_by_name() {
     let pattern = "[elements.garden-rota]\npatterns = ['((\\w{99}){99}){99}']\n";
     for (path, contents, cause) in [
         ("home/.claude/agents/big.md", agent("#".repeat(1_100_000)), "over the limit"),
-        ("home/.claude/agents/big.md", agent(alias_bomb()), "YAML"),
-        ("home/.claude/agents/big.md", agent(nested.clone()), "YAML"),
+        ("home/.claude/agents/big.md", agent(alias_bomb()), "limit"),
+        (
+            "home/.claude/skills/big/SKILL.md",
+            agent(format!("deep: {}{}", "[".repeat(99), "]".repeat(99))),
+            "limit",
+        ),
+        ("home/.claude/agents/big.md", agent(nested.clone()), "limit"),
         ("project/.agents.yml", "#".repeat(2 << 20), "over the limit"),
         ("project/.agents.yml", alias_bomb(), "limit"),
         ("project/.agents.yml", nested, "limit"),
