@@ -25,6 +25,16 @@ pub enum Expectation {
     Silent,
 }
 
+impl Expectation {
+    /// The skills that the label speaks of.
+    pub fn names(&self) -> &[String] {
+        match self {
+            Self::Positive(names) | Self::NearMiss(names) => names,
+            Self::Silent => &[],
+        }
+    }
+}
+
 /// One of the ranker's candidates for a case.
 #[derive(Debug, Clone, serde::Serialize)]
 pub struct Answer {

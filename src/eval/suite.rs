@@ -70,6 +70,11 @@ pub fn read_cases(folder: &Path) -> Result<Vec<Case>, Diagnostic> {
     })
 }
 
+fn line_fault(error: &serde_json::Error) -> String {
+    let cause = error.to_string().replace("at line 1 column", "at column");
+    if error.is_data() { cause } else { format!("not one JSON object a line: {cause}") }
+}
+
 fn read_lines<Line: DeserializeOwned, T>(
     path: &Path,
     text: &str,
@@ -77,7 +82,7 @@ fn read_lines<Line: DeserializeOwned, T>(
 ) -> Result<Vec<T>, Diagnostic> {
     let read = |(number, line): (u32, &str)| {
         serde_json::from_str(line)
-            .map_err(|error| error.to_string().replace("at line 1 column", "at column"))
+            .map_err(|error| line_fault(&error))
             .and_then(&convert)
             .map_err(|cause| Diagnostic::new(path, cause).at_line(number))
     };

@@ -79,13 +79,22 @@ fn minimums_decide_the_exit_code() {
 #[test]
 fn a_bad_line_is_named() {
     for (line, cause) in [
-        ("{\"prompt\": ", "EOF"),
+        ("{\"prompt\": ", "not one JSON object a line: EOF"),
         (r#"{"prompt": "x", "kind": "maybe"}"#, "not positive, near-miss or silent"),
         (r#"{"prompt": "x", "kind": "positive"}"#, "needs a relevant skill"),
     ] {
         let stderr = suite(&format!("\n{line}\n")).run(&["eval", "suite"]).fails(2);
         assert!(stderr.contains("queries.jsonl:2: ") && stderr.contains(cause), "{stderr}");
     }
+}
+
+#[test]
+fn labels_without_their_skills_are_not_scored_in_silence() {
+    let sandbox = suite(r#"{"prompt": "x", "kind": "near-miss", "not_relevant": ["sourdogh"]}"#);
+    let warning = sandbox.run(&["eval", "suite"]).fails(0);
+    assert!(warning.contains("the id sourdogh; did you mean sourdough?"), "{warning}");
+    sandbox.write("project/suite/skills.jsonl", "");
+    assert!(sandbox.run(&["eval", "suite"]).fails(2).contains("has no skills"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 mod report;
 
+use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -11,6 +13,7 @@ use crate::catalog::{Element, Kind};
 use crate::eval::library::Library;
 use crate::eval::{Answer, Case, Measure, authored, suite};
 use crate::hook::{self, Depth};
+use crate::inert;
 use crate::rank::MAX_SHOWN;
 use report::Report;
 
@@ -100,8 +103,24 @@ fn score_suite(folder: &Path) -> anyhow::Result<Scored> {
     if cases.is_empty() {
         bail!(BadInput(format!("{}: queries.jsonl has no prompts", folder.display())));
     }
-    let library = Library::new(&suite::read_skills(folder).map_err(bad_input)?)?;
+    let skills = suite::read_skills(folder).map_err(bad_input)?;
+    if skills.is_empty() {
+        bail!(BadInput(format!("{}: skills.jsonl has no skills", folder.display())));
+    }
+    let library = Library::new(&skills)?;
+    warn_of_unknown_labels(folder, &cases, &library.names)?;
     score(cases, |prompt| Ok(library.answer(prompt)?))
+}
+
+/// A misspelt label would count as a miss, or as a near miss that was avoided.
+fn warn_of_unknown_labels(folder: &Path, cases: &[Case], skills: &[String]) -> io::Result<()> {
+    let known: BTreeSet<&str> = skills.iter().map(String::as_str).collect();
+    let labels = cases.iter().flat_map(|case| case.expectation.names()).map(String::as_str);
+    labels.collect::<BTreeSet<_>>().difference(&known).try_for_each(|name| {
+        let guess = terminal::did_you_mean(name, known.iter().copied());
+        let warning = format!("{}: no skill has the id {name}{guess}", folder.display());
+        terminal::warn(inert::escaped(&warning))
+    })
 }
 
 fn score(

@@ -37,11 +37,12 @@ impl<'a> Report<'a> {
         let sources =
             self.by_source.iter().map(|(source, tally)| ((*source).to_owned(), tally_json(tally)));
         let misses = self.misses.iter().map(|(case, answers)| {
-            let (kind, key, names) = match &case.expectation {
-                Expectation::Positive(names) => ("positive", "relevant", &names[..]),
-                Expectation::NearMiss(names) => ("near-miss", "not_relevant", &names[..]),
-                Expectation::Silent => ("silent", "relevant", &[][..]),
+            let (kind, key) = match &case.expectation {
+                Expectation::Positive(_) => ("positive", "relevant"),
+                Expectation::NearMiss(_) => ("near-miss", "not_relevant"),
+                Expectation::Silent => ("silent", "relevant"),
             };
+            let names = case.expectation.names();
             json!({"prompt": case.prompt, "source": case.source, "kind": kind, key: names, "ranked": answers})
         });
         let mut report = tally_json(&self.overall);
