@@ -7,11 +7,12 @@ use serde::Serialize;
 
 use super::install::shown;
 use super::terminal::{
-    self, IndexingBar, PLAIN, Table, WARNING, counted, did_you_mean, remark, say,
+    self, IndexingBar, PLAIN, Table, WARNING, counted, did_you_mean, remark, say, warn,
 };
 use super::{BadInput, Globals, Outcome};
 use crate::catalog::{Access, Element};
 use crate::environment::Environment;
+use crate::host::Host;
 use crate::settings::{Editor, Layer};
 use crate::{inert, library, store};
 
@@ -94,9 +95,16 @@ fn add(globals: &Globals, dir: &Path, scope: Layer, allow_read: bool) -> anyhow:
     let index = store::refresh_all(&environment, &IndexingBar::default())?;
     let diagnostics = index.diagnostics()?;
     terminal::print_diagnostics(diagnostics.iter().filter(|it| it.path.starts_with(&root)))?;
-    let skills = counted(offered(&index.elements()?, &root), "skill");
+    let count = offered(&index.elements()?, &root);
+    let skills = counted(count, "skill");
     let verb = if is_known { "was a library already" } else { "is now a library" };
     say(format_args!("{} {verb}, with {skills} to offer", shown(&root)))?;
+    if count == 0 {
+        warn(
+            "it holds no SKILL.md, or only skills that are installed already, switched off, \
+             or for the user alone",
+        )?;
+    }
     if scope == Layer::User {
         offer_rule(&environment, &root, allow_read)?;
     }
@@ -159,12 +167,7 @@ fn remove(globals: &Globals, dir: &Path) -> anyhow::Result<()> {
         if *known != root && Path::new(&entry.text) != dir {
             continue;
         }
-        if let Some(permissions) = environment.host.read_permissions()
-            && let Some(path) = permissions.withdraw(&environment, known)?
-        {
-            let rule = inert::escaped(&permissions.rule(known));
-            report.push(format!("removed {rule} from {}", shown(&path)));
-        }
+        report.extend(withdraw_rules(&environment.project, known)?);
         let mut editor = Editor::open(&environment, entry.layer)?;
         editor.remove(KEY, &entry.text);
         report.push(format!("removed {} from {}", shown(known), shown(&editor.save()?)));
@@ -179,6 +182,21 @@ fn remove(globals: &Globals, dir: &Path) -> anyhow::Result<()> {
     }
     store::refresh_all(&environment, &IndexingBar::default())?;
     Ok(say(report.join("\n"))?)
+}
+
+/// From every host, since they share the libraries. Gives a line for each rule that went.
+fn withdraw_rules(project: &Path, root: &Path) -> anyhow::Result<Vec<String>> {
+    let mut report = Vec::new();
+    for host in Host::ALL {
+        if let Some(permissions) = host.read_permissions()
+            && let Some(path) =
+                permissions.withdraw(&Environment::new(host, project.into())?, root)?
+        {
+            let rule = inert::escaped(&permissions.rule(root));
+            report.push(format!("removed {rule} from {}", shown(&path)));
+        }
+    }
+    Ok(report)
 }
 
 fn list(globals: &Globals, json: bool) -> anyhow::Result<()> {

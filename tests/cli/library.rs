@@ -179,6 +179,29 @@ fn the_read_rule_is_offered_checked_and_withdrawn() {
     assert_eq!(sandbox.read(HOST_SETTINGS), before);
 }
 
+#[cfg(unix)]
+#[test]
+fn doctors_remedy_can_be_pasted_and_its_rule_goes_under_any_host() {
+    let sandbox = Sandbox::with_skills();
+    sandbox.kiln_skill("Ann's shelf/kiln", "");
+    sandbox.library("add", "Ann's shelf", &[]).succeeds();
+    let report = sandbox.run(&["doctor"]).stdout;
+    let remedy = report.lines().find_map(|line| line.split_once("run skillcue library ")).unwrap();
+    let words = shlex::split(&format!("library {}", remedy.1)).unwrap();
+    sandbox.run(&words.iter().map(String::as_str).collect::<Vec<_>>()).succeeds();
+    assert!(sandbox.read(HOST_SETTINGS).contains("Ann's shelf/**"));
+
+    sandbox.library("remove", "Ann's shelf", &["--host", "codex"]).succeeds();
+    assert_eq!(sandbox.host_settings(), json!({}));
+}
+
+#[test]
+fn a_library_with_nothing_to_offer_gets_a_warning() {
+    let sandbox = Sandbox::with_skills();
+    let warning = sandbox.library("add", "home/.claude/skills", &[]).fails(0);
+    assert!(warning.contains("installed already"), "{warning}");
+}
+
 #[test]
 fn a_wider_rule_is_enough_and_is_left_alone() {
     let sandbox = Sandbox::with_skills();

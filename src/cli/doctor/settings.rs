@@ -16,11 +16,13 @@ pub fn libraries(environment: &Environment) -> Vec<Finding> {
     let libraries = library::all(environment, &settings::load(environment).settings);
     let finding = |library: &library::Library| {
         let (root, host) = (library.root.display(), environment.host.product());
+        let path = library.root.to_string_lossy();
+        let argument = shlex::try_quote(&path).unwrap_or_default();
         match library.missing_rule(environment) {
             None => Finding::ok(format!("{host} can read {root}")),
             Some(rule) => Finding::warning(
                 format!("the rule {rule} is missing, so {host} asks before it reads each skill"),
-                format!("run skillcue library add --allow-read '{root}'"),
+                format!("run skillcue library add --allow-read {argument}"),
             ),
         }
     };
