@@ -1,12 +1,12 @@
 use std::path::Path;
 
 use anyhow::Context;
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::terminal::{say, warn};
 use super::{BadInput, Globals, Outcome, reindex, setup_skill};
 use crate::files::is_on_path;
-use crate::host::{Scope, Setup};
+use crate::host::{Host, Scope, Setup};
 use crate::inert;
 
 /// What project settings run. Teammates share them, and each has skillcue somewhere else.
@@ -83,6 +83,14 @@ pub(super) fn command_for(scope: Scope) -> anyhow::Result<String> {
     let path = std::env::current_exe().context("cannot find this executable's path")?;
     let text = path.to_str().map(str::to_owned);
     text.with_context(|| format!("the path {} is not valid UTF-8", shown(&path)))
+}
+
+/// How to type `install` or `uninstall` for this scope.
+pub(super) fn in_scope(command: &str, scope: Scope, host: Host) -> String {
+    match scope.to_possible_value().filter(|_| scope != Scope::default()) {
+        Some(value) => host.command(&format!("{command} --scope {}", value.get_name())),
+        None => host.command(command),
+    }
 }
 
 pub(super) fn shown(path: &Path) -> String {

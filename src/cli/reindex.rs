@@ -128,7 +128,9 @@ impl Report {
     }
 
     fn print_headline(&self) -> std::io::Result<()> {
-        for notice in self.notice.iter().flat_map(|notice| notice.lines()) {
+        let is_news =
+            |notice: &&str| !self.diagnostics.iter().any(|it| notice.contains(&it.to_string()));
+        for notice in self.notice.iter().flat_map(|notice| notice.lines()).filter(is_news) {
             remark(inert::escaped(notice))?;
         }
         let warnings = match self.diagnostics.len() {

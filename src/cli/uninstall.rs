@@ -1,10 +1,12 @@
+use std::io;
+
 use anyhow::Context;
 use clap::Args;
 
-use super::install::{Target, command_for, refusal, shown};
-use super::terminal::say;
+use super::install::{Target, command_for, in_scope, refusal, shown};
+use super::terminal::{remark, say};
 use super::{Globals, Outcome, setup_skill};
-use crate::host::Setup;
+use crate::host::{Host, Registered, Setup};
 
 /// Remove skillcue's hooks from the host's settings, and nothing else
 #[derive(Args)]
@@ -32,6 +34,18 @@ impl Uninstall {
         };
         say(format_args!("{report} {}", shown(&edit.path)))?;
         setup_skill::uninstall(&setup, &target)?;
+        for place in environment.host.wiring(&environment).places {
+            if place.path != edit.path {
+                point_out(&place, environment.host)?;
+            }
+        }
         Ok(Outcome::Fine)
     }
+}
+
+/// Whoever uninstalls expects the suggestions to stop.
+fn point_out(place: &Registered, host: Host) -> io::Result<()> {
+    let removal = |scope| format!("; {} removes them", in_scope("uninstall", scope, host));
+    let remedy = place.scope.map(removal).unwrap_or_default();
+    remark(format_args!("skillcue still has hooks in {}{remedy}", shown(&place.path)))
 }

@@ -125,6 +125,22 @@ fn a_dry_run_writes_nothing() {
 }
 
 #[test]
+fn uninstall_points_out_the_hooks_of_another_scope() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["install", "--scope", "local"]).succeeds();
+    let remark = sandbox.run(&["uninstall"]).fails(0);
+    assert!(remark.contains("skillcue uninstall --scope local removes them"), "{remark}");
+    assert_eq!(sandbox.run(&["uninstall", "--scope", "local"]).fails(0), "");
+}
+
+#[test]
+fn a_broken_file_is_reported_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/.claude/skillcue.toml", "mute = [");
+    assert_eq!(sandbox.run(&["install"]).fails(0).matches("not valid TOML").count(), 1);
+}
+
+#[test]
 fn what_would_stop_the_hooks_gets_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.write("project/.claude/settings.json", r#"{"disableAllHooks": true}"#);

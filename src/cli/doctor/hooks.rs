@@ -1,9 +1,7 @@
 //! Whether the host runs skillcue once for each event.
 
-use clap::ValueEnum;
-
 use super::Finding;
-use crate::cli::install::command_for;
+use crate::cli::install::{command_for, in_scope};
 use crate::environment::Environment;
 use crate::files::{can_run, is_on_path};
 use crate::host::{Registered, Scope, Setup, Wiring};
@@ -122,9 +120,5 @@ fn reinstall(environment: &Environment, message: String, scope: Option<Scope>) -
 }
 
 fn invocation(environment: &Environment, command: &str, scope: Scope) -> String {
-    let mut words = command.to_owned();
-    if let Some(value) = scope.to_possible_value().filter(|_| scope != Scope::default()) {
-        words += &format!(" --scope {}", value.get_name());
-    }
-    format!("run {}", environment.host.command(&words))
+    format!("run {}", in_scope(command, scope, environment.host))
 }
