@@ -8,6 +8,7 @@ use super::filters::Filters;
 use super::terminal::{self, DIM, PLAIN, Table, counted, remark, say};
 use super::{Globals, Outcome};
 use crate::catalog::{self, Access, Kind, Layer};
+use crate::settings::Settings;
 use crate::store::{Inventory, Item};
 
 /// List what is installed, under the names that the host accepts
@@ -62,7 +63,7 @@ impl List {
                 remark(format_args!("nothing{scope} is installed for this project"))?;
             }
             (false, false) => {
-                table(&items).print()?;
+                table(&items, &globals.settings()?).print()?;
                 if self.filters.is_empty() {
                     say("")?;
                     summary(&layers()).print()?;
@@ -81,10 +82,15 @@ impl List {
     }
 }
 
-fn table(items: &[Item]) -> Table<4> {
+fn table(items: &[Item], settings: &Settings) -> Table<4> {
     let mut table = Table::new(["name", "kind", "source", "description"]);
     for item @ Item { element, .. } in items {
         let (style, about) = match &element.access {
+            Access::Model | Access::ByPath | Access::UserOnly(_)
+                if settings.mutes(&element.name) =>
+            {
+                (DIM, format!("[muted] {}", element.description))
+            }
             Access::UserOnly(why) => (DIM, format!("[user only: {why}] {}", element.description)),
             Access::Withheld(why) => (DIM, format!("[withheld: {why}] {}", element.description)),
             Access::Model | Access::ByPath | Access::Passive => {

@@ -114,6 +114,12 @@ pub fn load(environment: &Environment) -> Loaded {
     loaded
 }
 
+impl Settings {
+    pub fn mutes(&self, name: &str) -> bool {
+        self.mute.iter().any(|entry| entry.covers(name))
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

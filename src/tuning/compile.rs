@@ -41,7 +41,7 @@ pub fn compile<'a>(
     let rule_files = rules::load(environment, elements);
     let faults = [faults, rule_files.faults].concat();
     let is_silenced = |element: &Element| why_silenced(&settings, element).is_some();
-    let is_muted = |element: &Element| settings.mute.iter().any(|it| it.covers(&element.name));
+    let is_muted = |element: &Element| settings.mutes(&element.name);
     let mut compiled = Compiled {
         tuning: Tuning {
             talkativeness: settings.talkativeness,

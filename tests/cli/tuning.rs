@@ -152,6 +152,7 @@ fn mute_takes_effect_at_once_in_every_project() {
     assert_eq!(sandbox.prompt("s", ALEMBIC), None);
     assert_eq!(sandbox.named(POSTGRES), ["postgres-tuning"]);
     assert!(run("mute").succeeds().contains("already"));
+    assert!(sandbox.run(&["list"]).succeeds().contains("[muted] Repair an Alembic"));
     run("unmute").succeeds();
     assert_eq!(names(sandbox.prompt("s", ALEMBIC)), ["alembic-repair"]);
     assert!(run("unmute").succeeds().contains("was not muted"));
