@@ -90,14 +90,15 @@ impl Brief {
         }
     }
 
-    /// All that is said of the agent. Its instructions hold its duties.
-    pub fn text(&self) -> String {
-        let detail =
-            if self.instructions.is_empty() { &self.duties.join("\n") } else { &self.instructions };
-        format!("{}\n{detail}", self.summary())
+    /// All that is said of the agent beyond its summary. Its instructions hold its duties.
+    pub fn detail(&self) -> String {
+        if self.instructions.is_empty() {
+            self.duties.join("\n")
+        } else {
+            self.instructions.clone()
+        }
     }
 
-    /// The same in short.
     pub fn summary(&self) -> String {
         let name = self.name.replace(['-', '_'], " ");
         format!(

@@ -90,6 +90,17 @@ fn an_agent_that_nothing_fits_gets_empty_lists() {
 }
 
 #[test]
+fn a_duty_counts_however_late_and_briefly_it_is_stated() {
+    let sandbox = shop("");
+    let filler: String = (0..300).map(|n| format!("- Keep widget{n} responsive\n")).collect();
+    let duty = "\n## Data\n\nTune each slow Postgres query by reading its explain plan.\n";
+    sandbox.write(AGENT, sandbox.read(AGENT) + &filler + duty);
+    let report = sandbox.run(&["profile", "candidates", "storefront"]).json();
+    let found = skills(&report);
+    assert!(found.contains(&"postgres-tuning") && !found.contains(&"sourdough"), "{found:?}");
+}
+
+#[test]
 fn flags_name_clashes_and_gaps() {
     let sandbox = shop("");
     sandbox.write("elsewhere/package.json", r#"{"dependencies": {"vue": "3"}}"#);

@@ -1,5 +1,8 @@
 //! Scoring everything installed against a brief, with the scorer that ranks prompts.
 
+mod fit;
+mod servers;
+
 use std::collections::BTreeMap;
 
 use skillcue_index::DocId;
@@ -9,9 +12,10 @@ use super::format::Section;
 use super::setup_skill;
 use super::stack::{Stack, serves};
 use crate::catalog::{Access, Kind};
-use crate::facets::{Technology, term_set};
-use crate::rank::{self, Relevant, Shelf, Standing};
+use crate::facets::Technology;
+use crate::rank::{Shelf, Standing};
 use crate::store::{Error, Index, Inventory, Item};
+use fit::{Fit, Text};
 
 /// The least share of the best score for each tier.
 const TIER_SHARES: [f32; 3] = [0.60, 0.30, 0.15];
@@ -19,32 +23,15 @@ const TIER_SHARES: [f32; 3] = [0.60, 0.30, 0.15];
 const MAX_SKILLS: usize = 40;
 /// Of each other kind: those down to the second tier's share, and no more than a reader will weigh.
 const MAX_OTHERS: usize = 5;
-/// How far down each text's ranking is read.
-const DEPTH: usize = 60;
 
 /// Requirements cover a whole project, of which the agent does a part.
 const REQUIREMENTS_WEIGHT: f32 = 0.5;
-/// For a skill that only the model can invoke: its author wrote it as background for the model,
-/// which is what an agent preloads.
-const BACKGROUND_FACTOR: f32 = 1.5;
 /// For an element that is dedicated to a language, or to one language's framework, which neither
 /// the agent's description nor its project names.
 const UNASKED_FACTOR: f32 = 0.5;
 
-/// A score is relative, so something is always best. A text has candidates only if one reaches
-/// these log-odds or this cosine, which agents for unrelated trades seldom do. A long text needs
-/// the cosine, since any one skill speaks to little of it.
-const FITTING_LOG_ODDS: f32 = 4.0;
-const FITTING_SIMILARITY: f32 = 0.3;
-/// Below both of these, a shared word is a stray one.
-const LEAST_LOG_ODDS: f32 = 2.0;
-const LEAST_SIMILARITY: f32 = 0.15;
-/// What a high confidence takes.
-const SURE_LOG_ODDS: f32 = 6.0;
-/// The score of a server whose name is all that speaks for it.
-const NAMED_SERVER_SCORE: f32 = 0.6;
-/// What every server's description says.
-const SERVER_WORDS: &str = "mcp server runs plugin";
+/// By shelf and place on it.
+type ByDocument<T> = BTreeMap<(usize, DocId), T>;
 
 pub struct Candidate<'a> {
     pub item: &'a Item,
@@ -83,21 +70,28 @@ impl<'a> Search<'a> {
     ) -> Result<Vec<Candidate<'a>>, Error> {
         let eligible: BTreeMap<_, _> =
             self.playing(kind).map(|item| (item.document, item)).collect();
+        let (summary, detail) = (self.brief.summary(), self.brief.detail());
+        // Each is ranked alone, since a long one would drown the other.
+        let texts = [
+            ("keyword", 1.0, Text { summary: &summary, detail: &detail }),
+            (
+                "requirement",
+                REQUIREMENTS_WEIGHT,
+                Text { summary: "", detail: &self.brief.requirements },
+            ),
+        ];
         let mut scored = BTreeMap::new();
-        for (label, weight, text) in self.texts().into_iter().filter(|_| !eligible.is_empty()) {
-            let ranking = relevant(self.index, &text, &eligible)?;
-            if !ranking.iter().any(fits) {
-                continue;
-            }
-            for found in ranking.iter().filter(|it| fits(it) || is_plausible(it)) {
-                let Some(first) = eligible.get(&(found.shelf, found.doc)) else { continue };
-                for item in with_copies(first, &eligible, &ranking) {
+        for (label, weight, text) in texts.into_iter().filter(|_| !eligible.is_empty()) {
+            let fits = fits_among(self.index, &text, &eligible)?;
+            for (document, fit) in &fits {
+                let Some(first) = eligible.get(document) else { continue };
+                for item in with_copies(first, &eligible, &fits) {
                     let candidate = scored
                         .entry(item.document)
                         .or_insert(Candidate::new(item, kind, 0.0, None));
-                    candidate.score += weight * found.score * self.prior(item);
-                    candidate.is_sure |= found.log_odds >= SURE_LOG_ODDS;
-                    candidate.note(label, &found.matched);
+                    candidate.score += weight * fit.score * self.prior(item);
+                    candidate.is_sure |= fit.is_sure;
+                    candidate.note(label, &fit.matched);
                 }
             }
         }
@@ -115,7 +109,7 @@ impl<'a> Search<'a> {
         Ok(fitting)
     }
 
-    /// What speaks for or against an element, whatever words it shares with the agent.
+    /// What speaks against an element, whatever words it shares with the agent.
     fn prior(&self, item: &Item) -> f32 {
         let named = self.stack.clone().over(&Stack::of_requirements(&self.brief.summary()));
         let languages = named.languages();
@@ -125,17 +119,7 @@ impl<'a> Search<'a> {
         let facets = item.facets();
         let is_bound = facets.subjects.iter().any(|it| it.is_language || !it.runs_on.is_empty());
         let is_unasked = facets.is_dedicated && is_bound && !facets.subjects.iter().any(is_asked);
-        let factor = |applies, factor| if applies { factor } else { 1.0 };
-        factor(item.facts.hidden_from_user, BACKGROUND_FACTOR) * factor(is_unasked, UNASKED_FACTOR)
-    }
-
-    /// Each is ranked alone, since a long one would drown the other.
-    fn texts(&self) -> Vec<(&'static str, f32, String)> {
-        let texts = [
-            ("keyword", 1.0, self.brief.text()),
-            ("requirement", REQUIREMENTS_WEIGHT, self.brief.requirements.clone()),
-        ];
-        texts.into_iter().filter(|(.., text)| !text.trim().is_empty()).collect()
+        if is_unasked { UNASKED_FACTOR } else { 1.0 }
     }
 
     fn playing(&self, kind: Kind) -> impl Iterator<Item = &'a Item> {
@@ -151,63 +135,14 @@ impl<'a> Search<'a> {
             }
         })
     }
-
-    /// A server has no description to rank. It fits if the agent has its tools, or names it.
-    fn mcp_servers(&self) -> Vec<Candidate<'a>> {
-        let texts: Vec<_> = self
-            .texts()
-            .into_iter()
-            .map(|(.., text)| text)
-            .chain(self.stack.names.clone())
-            .collect();
-        let (terms, generic) = (term_set(&texts.join("\n")), term_set(SERVER_WORDS));
-        let candidate = |item: &'a Item| {
-            let prefix = format!("mcp__{}", item.name().replace([':', '.', ' '], "_"));
-            let is_its_tool = |tool: &&String| {
-                tool.strip_prefix(&prefix)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with("__"))
-                    || *tool == item.name()
-            };
-            if let Some(tool) = self.brief.tools.iter().find(is_its_tool) {
-                return Some(Candidate::new(item, Kind::Mcp, 1.0, Some(format!("tool:{tool}"))));
-            }
-            let name = item.name().rsplit(':').next()?;
-            let own = &term_set(name) - &generic;
-            let share = own.intersection(&terms).count() as f32 / own.len().max(1) as f32;
-            (share >= 0.5).then(|| {
-                Candidate::new(
-                    item,
-                    Kind::Mcp,
-                    NAMED_SERVER_SCORE * share,
-                    Some(format!("name:{name}")),
-                )
-            })
-        };
-        let mut servers: Vec<_> = self.playing(Kind::Mcp).filter_map(candidate).collect();
-        servers.sort_by(|a, b| b.score.total_cmp(&a.score));
-        servers
-    }
-
-    fn language_servers(&self) -> Vec<Candidate<'a>> {
-        let languages = self.stack.languages();
-        let candidate = |item: &'a Item| {
-            let served = &item.facets().languages;
-            let language = languages.iter().find(|own| served.iter().any(|it| serves(own, it)))?;
-            Some(Candidate::new(item, Kind::Lsp, 1.0, Some(format!("language:{language}"))))
-        };
-        self.playing(Kind::Lsp)
-            .filter(|_| !self.brief.is_orchestrator)
-            .filter_map(candidate)
-            .collect()
-    }
 }
 
 /// The scorer's answer when only the eligible documents compete.
-fn relevant(
+fn fits_among(
     index: &Index,
-    text: &str,
-    eligible: &BTreeMap<(usize, DocId), &Item>,
-) -> Result<Vec<Relevant>, Error> {
+    text: &Text,
+    eligible: &ByDocument<&Item>,
+) -> Result<ByDocument<Fit>, Error> {
     Ok(index.with_shelves(|shelves| {
         let mut standings: Vec<_> =
             shelves.iter().map(|it| vec![Standing::Out as u8; it.standing.len()]).collect();
@@ -219,29 +154,21 @@ fn relevant(
             .zip(&standings)
             .map(|(shelf, standing)| Shelf { standing, ..*shelf })
             .collect();
-        rank::relevant(text, &narrowed, DEPTH)
+        text.fits(&narrowed)
     })??)
-}
-
-fn fits(found: &Relevant) -> bool {
-    found.log_odds >= FITTING_LOG_ODDS || found.similarity >= FITTING_SIMILARITY
-}
-
-fn is_plausible(found: &Relevant) -> bool {
-    !found.matched.is_empty()
-        && (found.log_odds >= LEAST_LOG_ODDS || found.similarity >= LEAST_SIMILARITY)
 }
 
 /// The scorer lists one of a skill's copies, and the decider should see them all.
 fn with_copies<'a>(
     first: &'a Item,
-    eligible: &BTreeMap<(usize, DocId), &'a Item>,
-    ranking: &[Relevant],
+    eligible: &ByDocument<&'a Item>,
+    fits: &ByDocument<Fit>,
 ) -> Vec<&'a Item> {
     let description = &first.facts.description;
-    let is_listed = |item: &Item| ranking.iter().any(|it| (it.shelf, it.doc) == item.document);
     let is_copy = |item: &&Item| {
-        !description.is_empty() && item.facts.description == *description && !is_listed(item)
+        !description.is_empty()
+            && item.facts.description == *description
+            && !fits.contains_key(&item.document)
     };
     [first].into_iter().chain(eligible.values().copied().filter(is_copy)).collect()
 }
