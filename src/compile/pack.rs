@@ -61,7 +61,14 @@ pub fn pack<'a>(
     packer.admit(&skills[..skills.len().min(LEADING_SKILLS)], 100);
     packer.grow(&rules);
     packer.admit(&skills, LIST_FIRST_PERCENT);
-    packer.grow(&skills);
+    // A lesser skill must not get its text because it is short, while a better one has only a line.
+    for &at in &skills {
+        packer.grow(&[at]);
+        if parts[at].has_text() && !matches!(packer.form(at), Some(Form::Section { .. })) {
+            break;
+        }
+    }
+    packer.admit(&skills, 100);
 
     let parts = (0..parts.len()).map(|at| (&parts[at], packer.extent(at))).collect();
     Ok(Packed { text: packer.text(), tokens: packer.tokens(), parts })

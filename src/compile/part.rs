@@ -51,11 +51,7 @@ impl Part {
     /// At the level if it fits, else shorter, and in the end only its start.
     pub fn rule(material: &Material, level: Level) -> Self {
         let whole = compress(&material.body, Level::Extended);
-        let mut texts: Vec<String> =
-            down_from(level).map(|it| compress(&material.body, it)).collect();
-        let starts = starts(texts.last().map_or("", String::as_str));
-        texts.extend(starts);
-        texts.retain(|text| !text.is_empty());
+        let texts = with_starts(down_from(level).map(|it| compress(&material.body, it)));
         let forms = texts.iter().map(|text| material.section(Role::Rule, text, *text == whole));
         Self::optional(&material.name, Role::Rule, forms.collect())
     }
@@ -68,7 +64,8 @@ impl Part {
             Level::Light => Some(compress(&material.body, Level::UltraLight)),
             _ => Some(compress(&material.body, level)),
         });
-        let sections = texts.map(|text| material.section(Role::Skill, &text, text == whole));
+        let texts = with_starts(texts);
+        let sections = texts.iter().map(|text| material.section(Role::Skill, text, *text == whole));
         let Material { name, location, occasion, .. } = material;
         let summary = inert::line(first_sentence(occasion), MAX_SUMMARY_CHARS);
         let line = Form::Line(format!("- {name} ({location}): {summary}"));
@@ -82,6 +79,10 @@ impl Part {
             is_whole: count == topics.len(),
         };
         Self::optional("toolbox", Role::Toolbox, (1..=topics.len()).rev().map(form).collect())
+    }
+
+    pub(super) fn has_text(&self) -> bool {
+        matches!(self.forms.first(), Some(Form::Section { .. }))
     }
 
     fn optional(name: &str, role: Role, mut forms: Vec<Form>) -> Self {
@@ -108,6 +109,13 @@ impl Material {
 
 fn down_from(level: Level) -> impl Iterator<Item = Level> {
     Level::ALL.into_iter().rev().filter(move |it| *it <= level)
+}
+
+fn with_starts(texts: impl Iterator<Item = String>) -> Vec<String> {
+    let mut texts: Vec<_> = texts.collect();
+    texts.extend(starts(texts.last().map_or("", String::as_str)));
+    texts.retain(|text| !text.is_empty());
+    texts
 }
 
 /// Ever shorter starts of a text, each three quarters of the last. None ends in a heading, nor in

@@ -119,6 +119,16 @@ fn a_long_rule_is_cut_short_and_leaves_room_for_the_tasks_skill() {
 }
 
 #[test]
+fn the_best_skill_gets_its_text_before_a_shorter_one() {
+    let sandbox = project();
+    let path = "home/.claude/skills/postgres-tuning/SKILL.md";
+    sandbox.write(path, sandbox.read(path) + &"- Read the plan of a slow query.\n".repeat(200));
+    let text =
+        sandbox.compile(&["--budget", "500", "--task", "tune slow postgres queries"]).succeeds();
+    assert!(text.contains("## Skill: postgres-tuning") && text.contains("Read the plan"), "{text}");
+}
+
+#[test]
 fn what_is_always_included_is_whole_or_an_error() {
     let sandbox = project();
     sandbox.write("project/.claude/constitution.md", "Never delete data. Not even backups.");
