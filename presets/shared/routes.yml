@@ -35,7 +35,7 @@ routes:
        performance regression, improve + performance, optimize + performance,
        optimise + performance, optimize + slow, optimise + slow, optimize + query,
        optimize + queries]
-    hints: [slow, faster, performance, optimize, optimise, latency, throughput, profile]
+    hints: [slow, slowly, sluggish, faster, performance, optimize, optimise, latency, throughput, profile]
   security:
     primary: [security-auditor, security-engineer, security-reviewer]
     supporting: [code-reviewer]

@@ -14,7 +14,8 @@ use crate::stack::{self, Stack};
 pub struct Resolution {
     pub(super) toolbox: Toolbox,
     pub(super) detected: Stack,
-    pub(super) has_design_file: bool,
+    /// As seen from the project, if it exists.
+    pub(super) design_file: Option<String>,
     pub(super) watched: Vec<(PathBuf, Stamp)>,
     pub warnings: Vec<Warning>,
     plugins: Vec<Layer>,
@@ -51,9 +52,9 @@ impl Resolution {
         reader.warnings.extend(merge_warnings);
         shared::check_required_plugins(&mut reader, &overrides, enabled);
         let design = toolbox.design_system_path.as_ref();
-        let has_design_file = design.is_some_and(|path| reader.is_project_file(path));
+        let design_file = design.and_then(|path| reader.project_file(path));
         let Reader { watched, warnings, .. } = reader;
-        Self { toolbox, detected, has_design_file, watched, warnings, plugins, overrides }
+        Self { toolbox, detected, design_file, watched, warnings, plugins, overrides }
     }
 
     /// The gravest warning, if it is at least as grave as `least`.

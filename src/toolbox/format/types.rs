@@ -246,7 +246,8 @@ impl TechStack {
     pub fn new(texts: impl IntoIterator<Item = String>) -> Self {
         let mut names = Vec::new();
         for text in texts {
-            for name in text.split(',').map(|name| name.trim().to_lowercase()) {
+            for name in text.split(',').map(|name| name.trim().trim_end_matches('.').to_lowercase())
+            {
                 if !name.is_empty() && !names.contains(&name) {
                     names.push(name);
                 }

@@ -7,8 +7,9 @@ mod policy;
 #[cfg(test)]
 mod tests;
 
-use super::Warning;
-use super::format::{AgentsFile, List, Place, Placed, Route, Routes, Settings, Text};
+use super::format::{AgentsFile, List, Place, Placed, Route, Routes, Settings, Text, closest};
+use super::{Gravity, Warning};
+use crate::facets::Technology;
 use changes::Change;
 pub use model::{Hook, PreShip, Research, Toolbox};
 use policy::Policy;
@@ -49,6 +50,9 @@ pub fn merge(inputs: &Inputs) -> (Toolbox, Vec<Warning>) {
     let mut warnings = Vec::new();
     let mut toolbox = Toolbox { routes: inputs.routes.clone().into_array(), ..Toolbox::default() };
     choose_stack(&mut toolbox, inputs, &mut warnings);
+    if toolbox.is_declared {
+        warnings.extend(misspelt_stacks(&toolbox.tech_stack, inputs));
+    }
     for layer in layers_for(&toolbox.tech_stack.clone(), inputs) {
         add_layer(&mut toolbox, layer, &mut warnings);
     }
@@ -85,6 +89,20 @@ fn choose_stack(toolbox: &mut Toolbox, inputs: &Inputs, warnings: &mut Vec<Warni
         [] => Place::file("(default)").holding(vec![GENERIC.to_owned()]),
         detected => Place::file("(detected)").holding(detected.to_vec()),
     });
+}
+
+/// A stack need have no preset, but `rials` was meant to.
+fn misspelt_stacks(stacks: &Placed<Vec<String>>, inputs: &Inputs) -> Vec<Warning> {
+    let layers = inputs.presets.iter().chain(inputs.plugins);
+    let served: Vec<&str> = layers.flat_map(|it| &it.stacks).map(String::as_str).collect();
+    let is_unknown =
+        |it: &&String| !served.contains(&it.as_str()) && Technology::named(it).is_none();
+    let warning = |name: &String| {
+        let meant = closest(name, served.iter().copied())?;
+        let message = format!("no preset or plugin is for the stack {name}; did you mean {meant}?");
+        Some(Gravity::Note.warning(stacks.place.fault(message)))
+    };
+    stacks.iter().filter(is_unknown).filter_map(warning).collect()
 }
 
 /// Each stack's preset, then each stack's plugins by priority and name; failing both, generic.

@@ -33,7 +33,7 @@ pub struct Found {
 }
 
 pub fn follow(reader: &mut Reader, own: &AgentsFile, supply: Supply) -> Found {
-    let start = reader.label(&config::config_path(&reader.environment.project));
+    let start = reader.label(&config::config_path(reader.folder));
     let mut walk = Walk { reader, supply, chain: Vec::new(), visits: 0, found: Found::default() };
     walk.bases_of(own, Address::Path(start));
     walk.found
@@ -95,21 +95,20 @@ impl Walk<'_, '_> {
 
     /// The file that a path means. A bare name that is no path may be an installed npm package.
     fn locate(&mut self, path: String, written: &str) -> String {
-        let project = &self.reader.environment.project;
+        let folder = self.reader.folder;
         let mut candidates = vec![path];
         if !written.starts_with(['.', '/']) {
-            let levels =
-                project.ancestors().take_while(|it| it.starts_with(self.reader.repository));
+            let levels = folder.ancestors().take_while(|it| it.starts_with(self.reader.repository));
             let package = |level| format!("{}node_modules/{written}", "../".repeat(level));
             candidates.extend((0..levels.count()).map(package));
         }
-        let existing = candidates.iter().position(|it| self.reader.watch(&project.join(it)));
+        let existing = candidates.iter().position(|it| self.reader.watch(&folder.join(it)));
         let path = candidates.swap_remove(existing.unwrap_or(0));
-        if project.join(&path).is_dir() { in_folder(&path) } else { path }
+        if folder.join(&path).is_dir() { in_folder(&path) } else { path }
     }
 
     fn at_path(&mut self, source: &str) -> Result<(Pin, AgentsFile), Warning> {
-        let path = self.reader.environment.project.join(source);
+        let path = self.reader.folder.join(source);
         let text = self.reader.read_anywhere(&path).map_err(skipped)?;
         let text = text.ok_or_else(|| skipped(format!("{source} does not exist")))?;
         let pin = Pin::of_path(source, &text);

@@ -25,16 +25,17 @@ struct Record {
 }
 
 pub fn is_given(reader: &mut Reader, file: &Path) -> bool {
-    let lock = real(&Lock::path(reader.environment));
+    let lock = real(&Lock::path(reader));
     let path = record_path(reader.environment, &lock);
     reader.watch(&path);
     read(&path).is_some_and(|record| record.lock == lock && record.files.contains(&real(file)))
 }
 
 /// Replaces the project's record.
-pub fn give(environment: &Environment, files: &[PathBuf]) -> Result<(), String> {
+pub fn give(reader: &Reader, files: &[PathBuf]) -> Result<(), String> {
+    let environment = reader.environment;
     forget_vanished_projects(environment);
-    let lock = real(&Lock::path(environment));
+    let lock = real(&Lock::path(reader));
     let path = record_path(environment, &lock);
     if files.is_empty() {
         let _ = fs::remove_file(path);

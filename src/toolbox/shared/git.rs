@@ -56,7 +56,7 @@ impl Fetcher {
 /// A repository that came with the clone has the clone's configuration, which git must not read.
 fn remote(file: &GitFile, reader: &Reader) -> Result<OsString, String> {
     let Some(path) = file.local_path() else { return Ok(file.url.clone().into()) };
-    let path = reader.environment.project.join(path);
+    let path = reader.folder.join(path);
     let path = path.canonicalize().map_err(|error| format!("cannot open it: {error}"))?;
     if reader.holds(&path) {
         return Err("that repository is inside the project; name the file by its path".to_owned());

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::environment::Environment;
 use crate::files;
 use crate::toolbox::format::{Fault, Place};
 use crate::toolbox::sources::{Reader, config};
@@ -39,12 +38,12 @@ pub struct Pin {
 }
 
 impl Lock {
-    pub fn path(environment: &Environment) -> PathBuf {
-        config::config_path(&environment.project).with_extension("lock")
+    pub fn path(reader: &Reader) -> PathBuf {
+        config::config_path(reader.folder).with_extension("lock")
     }
 
     pub fn read(reader: &mut Reader) -> Result<Option<Self>, Fault> {
-        let path = Self::path(reader.environment);
+        let path = Self::path(reader);
         let Some(text) = reader.read_up_to(&path, MAX_BYTES)? else { return Ok(None) };
         let place = Place::file(&reader.label(&path));
         if let Some(version) = later_version(&text) {
@@ -62,7 +61,7 @@ impl Lock {
 
     /// Tells whether the file changed. A project without bases gets none.
     pub fn write(reader: &mut Reader, pins: &[Pin]) -> Result<bool, String> {
-        let path = Self::path(reader.environment);
+        let path = Self::path(reader);
         let place = Place::file(&reader.label(&path));
         if path.is_symlink() {
             return Err(place.fault("it is a link, and is not written through").to_string());

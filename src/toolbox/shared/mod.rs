@@ -63,6 +63,6 @@ pub fn lock(environment: &Environment) -> Result<Locked, LockError> {
         return Err(LockError::Failed(fault.text));
     }
     let is_changed = Lock::write(&mut reader, &found.pins).map_err(LockError::Failed)?;
-    consent::give(environment, &found.outside).map_err(LockError::Failed)?;
-    Ok(Locked { path: Lock::path(environment), pins: found.pins, is_changed })
+    consent::give(&reader, &found.outside).map_err(LockError::Failed)?;
+    Ok(Locked { path: Lock::path(&reader), pins: found.pins, is_changed })
 }

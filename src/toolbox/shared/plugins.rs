@@ -30,7 +30,7 @@ pub fn check_required_plugins(reader: &mut Reader, overrides: &[Overrides], enab
 
 /// The catalog reports a settings file that does not parse.
 fn enabled_by_project(reader: &mut Reader) -> Option<Vec<String>> {
-    let text = reader.read(&reader.environment.project.join(".claude/settings.json")).ok()??;
+    let text = reader.read(&reader.folder.join(".claude/settings.json")).ok()??;
     let settings: Value = serde_json::from_str(&text).ok()?;
     let plugins = settings.get("enabledPlugins")?.as_object()?.iter();
     Some(plugins.filter(|(_, on)| **on == true).map(|(id, _)| id.clone()).collect())

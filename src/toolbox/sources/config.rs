@@ -19,15 +19,15 @@ const SHARED_ONLY_KEYS: [&str; 2] = ["extends", "enforce"];
 
 /// Gives an empty configuration where there is no file, or only another tool's.
 pub fn read(reader: &mut Reader) -> Result<AgentsFile, Fault> {
-    let project = &reader.environment.project;
-    let path = config_path(project);
+    let folder = reader.folder;
+    let path = config_path(folder);
     let mut tree = read_tree(reader, &path)?;
     if config_variable().is_some() {
         if !path.exists() {
             let place = Place::file(&reader.label(&path));
             return Err(place.fault(format!("no such file, though {VARIABLE} names it")));
         }
-    } else if let Some(mut local) = read_tree(reader, &project.join(LOCAL_FILE))? {
+    } else if let Some(mut local) = read_tree(reader, &folder.join(LOCAL_FILE))? {
         for key in SHARED_ONLY_KEYS {
             if let Some(node) = local.take(key) {
                 reader.warn(Gravity::Problem, node.place.fault(format!("{key} belongs in {FILE}")));
@@ -41,8 +41,8 @@ pub fn read(reader: &mut Reader) -> Result<AgentsFile, Fault> {
     tree.map_or_else(|| Ok(AgentsFile::default()), |tree| from_tree(reader, &tree))
 }
 
-pub fn config_path(project: &Path) -> PathBuf {
-    project.join(config_variable().unwrap_or_else(|| FILE.into()))
+pub fn config_path(folder: &Path) -> PathBuf {
+    folder.join(config_variable().unwrap_or_else(|| FILE.into()))
 }
 
 /// The one input besides files. A view built under another value is stale.

@@ -18,7 +18,7 @@ const DEFAULT_PRIORITY: i64 = 100;
 /// put directly in the user's `plugins/`.
 pub fn read(reader: &mut Reader, enabled: &[Plugin]) -> Vec<Layer> {
     let environment = reader.environment;
-    let checkouts = subfolders(reader, &environment.project.join("plugins"));
+    let checkouts = subfolders(reader, &reader.folder.join("plugins"));
     let by_hand = subfolders(reader, &environment.claude_dir.join("plugins"));
     let installed = enabled.iter().map(|plugin| plugin.root.clone());
 

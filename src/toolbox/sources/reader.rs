@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::config;
 use crate::environment::Environment;
 use crate::files::{self, Stamp};
 use crate::toolbox::format::{Fault, Place};
@@ -13,6 +14,8 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 
 pub struct Reader<'a> {
     pub environment: &'a Environment,
+    /// The folder of the `.agents.yml` that applies, from which its paths start.
+    pub folder: &'a Path,
     pub repository: &'a Path,
     pub watched: Vec<(PathBuf, Stamp)>,
     pub warnings: Vec<Warning>,
@@ -20,8 +23,16 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(environment: &'a Environment) -> Self {
-        let repository = environment.repository();
-        Self { environment, repository, watched: Vec::new(), warnings: Vec::new() }
+        let (folder, repository) = (environment.project.as_path(), environment.repository());
+        let mut reader =
+            Self { environment, folder, repository, watched: Vec::new(), warnings: Vec::new() };
+        // A session that starts in a subfolder is bound by the team's rules too.
+        if folder != repository && config::config_variable().is_none() {
+            let mut folders = folder.ancestors().take_while(|it| it.starts_with(repository));
+            reader.folder =
+                folders.find(|it| reader.watch(&it.join(config::FILE))).unwrap_or(folder);
+        }
+        reader
     }
 
     /// Refuses a file of the repository that is a link to one outside it.
@@ -55,14 +66,17 @@ impl<'a> Reader<'a> {
         files::is_inside(path, self.repository)
     }
 
-    pub fn is_project_file(&mut self, relative: &str) -> bool {
-        let path = self.environment.project.join(relative);
-        self.watch(&path) && self.holds(&path)
+    /// The file that the configuration names, as seen from the project, if the repository has it.
+    pub fn project_file(&mut self, written: &str) -> Option<String> {
+        let path = self.folder.join(written);
+        let below = self.environment.project.strip_prefix(self.folder).ok()?;
+        let levels = if Path::new(written).has_root() { 0 } else { below.iter().count() };
+        (self.watch(&path) && self.holds(&path)).then(|| "../".repeat(levels) + written)
     }
 
-    /// Relative to the project, where it lies inside.
+    /// Relative to [`Self::folder`], where it lies inside.
     pub fn label(&self, path: &Path) -> String {
-        path.strip_prefix(&self.environment.project).unwrap_or(path).display().to_string()
+        path.strip_prefix(self.folder).unwrap_or(path).display().to_string()
     }
 
     pub fn warn(&mut self, gravity: Gravity, text: impl fmt::Display) {

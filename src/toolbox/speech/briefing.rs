@@ -30,7 +30,7 @@ pub fn briefing(resolution: &Resolution, installed: &Installed) -> Option<String
     writer.names("Builds with", toolbox.build_agent.as_slice(), Kind::Agent);
     writer.names("Fixes with", toolbox.fix_agent.as_slice(), Kind::Agent);
     writer.names("Coding styles", &toolbox.coding_styles, Kind::Skill);
-    let design = toolbox.design_system_path.iter().filter(|_| resolution.has_design_file);
+    let design = resolution.design_file.iter();
     writer.section("Design system", design.map(|path| quoted(path)).collect());
     writer.names("Reviewers", &toolbox.reviewers, Kind::Agent);
     let strictness = toolbox.strictness.iter().map(|it| format!("{:?}", it.value).to_lowercase());

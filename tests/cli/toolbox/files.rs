@@ -177,3 +177,29 @@ fn a_committed_lock_file_does_not_open_a_base_outside_the_repository() {
     sandbox.run(&["toolbox", "lock"]).succeeds();
     assert_eq!(records(), 1, "so is that of a project that no longer needs one");
 }
+
+#[test]
+fn the_nearest_file_up_to_the_git_root_applies() {
+    let config = "extends: base.yml\ntoolbox: {build_task: {design_system_path: design.md}}";
+    let sandbox = Sandbox::with_agents_file(config);
+    sandbox.write("project/base.yml", "tech_stack: go");
+    sandbox.write("project/design.md", "");
+    sandbox.write("project/apps/web/package.json", "{}");
+    let inside = |arguments: &[&str]| {
+        sandbox.run(&[arguments, &["--project", "apps/web"]].concat()).succeeds()
+    };
+    inside(&["toolbox", "lock"]);
+    assert!(sandbox.read("project/.agents.lock").contains("source = \"base.yml\""));
+    sandbox.run(&["toolbox", "check"]).succeeds();
+    let told = inside(&["compile"]);
+    assert!(told.contains("Stack: go.") && told.contains("\"../../design.md\""), "{told}");
+
+    sandbox.write("project/apps/.agents.yml", "tech_stack: rust");
+    assert!(inside(&["compile"]).contains("Stack: rust."));
+
+    sandbox.write(".agents.yml", "tech_stack: cobol");
+    for file in ["project/.agents.yml", "project/apps/.agents.yml"] {
+        fs::remove_file(sandbox.path(file)).unwrap();
+    }
+    assert!(inside(&["compile"]).contains("Stack: javascript"));
+}

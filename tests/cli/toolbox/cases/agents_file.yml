@@ -143,3 +143,11 @@
     - {json: {tech_stack: [rust], detected: (absent), overrides_applied: [], warnings: []}}
     - {args: [init, --stack, go], code: 1, says: [already exists]}
     - {json: {tech_stack: [rust]}}
+
+- case: a stack that looks misspelt gets a guess, and one that merely has no preset does not
+  config: "tech_stack: [rials, Golang., nestjs, cobol]"
+  steps:
+    - json:
+        warnings:
+          - ".agents.yml:1: no preset or plugin is for the stack rials; did you mean rails?"
+    - {args: [check]}
