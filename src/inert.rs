@@ -1,5 +1,8 @@
 //! Text from skills, manifests and prompts, made harmless before a terminal or the model sees it.
 
+/// How a colour code or a cursor movement begins.
+const CONTROL_SEQUENCE_START: &str = "\u{1b}[";
+
 /// One line of at most `max_chars` characters, with nothing in it that moves a cursor or hides.
 pub fn line(text: &str, max_chars: usize) -> String {
     let words = text.split(is_separator).filter(|word| !word.is_empty());
@@ -25,9 +28,18 @@ pub fn quotable(text: &str, max_chars: usize) -> String {
     line(text, max_chars).chars().map(tamed).collect()
 }
 
-/// Whole Markdown, less what moves a cursor or hides.
+/// Whole Markdown, less what moves a cursor, colours or hides.
 pub fn lines(text: &str) -> String {
-    text.replace(|c: char| (c.is_control() && !matches!(c, '\n' | '\t')) || is_invisible(c), "")
+    let is_dropped = |c: char| (c.is_control() && !matches!(c, '\n' | '\t')) || is_invisible(c);
+    let mut pieces = text.split(CONTROL_SEQUENCE_START);
+    let first = pieces.next().into_iter();
+    first.chain(pieces.map(after_control_sequence)).collect::<String>().replace(is_dropped, "")
+}
+
+/// `text` follows [`CONTROL_SEQUENCE_START`]. ECMA-48 has parameters there, then one final character.
+fn after_control_sequence(text: &str) -> &str {
+    let rest = text.trim_start_matches(|c| matches!(c, '0'..='?'));
+    rest.strip_prefix(|c| matches!(c, '@'..='~')).unwrap_or(text)
 }
 
 /// Shows control and invisible characters as escapes, for paths and messages that must stay whole.
@@ -91,6 +103,17 @@ mod tests {
             ("anything", 0, ""),
         ] {
             assert_eq!(line(text, max_chars), expected);
+        }
+    }
+
+    #[test]
+    fn markdown_loses_whole_colour_codes_and_nothing_else() {
+        for (text, expected) in [
+            ("\u{1b}[1;32mok\u{1b}[m [32m\n\tnext", "ok [32m\n\tnext"),
+            ("\u{1b}[2J\u{1b}[?25lclear\u{202E}", "clear"),
+            ("cut \u{1b}[3\nshort\u{1b}", "cut 3\nshort"),
+        ] {
+            assert_eq!(lines(text), expected);
         }
     }
 
