@@ -1,4 +1,4 @@
-//! Changing a list in a `skillcue.toml`, with its comments, order and line ends kept.
+//! Changing a list in a `skillcue.toml`, with its comments, order, encoding and line ends kept.
 
 use std::path::PathBuf;
 
@@ -7,12 +7,14 @@ use toml_edit::{Array, DocumentMut, Item, RawString, Value};
 use super::{Layer, MAX_FILE_BYTES, parse, plain_key};
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
-use crate::files;
+use crate::files::{self, Encoding};
 
 pub struct Editor {
     path: PathBuf,
     document: DocumentMut,
-    has_crlf: bool,
+    encoding: Encoding,
+    /// With the line ends that it was saved with.
+    original: String,
 }
 
 impl Editor {
@@ -20,12 +22,10 @@ impl Editor {
     pub fn open(environment: &Environment, layer: Layer) -> Result<Self, Diagnostic> {
         let path = layer.path(environment);
         let bytes = files::read_optional_bytes(&path, MAX_FILE_BYTES)?.unwrap_or_default();
-        let is_utf16 = crate::files::is_utf16(&bytes);
-        if !is_utf16 && let Err(error) = str::from_utf8(&bytes) {
-            return Err(Diagnostic::new(&path, format!("not valid UTF-8: {error}")));
-        }
-        let has_crlf = !is_utf16 && bytes.contains(&b'\r');
-        let text = files::decode(bytes);
+        let (encoding, bytes) = Encoding::strip(bytes);
+        let original = String::from_utf8(bytes)
+            .map_err(|error| Diagnostic::new(&path, format!("not valid UTF-8: {error}")))?;
+        let text = files::decode(original.clone().into_bytes());
         let mut document: DocumentMut =
             text.parse().map_err(|error| parse::syntax_fault(&error, &text, &path))?;
         if document.is_empty() {
@@ -34,7 +34,7 @@ impl Editor {
             document.set_trailing("");
             document.decor_mut().set_prefix(text + ending);
         }
-        Ok(Self { path, document, has_crlf })
+        Ok(Self { path, document, encoding, original })
     }
 
     /// Adds to the end of a top-level list, in the layout of the item before.
@@ -83,9 +83,8 @@ impl Editor {
     }
 
     pub fn save(self) -> Result<PathBuf, Diagnostic> {
-        let text = self.document.to_string();
-        let text = if self.has_crlf { text.replace('\n', "\r\n") } else { text };
-        files::replace_user_file(&self.path, text.as_bytes())?;
+        let text = files::with_line_ends_of(&self.original, &self.document.to_string());
+        files::replace_user_file(&self.path, &self.encoding.restore(text.as_bytes()))?;
         Ok(self.path)
     }
 

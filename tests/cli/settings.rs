@@ -76,6 +76,11 @@ fn edits_keep_comments_and_layout() {
     for (before, muted, unmuted) in [
         ("# Mine", "# Mine\nmute = [NEW]\n", "# Mine\nmute = []\n"),
         ("mute = ['a'] # why\r\n", "mute = ['a', NEW] # why\r\n", "mute = ['a'] # why\r\n"),
+        (
+            "\u{FEFF}# a\r\n\nmute = [\n  'a',\r\n]\n\r\n# z\n",
+            "\u{FEFF}# a\r\n\nmute = [\n  'a',\r\n  NEW,\n]\n\r\n# z\n",
+            "\u{FEFF}# a\r\n\nmute = [\n  'a',\r\n]\n\r\n# z\n",
+        ),
         ("Mute = \"a\" # why\n", "Mute = [\"a\", NEW] # why\n", "Mute = [\"a\"] # why\n"),
         (
             "mute = [\n  # loud\n  'a', # why\n]\n",

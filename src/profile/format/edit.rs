@@ -1,10 +1,10 @@
-//! Changing a profile with its comments, order and encoding kept.
+//! Changing a profile with its comments, order, encoding and line ends kept.
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::{Profile, Section};
 use crate::diagnostic::Diagnostic;
-use crate::files::replace_user_file;
+use crate::files::{replace_user_file, with_line_ends_of};
 
 /// Where a listed element came from.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -100,9 +100,8 @@ impl<'a> Editor<'a> {
     }
 
     pub fn save(self) -> Result<(), Diagnostic> {
-        let Profile { file, encoding, uses_crlf, .. } = self.profile;
-        let text = self.document.to_string();
-        let text = if *uses_crlf { text.replace('\n', "\r\n") } else { text };
+        let Profile { file, encoding, original, .. } = self.profile;
+        let text = with_line_ends_of(original, &self.document.to_string());
         replace_user_file(file, &encoding.restore(text.as_bytes()))
     }
 

@@ -38,7 +38,8 @@ pub struct Profile {
     sources: Vec<(String, String, Provenance)>,
     text: String,
     encoding: Encoding,
-    uses_crlf: bool,
+    /// The text with the line ends that it was saved with.
+    original: String,
 }
 
 /// A string, and its byte offset in the file's text.
@@ -78,7 +79,7 @@ impl Profile {
             let cause = "this is not UTF-8; save the file as UTF-8".to_owned();
             return Err(syntax(&String::from_utf8_lossy(&bytes), error.valid_up_to(), cause));
         }
-        let uses_crlf = bytes.windows(2).any(|pair| pair == b"\r\n");
+        let original = String::from_utf8_lossy(&bytes).into_owned();
         let text = files::decode(bytes);
         let root = parse(&text).map_err(|error| {
             let at = error.span().map_or(0, |span| span.start);
@@ -112,7 +113,7 @@ impl Profile {
             sources: sources(&root),
             text: text.clone(),
             encoding,
-            uses_crlf,
+            original,
         })
     }
 
