@@ -54,10 +54,11 @@ struct FindingJson<'a> {
 
 impl Lint {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
-        let environment = globals.environment()?;
-        let installed = environment.host.survey(&environment);
+        let environment = Environment::new(globals.host, globals.project()?);
+        // A CI job may have no home directory, and so nothing installed.
+        let installed = environment.as_ref().map(|it| it.host.survey(it)).unwrap_or_default();
         let targets = if self.paths.is_empty() {
-            own_targets(globals.project.as_deref(), &environment, &installed)?
+            own_targets(globals.project.as_deref(), environment.ok().as_ref(), &installed)?
         } else {
             named_targets(&self.paths)?
         };
@@ -85,12 +86,12 @@ fn named_targets(paths: &[PathBuf]) -> anyhow::Result<Targets> {
 
 fn own_targets(
     project: Option<&Path>,
-    environment: &Environment,
+    environment: Option<&Environment>,
     installed: &Survey,
 ) -> anyhow::Result<Targets> {
     let mut targets = Targets::default();
     // The home directory is no project: it holds every checkout, and each plugin's cache.
-    if !environment.claude_dir.starts_with(&environment.project) {
+    if environment.is_none_or(|it| !it.claude_dir.starts_with(&it.project)) {
         search(&mut targets, project.unwrap_or(Path::new(".")))?;
     }
     targets.add_installed(installed, |source| matches!(source, Source::User | Source::Project));

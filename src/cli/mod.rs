@@ -140,6 +140,11 @@ impl Globals {
     }
 
     pub fn environment(&self) -> anyhow::Result<Environment> {
+        Ok(Environment::new(self.host, self.project()?)?)
+    }
+
+    /// Its real path. Unlike the environment, this needs no home directory.
+    pub fn project(&self) -> anyhow::Result<PathBuf> {
         let given = self.project.clone().unwrap_or_else(|| ".".into());
         let project = given
             .canonicalize()
@@ -147,6 +152,6 @@ impl Globals {
         if !project.is_dir() {
             anyhow::bail!(BadInput(format!("the project {} is not a folder", given.display())));
         }
-        Ok(Environment::new(self.host, project)?)
+        Ok(project)
     }
 }

@@ -58,6 +58,13 @@ impl Sandbox {
         command
     }
 
+    /// As in a bare container.
+    pub fn without_home(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(arguments);
+        command.env_remove("HOME").env_remove("USERPROFILE").env_remove("CLAUDE_CONFIG_DIR");
+        command
+    }
+
     /// Any program, in the sandbox's environment.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);

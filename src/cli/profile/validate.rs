@@ -49,7 +49,7 @@ struct Entry {
 impl Validate {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let profile = read_profile(&self.file)?;
-        let project = globals.environment()?.project;
+        let project = globals.project()?;
         let (inventory, declared) = match globals.index() {
             Ok(index) => (Inventory::installed(&index)?, index.stack().to_vec()),
             Err(error) if self.check_index => return Err(error),

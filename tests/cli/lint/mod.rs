@@ -5,7 +5,7 @@ mod rules;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 
 const ABOUT: &str = "description: Repair Alembic migrations that have multiple heads";
 
@@ -47,6 +47,16 @@ fn a_finding_has_a_place_a_code_and_a_remedy() {
             "message": "Claude Code ignores the key when-to-use", "remedy": "write when_to_use",
         }]})
     );
+}
+
+#[test]
+fn no_home_directory_is_needed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/a/SKILL.md", skill("a", "", "Merge them."));
+    for arguments in [&["lint"][..], &["lint", "a"]] {
+        let run = Run::of(&mut sandbox.without_home(arguments), b"");
+        assert_eq!(run.succeeds(), "no problems in 1 file\n");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use super::{AGENT, PROFILE, add_plugin, on_profile, profile_text, shop};
+use crate::sandbox::Run;
 
 const FIXTURE: &str = include_str!("../../fixtures/formats/profile-v1.agent.toml");
 
@@ -148,4 +149,17 @@ fn the_published_schema_is_current() {
         std::fs::write(&path, &schema).unwrap();
     }
     assert_eq!(std::fs::read_to_string(path).unwrap(), schema, "run with UPDATE_SCHEMAS=1");
+}
+
+#[test]
+fn no_home_directory_is_needed_without_check_index() {
+    let sandbox = shop("");
+    let text = profile_text(&sandbox, [&["css-layout"], &[]], "");
+    sandbox.write("project/a.agent.toml", text);
+    let run = |flags: &[&str]| {
+        let arguments = [&["profile", "validate", "a.agent.toml"], flags].concat();
+        Run::of(&mut sandbox.without_home(&arguments), b"")
+    };
+    run(&[]).succeeds();
+    assert!(run(&["--check-index"]).fails(1).contains("no home directory"));
 }
