@@ -128,6 +128,8 @@ fn a_closed_pipe_cuts_no_work_short() {
     assert_eq!(unread(&["uninstall"]), Some(0));
     assert!(!skill.exists());
     assert_eq!(unread(&["eval", "suite", "--min", "quiet=1"]), Some(1));
+    sandbox.write("project/empty.agent.toml", "");
+    assert_eq!(unread(&["profile", "validate", "empty.agent.toml"]), Some(1));
 }
 
 #[test]

@@ -10,12 +10,12 @@ mod validate;
 
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use clap::{Args, Subcommand};
 
-use super::terminal::{self, WARNING};
+use super::terminal;
 use super::{BadInput, Globals, Outcome};
 use crate::inert;
 use crate::profile::{Profile, json_schema};
@@ -81,5 +81,5 @@ fn bad_input(error: impl Display) -> anyhow::Error {
 }
 
 fn warn(message: &str) -> io::Result<()> {
-    writeln!(anstream::stderr(), "{WARNING}warning:{WARNING:#} {}", inert::escaped(message))
+    terminal::warn(inert::escaped(message))
 }

@@ -1,13 +1,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anstyle::AnsiColor;
 use clap::Args;
 use serde::Serialize;
 
 use super::read_profile;
 use crate::cli::install::shown;
-use crate::cli::terminal::{self, WARNING, counted};
+use crate::cli::terminal::{self, BAD, WARNING, counted};
 use crate::cli::{Globals, Outcome};
 use crate::inert;
 use crate::profile::{self, Finding, Stack, Surroundings};
@@ -70,21 +69,16 @@ impl Validate {
         };
         let errors = entries(true);
         let report = Report { valid: errors.is_empty(), errors, warnings: entries(false) };
-        if self.json {
-            terminal::print_json(&report)?
-        } else {
-            self.print(&report)?
-        }
-        Ok(if report.valid { Outcome::Fine } else { Outcome::Problems })
+        let outcome = if report.valid { Outcome::Fine } else { Outcome::Problems };
+        outcome.after(if self.json { terminal::print_json(&report) } else { self.print(&report) })
     }
 
     fn print(&self, Report { valid, errors, warnings }: &Report) -> std::io::Result<()> {
         let (mut out, file) = (anstream::stdout().lock(), shown(&self.file));
         let shown_warnings = if self.verbose { &warnings[..] } else { &[] };
-        for (style, label, entries) in [
-            (AnsiColor::Red.on_default(), "error", &errors[..]),
-            (WARNING, "warning", shown_warnings),
-        ] {
+        for (style, label, entries) in
+            [(BAD, "error", &errors[..]), (WARNING, "warning", shown_warnings)]
+        {
             for Entry { line, column, message } in entries {
                 writeln!(
                     out,

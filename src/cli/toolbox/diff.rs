@@ -31,7 +31,7 @@ pub fn run(resolution: &Resolution, json: bool) -> anyhow::Result<Outcome> {
         }
     }
     for problem in problems {
-        writeln!(anstream::stderr(), "{WARNING}warning:{WARNING:#} {}", inert::escaped(problem))?;
+        terminal::warn(inert::escaped(problem))?;
     }
     Ok(Outcome::Fine)
 }
