@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::catalog::{Access, Kind, Source};
 use crate::facets::Technology;
-use crate::profile::{Stack, serves};
+use crate::profile::{Stack, serves, setup_skill};
 use crate::settings::Settings;
 use crate::store::{Error, Index, Inventory, Item};
 use crate::{rank, stack};
@@ -40,7 +40,8 @@ pub fn skills<'a>(
 ) -> Result<Vec<&'a Item>, Error> {
     let is_offered = |item: &&Item| {
         matches!(item.element.access, Access::Model | Access::ByPath)
-            && !focus.settings.mute.iter().any(|mute| mute.covers(item.name()))
+            && !focus.settings.mutes(item.name())
+            && !setup_skill::goes_by(item.name())
     };
     let offered: Vec<&Item> = inventory.of_kind(Kind::Skill).filter(is_offered).collect();
     let stack = &Stack::of(index.stack());

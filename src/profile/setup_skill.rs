@@ -33,6 +33,11 @@ pub enum State {
     Foreign,
 }
 
+/// Whether an element of this name is the skill, as `install` or the plugin brings it.
+pub fn goes_by(name: &str) -> bool {
+    name.rsplit(':').next() == Some(NAME)
+}
+
 impl SetupSkill {
     /// `config_dir` holds `skills/` and `commands/`.
     pub fn in_folder(config_dir: &Path) -> Self {

@@ -234,3 +234,10 @@ fn a_link_out_of_the_repository_is_neither_read_nor_written() {
     sandbox.write("project/.claude/skillcue.toml", "[compile]\nalways = [\"AGENTS.md\"]");
     assert!(!sandbox.compile(&[]).fails(2).contains("PRIVATE"));
 }
+
+#[test]
+fn the_bundled_skill_takes_no_room() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["install"]).succeeds();
+    assert!(!sandbox.run(&["compile"]).succeeds().contains("setup-agent"));
+}

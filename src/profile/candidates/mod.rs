@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
         self.inventory.of_kind(kind).filter(move |item| {
             let bare_name = item.name().rsplit(':').next();
             match (kind, item.element.kind, &item.element.access) {
-                _ if bare_name == Some(setup_skill::NAME) => false,
+                _ if setup_skill::goes_by(item.name()) => false,
                 (Kind::Skill, Kind::Skill, Access::Model)
                 | (Kind::Command, Kind::Command, Access::Model) => true,
                 (Kind::Command, _, Access::UserOnly(_)) => true,
