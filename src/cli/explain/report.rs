@@ -65,6 +65,9 @@ pub fn print(
     }
     say(format_args!("chance that it only carries on a conversation: {:.2}", explanation.chatter))?;
 
+    if results.is_empty() {
+        say("nothing installed is a candidate, so the hook would suggest nothing")?;
+    }
     let asked = asked.filter(|asked| results.iter().all(|result| result.element != asked.element));
     for finding in results.iter().chain(asked) {
         let style = if finding.shown { GOOD.bold() } else { BOLD };
