@@ -6,7 +6,7 @@ use anyhow::bail;
 use clap::Args;
 use serde::Serialize;
 
-use super::terminal::{self, did_you_mean};
+use super::terminal::{self, did_you_mean, shown};
 use super::{BadInput, Globals, Outcome, prompt};
 use crate::catalog::{Kind, MAX_FILE_BYTES};
 use crate::compile::{
@@ -102,12 +102,12 @@ impl Compile {
         }
         if compile::leads_outside(path, environment) {
             let cause = "a link that leads to no file in the repository; name the real file";
-            bail!(unusable(Diagnostic::new(path, cause)));
+            bail!(BadInput::quoting(Diagnostic::new(path, cause)));
         }
         // Far more than the rest of the file and any region could come to.
         let limit = 64 * MAX_FILE_BYTES;
-        let bytes = files::read_optional_bytes(path, limit).map_err(unusable)?;
-        Ok(MarkedFile::parse(path, &bytes.unwrap_or_default()).map_err(unusable)?)
+        let bytes = files::read_optional_bytes(path, limit).map_err(BadInput::quoting)?;
+        Ok(MarkedFile::parse(path, &bytes.unwrap_or_default()).map_err(BadInput::quoting)?)
     }
 
     fn gather(&self, globals: &Globals, budget: usize) -> anyhow::Result<Vec<Part>> {
@@ -132,7 +132,7 @@ impl Compile {
             destination: self.into.as_deref(),
         })?;
         terminal::print_diagnostics(&warnings)?;
-        fault.map_or(Ok(()), |fault| Err(unusable(fault)))?;
+        fault.map_or(Ok(()), |fault| Err(BadInput::quoting(fault)))?;
         self.check_always(&settings, &inventory, &parts)?;
         Ok(parts)
     }
@@ -153,11 +153,11 @@ impl Compile {
             format!("cannot always include {name}: no rule or skill has that name{guess}")
         };
         if let Some(name) = self.always.iter().find(|name| !names.contains(&name.as_str())) {
-            return Err(BadInput(inert::escaped(&unknown(name))));
+            return Err(BadInput::quoting(unknown(name)));
         }
         let mut exact = settings.always.iter().filter(|always| !always.text.ends_with('*'));
         match exact.find(|always| !names.contains(&always.text.as_str())) {
-            Some(always) => Err(unusable(always.problem(unknown(&always.text)))),
+            Some(always) => Err(BadInput::quoting(always.problem(unknown(&always.text)))),
             None => Ok(()),
         }
     }
@@ -165,7 +165,7 @@ impl Compile {
 
 /// Says what became of the file.
 fn write(path: &Path, file: &MarkedFile, text: &str) -> anyhow::Result<String> {
-    let name = inert::escaped(&path.to_string_lossy());
+    let name = shown(path);
     if file.holds(text) {
         return Ok(format!("{name} is up to date"));
     }
@@ -178,10 +178,6 @@ fn agent<'a>(inventory: &'a Inventory, name: &str) -> Result<&'a Item, BadInput>
         let guess = did_you_mean(name, inventory.of_kind(Kind::Agent).map(Item::name));
         BadInput(format!("no agent is named {}{guess}", inert::escaped(name)))
     })
-}
-
-fn unusable(diagnostic: Diagnostic) -> BadInput {
-    BadInput(inert::escaped(&diagnostic.to_string()))
 }
 
 /// Rules that did not fit are named: the user wrote them to be followed.

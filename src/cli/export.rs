@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use clap::Args;
 use serde::Serialize;
 
-use super::terminal::{self, counted};
+use super::terminal::{self, counted, shown};
 use super::{Globals, Outcome};
 use crate::catalog::{Access, Kind};
 use crate::files::replace_user_file;
@@ -75,8 +74,8 @@ impl Export {
                     &path,
                     (serde_json::to_string_pretty(&index)? + "\n").as_bytes(),
                 )?;
-                let (count, path) = (counted(index.skill_count, "element"), path.to_string_lossy());
-                writeln!(anstream::stderr(), "wrote {count} to {}", inert::escaped(&path))?;
+                let count = counted(index.skill_count, "element");
+                terminal::remark(format_args!("wrote {count} to {}", shown(&path)))?;
             }
         }
         Ok(Outcome::Fine)

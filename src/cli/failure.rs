@@ -1,10 +1,11 @@
 //! From a command's result to the exit code: 0 fine, 1 problems or failure, 2 unreadable input.
 
+use std::fmt::Display;
 use std::io;
 
 use super::terminal::remark;
 use crate::host::Host;
-use crate::store;
+use crate::{inert, store};
 
 /// How a command that ran to its end came out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,6 +28,13 @@ impl Outcome {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadInput(pub String);
+
+impl BadInput {
+    /// For a fault that may quote a file.
+    pub fn quoting(fault: impl Display) -> Self {
+        Self(inert::escaped(&format!("{fault:#}")))
+    }
+}
 
 pub fn exit_code(result: anyhow::Result<Outcome>, host: Host) -> u8 {
     match result {

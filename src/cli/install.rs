@@ -3,7 +3,7 @@ use std::path::Path;
 use anyhow::Context;
 use clap::{Args, ValueEnum};
 
-use super::terminal::{say, warn};
+use super::terminal::{say, shown, warn};
 use super::{BadInput, Globals, Outcome, reindex, setup_skill};
 use crate::files::is_on_path;
 use crate::host::{Host, Scope, Setup};
@@ -91,10 +91,6 @@ pub(super) fn in_scope(command: &str, scope: Scope, host: Host) -> String {
         Some(value) => host.command(&format!("{command} --scope {}", value.get_name())),
         None => host.command(command),
     }
-}
-
-pub(super) fn shown(path: &Path) -> String {
-    inert::escaped(&path.to_string_lossy())
 }
 
 pub(super) fn refusal() -> BadInput {

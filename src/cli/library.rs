@@ -5,9 +5,8 @@ use anyhow::{Context, bail};
 use clap::{Args, Subcommand};
 use serde::Serialize;
 
-use super::install::shown;
 use super::terminal::{
-    self, IndexingBar, PLAIN, Table, WARNING, counted, did_you_mean, remark, say, warn,
+    self, IndexingBar, PLAIN, Table, WARNING, counted, did_you_mean, remark, say, shown, warn,
 };
 use super::{BadInput, Globals, Outcome};
 use crate::catalog::{Access, Element};

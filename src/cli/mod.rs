@@ -32,10 +32,8 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::host::Host;
-use crate::inert;
 use crate::settings::{self, Settings};
 use crate::store::{self, Index};
 pub use failure::{BadInput, Outcome};
@@ -135,8 +133,7 @@ impl Globals {
 
     /// Unlike the hook, a command does not go on without a file that it cannot read.
     pub fn settings(&self) -> anyhow::Result<Settings> {
-        let unreadable = |fault: Diagnostic| BadInput(inert::escaped(&fault.to_string()));
-        Ok(settings::read(&self.environment()?).map_err(unreadable)?)
+        Ok(settings::read(&self.environment()?).map_err(BadInput::quoting)?)
     }
 
     pub fn environment(&self) -> anyhow::Result<Environment> {

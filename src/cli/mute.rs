@@ -1,8 +1,7 @@
 use anyhow::bail;
 use clap::Args;
 
-use super::install::shown;
-use super::terminal::{IndexingBar, did_you_mean, say};
+use super::terminal::{IndexingBar, did_you_mean, say, shown};
 use super::{BadInput, Globals, Outcome};
 use crate::catalog::{Access, Element};
 use crate::inert::escaped;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use serde::Serialize;
 
-use super::terminal::{self, IndexingBar, Table, counted, remark, say};
+use super::terminal::{self, IndexingBar, Table, counted, remark, say, shown};
 use super::{Globals, Outcome};
 use crate::catalog::{Access, Element, Kind, Source};
 use crate::diagnostic::Diagnostic;
@@ -140,7 +140,7 @@ impl Report {
         say(format_args!(
             "indexed {} for {} in {} ms{warnings}",
             counted(self.elements.len(), "element"),
-            inert::escaped(&self.project.to_string_lossy()),
+            shown(&self.project),
             self.took.as_millis(),
         ))
     }

@@ -1,7 +1,7 @@
 //! The part of `install` and `uninstall` that concerns the bundled skill.
 
-use super::install::{Target, shown};
-use super::terminal::{say, warn};
+use super::install::Target;
+use super::terminal::{say, shown, warn};
 use crate::environment::Environment;
 use crate::host::{Host, Scope, Setup};
 use crate::profile::setup_skill::{NAME, SetupSkill, State};

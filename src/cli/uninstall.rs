@@ -3,8 +3,8 @@ use std::io;
 use anyhow::Context;
 use clap::Args;
 
-use super::install::{Target, command_for, in_scope, refusal, shown};
-use super::terminal::{remark, say};
+use super::install::{Target, command_for, in_scope, refusal};
+use super::terminal::{remark, say, shown};
 use super::{Globals, Outcome, setup_skill};
 use crate::host::{Host, Registered, Setup};
 

@@ -83,7 +83,7 @@ impl Eval {
         for file in files {
             cases.extend(
                 authored::read(&file, self.skill.as_deref(), |name| installed(name, &elements))
-                    .map_err(bad_input)?,
+                    .map_err(BadInput::quoting)?,
             );
         }
         score(cases, |prompt| {
@@ -99,11 +99,11 @@ impl Eval {
 }
 
 fn score_suite(folder: &Path) -> anyhow::Result<Scored> {
-    let cases = suite::read_cases(folder).map_err(bad_input)?;
+    let cases = suite::read_cases(folder).map_err(BadInput::quoting)?;
     if cases.is_empty() {
         bail!(BadInput(format!("{}: queries.jsonl has no prompts", folder.display())));
     }
-    let skills = suite::read_skills(folder).map_err(bad_input)?;
+    let skills = suite::read_skills(folder).map_err(BadInput::quoting)?;
     if skills.is_empty() {
         bail!(BadInput(format!("{}: skills.jsonl has no skills", folder.display())));
     }
@@ -147,10 +147,6 @@ fn installed(name: &str, elements: &[Element]) -> Result<String, String> {
             Err(format!("{name:?} may be {}; choose with --skill", several.join(" or ")))
         }
     }
-}
-
-fn bad_input(fault: impl ToString) -> BadInput {
-    BadInput(fault.to_string())
 }
 
 fn parse_minimum(text: &str) -> anyhow::Result<(Measure, f64)> {

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::{bad_input, read_profile, warn};
 use crate::catalog::Kind;
-use crate::cli::install::shown;
+use crate::cli::terminal::shown;
 use crate::cli::{BadInput, Globals, Outcome};
 use crate::profile::{Editor, Section, source};
 use crate::store::Inventory;

@@ -6,8 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{bad_input, read_profile, warn};
-use crate::cli::install::shown;
-use crate::cli::terminal::{self, Table};
+use crate::cli::terminal::{self, Table, shown};
 use crate::cli::{Globals, Outcome};
 use crate::files::{read_optional_bytes, replace_user_file};
 use crate::inert;

@@ -77,7 +77,7 @@ fn read_profile(file: &Path) -> anyhow::Result<Profile> {
 }
 
 fn bad_input(error: impl Display) -> anyhow::Error {
-    BadInput(inert::escaped(&format!("{error:#}"))).into()
+    BadInput::quoting(error).into()
 }
 
 fn warn(message: &str) -> io::Result<()> {

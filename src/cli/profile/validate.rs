@@ -5,8 +5,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::read_profile;
-use crate::cli::install::shown;
-use crate::cli::terminal::{self, BAD, WARNING, counted};
+use crate::cli::terminal::{self, BAD, WARNING, counted, shown};
 use crate::cli::{Globals, Outcome};
 use crate::inert;
 use crate::profile::{self, Finding, Stack, Surroundings};

@@ -6,6 +6,7 @@ mod table;
 mod yaml;
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
@@ -45,6 +46,11 @@ pub fn print_json(value: &impl Serialize) -> io::Result<()> {
 /// One warning a line, on stderr.
 pub fn print_diagnostics<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> io::Result<()> {
     all.into_iter().try_for_each(|diagnostic| warn(inert::escaped(&diagnostic.to_string())))
+}
+
+/// A path as a message shows it.
+pub fn shown(path: &Path) -> String {
+    inert::escaped(&path.to_string_lossy())
 }
 
 /// "1 skill", "2 skills".

@@ -11,7 +11,6 @@ use clap::{Args, Subcommand};
 
 use super::{BadInput, Globals, Outcome};
 use crate::environment::Environment;
-use crate::inert;
 use crate::toolbox::{Gravity, Resolution};
 
 /// Print the agents and skills that build, research and review for this project's stack
@@ -68,7 +67,7 @@ fn resolve(environment: &Environment, stack: &[String]) -> Resolution {
 /// The hook goes on without an invalid file. Here someone is waiting to hear of it.
 fn valid(resolution: Resolution) -> Result<Resolution, BadInput> {
     match resolution.gravest(Gravity::Invalid) {
-        Some(fault) => Err(BadInput(inert::escaped(&fault.text))),
+        Some(fault) => Err(BadInput::quoting(&fault.text)),
         None => Ok(resolution),
     }
 }
