@@ -21,4 +21,4 @@ pub use layers::{Layer, layers};
 pub use name::is_safe_name;
 pub use policy::{Denial, NamePattern, Override, Policy, matches_wildcards};
 pub use resolve::resolve;
-pub use survey::{Bundled, ElementFile, Naming, Plugin, StandardNaming, Survey};
+pub use survey::{Bundled, ElementFile, Naming, Plugin, SKILL_FILE, StandardNaming, Survey};

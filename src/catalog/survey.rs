@@ -7,6 +7,8 @@ use super::{Element, Kind, Policy, Source};
 use crate::diagnostic::Diagnostic;
 use crate::files::{Excerpt, Stamp};
 
+pub const SKILL_FILE: &str = "SKILL.md";
+
 #[derive(Debug, Default)]
 pub struct Survey {
     /// In a fixed order. Every path is valid UTF-8.

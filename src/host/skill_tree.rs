@@ -4,11 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::scanner::Scanner;
-use crate::catalog::{ElementFile, Kind, Naming, Source, StandardNaming};
+use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source, StandardNaming};
 use crate::environment::path_variable;
 use crate::files::Stamp;
 
-const SKILL_FILE: &str = "SKILL.md";
 /// Large, quick to change, and not where anyone keeps a skill.
 const NEVER_SEARCHED: [&str; 2] = [".git", "node_modules"];
 

@@ -5,12 +5,11 @@ use std::fmt::Display;
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 
-use crate::catalog::{ElementFile, Kind, Naming, Source, Survey};
+use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source, Survey};
 use crate::diagnostic::Diagnostic;
 use crate::files::Stamp;
 use crate::inert;
 
-const SKILL_FILE: &str = "SKILL.md";
 /// Large, ever changing, and not part of the collection.
 const PASSED_OVER: [&str; 4] = [".git", "node_modules", ".venv", "__pycache__"];
 /// Collections of plugins put their skills about six folders down.

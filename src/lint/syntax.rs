@@ -8,7 +8,7 @@ use super::finding::quoted;
 use super::{Code, Document, Report};
 use crate::catalog::Kind;
 use crate::catalog::frontmatter::{Cause, Entry, Fault};
-use crate::files::yaml;
+use crate::files::{is_utf16, yaml};
 
 /// The keys that change what the host does with a skill or a command.
 const SKILL_KEYS: [&str; 12] = [
@@ -43,9 +43,10 @@ const PROSE_KEYS: [&str; 2] = ["description", "when_to_use"];
 pub fn check_encoding(bytes: &[u8], report: &mut Report) {
     let Err(error) = std::str::from_utf8(bytes) else { return };
     let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() as u32;
-    let message = match bytes {
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "the file is UTF-16, and hosts expect UTF-8",
-        _ => "this line is not valid UTF-8, so the model sees \u{FFFD} in it",
+    let message = if is_utf16(bytes) {
+        "the file is UTF-16, and hosts expect UTF-8"
+    } else {
+        "this line is not valid UTF-8, so the model sees \u{FFFD} in it"
     };
     report.add(Code::NotUtf8, line, message, "save the file as UTF-8");
 }

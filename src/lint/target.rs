@@ -7,9 +7,8 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::catalog::{Kind, Source, Survey};
+use crate::catalog::{Kind, SKILL_FILE, Source, Survey};
 
-const SKILL_FILE: &str = "SKILL.md";
 const PLUGIN_MARKER: &str = ".claude-plugin";
 /// What they hold is someone else's, or a copy.
 const SKIPPED_FOLDERS: [&str; 6] =

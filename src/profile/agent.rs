@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::catalog::frontmatter::Frontmatter;
-use crate::catalog::{Kind, Source};
+use crate::catalog::{Kind, MAX_FILE_BYTES, Source};
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::files::{is_inside, read_text};
@@ -11,8 +11,6 @@ use crate::inert;
 use crate::store::{Inventory, Item};
 use crate::text::{self, Block};
 
-/// Claude Code skips larger files.
-pub const MAX_FILE_BYTES: u64 = 1_000_000;
 const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 
 pub struct Agent {

@@ -1,8 +1,7 @@
 //! What the host does with the names on an agent's `skills:` line.
 
-use super::agent::MAX_FILE_BYTES;
 use crate::catalog::frontmatter::Frontmatter;
-use crate::catalog::{Access, Kind};
+use crate::catalog::{Access, Kind, MAX_FILE_BYTES};
 use crate::files::read_text;
 use crate::store::{Inventory, Item};
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::agent::MAX_FILE_BYTES;
+use crate::catalog::MAX_FILE_BYTES;
 use crate::diagnostic::Diagnostic;
 use crate::files::{read_text, replace_user_file};
 

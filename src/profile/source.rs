@@ -4,17 +4,16 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 
-use super::agent::{MAX_FILE_BYTES, is_same_file};
+use super::agent::is_same_file;
 use super::format::Provenance;
 use crate::catalog::frontmatter::Frontmatter;
-use crate::catalog::{self, Kind, is_safe_name};
+use crate::catalog::{self, Kind, MAX_FILE_BYTES, SKILL_FILE, is_safe_name};
 use crate::environment::Environment;
 use crate::files::read_text;
 use crate::host::{Offer, offers};
 use crate::spelling::did_you_mean;
 use crate::store::{Inventory, Item};
 
-const SKILL_FILE: &str = "SKILL.md";
 /// The folders that tell what a lone Markdown file is.
 const FOLDERS: [(&str, Kind); 4] = [
     ("agents", Kind::Agent),

@@ -5,9 +5,10 @@
 //! corpora/ROLE-HASH    shared by every view that has the same inputs
 //! conversations/HASH   what a conversation has been told
 //! starts/HASH          what the host had loaded when a conversation started
-//! profiles/HASH.link   the path of the profile last applied to an agent
-//! bases/HASH           the files outside a project that `toolbox lock` was run for
 //! starts/plugin-HASH   the events that the plugin leaves to a project's settings
+//! profiles/HASH.link   the path of the profile last applied to an agent
+//! usage[.old].jsonl    the usage log
+//! bases/HASH           the files outside a project that `toolbox lock` was run for
 //! last-error, pruned   the hook's latest failure, and the time of the latest pruning
 //! build.lock, draft    the builder's lock, and the file that it is writing
 //! ```

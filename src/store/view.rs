@@ -1,6 +1,6 @@
 //! The view file: all that was decided at reindex for one project and host.
 //!
-//! A prompt reads the first five sections, which lie together, and one element for each winner.
+//! A prompt reads the first six sections, which lie together, and one element for each winner.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;

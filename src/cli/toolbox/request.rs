@@ -16,6 +16,8 @@ use crate::{files, inert};
 /// How long an open, silent stdin is given to begin. `-` waits without limit.
 const PATIENCE: Duration = Duration::from_millis(300);
 const MAX_BYTES: u64 = 16 << 20;
+/// Enough of a wrong value to recognise it.
+const MAX_QUOTED_CHARS: usize = 40;
 const FIELDS: [&str; 4] = ["Stage", "Tech Stack", "Task Title", "Task Description"];
 
 #[derive(Default)]
@@ -74,7 +76,7 @@ impl Request {
 fn parse_stage(text: &str) -> Result<Option<Stage>, BadInput> {
     let name = text.lines().next().unwrap_or_default().trim().trim_matches(['"', '\'']);
     let unknown = |_| {
-        let name = inert::line(name, 40);
+        let name = inert::line(name, MAX_QUOTED_CHARS);
         BadInput(format!("stdin: the stage {name} is not blueprint, build-task or quality-gate"))
     };
     (!name.is_empty()).then(|| Stage::from_str(name, true).map_err(unknown)).transpose()

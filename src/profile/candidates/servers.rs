@@ -8,6 +8,8 @@ use crate::store::Item;
 
 /// The score of a server whose name is all that speaks for it.
 const NAMED_SERVER_SCORE: f32 = 0.6;
+/// Of a server's name, the part that a text must have: "chrome" stands for `chrome-devtools`.
+const MIN_NAMED_SHARE: f32 = 0.5;
 /// What every server's description says.
 const SERVER_WORDS: &str = "mcp server runs plugin";
 
@@ -32,7 +34,7 @@ impl<'a> Search<'a> {
             let name = item.name().rsplit(':').next()?;
             let own = &term_set(name) - &generic;
             let share = own.intersection(&terms).count() as f32 / own.len().max(1) as f32;
-            (share >= 0.5).then(|| {
+            (share >= MIN_NAMED_SHARE).then(|| {
                 Candidate::new(
                     item,
                     Kind::Mcp,

@@ -7,9 +7,8 @@ mod overlap;
 
 use std::path::Path;
 
-use super::agent::MAX_FILE_BYTES;
 use super::stack::{Stack, serves};
-use crate::catalog::{Facts, Kind};
+use crate::catalog::{Facts, Kind, MAX_FILE_BYTES};
 use crate::facets::{Facets, distinct};
 use crate::files::read_text;
 use crate::store::Item;

@@ -9,7 +9,7 @@ use crate::files::{replace_user_file, with_line_ends_of};
 /// Where a listed element came from.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Provenance {
-    /// `index`, `path`, `marketplace`, `url` or `agent`.
+    /// `index`, `path`, `marketplace` or `agent`.
     pub from: String,
     pub path: Option<String>,
     /// `name@marketplace`.

@@ -13,6 +13,9 @@ use super::node::Shape;
 use super::placed::PLACED;
 use super::{Fault, Node, Place, closest, same_key};
 
+/// Enough of a value to find it on its line.
+const MAX_QUOTED_CHARS: usize = 40;
+
 pub struct Decoded<T> {
     pub value: T,
     pub ignored: Vec<IgnoredKey>,
@@ -61,7 +64,9 @@ impl<'a> Decoder<'a> {
     fn mismatch(&self, expected: &str) -> Error {
         let found = match &self.node.shape {
             Shape::Null => "nothing".to_owned(),
-            Shape::Text(text) => format!("{:?}", text.chars().take(40).collect::<String>()),
+            Shape::Text(text) => {
+                format!("{:?}", text.chars().take(MAX_QUOTED_CHARS).collect::<String>())
+            }
             Shape::List(_) => "a list".to_owned(),
             Shape::Map(_) => "a map".to_owned(),
         };

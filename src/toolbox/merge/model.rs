@@ -60,7 +60,7 @@ impl Research {
         self.mode.unwrap_or(if self.has_triggers() { Mode::Auto } else { Mode::Manual })
     }
 
-    pub fn has_triggers(&self) -> bool {
+    fn has_triggers(&self) -> bool {
         !(self.any_substring.is_empty() && self.all_substring.is_empty() && self.regex.is_empty())
     }
 

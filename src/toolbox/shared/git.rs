@@ -13,7 +13,10 @@ use super::address::GitFile;
 use crate::files;
 use crate::toolbox::sources::Reader;
 
+/// As for a base that is read from a path.
 const MAX_FILE_BYTES: u64 = 1 << 20;
+/// Git gives the cause first, and then paragraphs of advice.
+const MAX_COMPLAINT_CHARS: usize = 300;
 /// Git exports these to its hooks, and they would turn it to the project's repository.
 const REPOSITORY_VARIABLES: [&str; 6] = [
     "GIT_DIR",
@@ -92,7 +95,7 @@ impl Scratch {
             );
         }
         let said = String::from_utf8_lossy(&output.stderr);
-        Err(format!("git failed: {}", crate::inert::line(&said, 300)))
+        Err(format!("git failed: {}", crate::inert::line(&said, MAX_COMPLAINT_CHARS)))
     }
 }
 

@@ -45,7 +45,7 @@ pub fn config_path(folder: &Path) -> PathBuf {
     folder.join(config_variable().unwrap_or_else(|| FILE.into()))
 }
 
-/// The one input besides files. A view built under another value is stale.
+/// The toolbox's one input besides files. A view built under another value is stale.
 pub fn config_variable() -> Option<PathBuf> {
     std::env::var_os(VARIABLE).filter(|value| !value.is_empty()).map(PathBuf::from)
 }

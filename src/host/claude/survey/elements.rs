@@ -4,11 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::catalog::{ElementFile, Kind, Naming, Source};
+use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source};
 use crate::files::Stamp;
 use crate::host::scanner::{Found, Scanner};
-
-pub const SKILL_FILE: &str = "SKILL.md";
 
 /// Whose folder is being read.
 pub struct Origin {
