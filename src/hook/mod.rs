@@ -4,6 +4,7 @@ mod background;
 mod change;
 mod flags;
 mod input;
+mod panics;
 mod prompt;
 mod session_start;
 mod silence;
@@ -16,7 +17,6 @@ mod wording;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::panic;
 use std::path::PathBuf;
 
 use crate::environment::Environment;
@@ -26,15 +26,11 @@ pub use input::{MAX_INPUT_BYTES, read_object};
 use silence::{Silence, is_switched_on, keep_for_doctor, log};
 pub use suggestion::{Depth, Suggestion, suggest};
 
-/// The panic boundary. `flags` are the arguments after `hook`.
+/// `flags` are the arguments after `hook`.
 pub fn run(flags: &[OsString]) {
     process::exit_quietly_on_faults();
-    panic::set_hook(Box::new(|panic| {
-        log(format_args!("{panic}"));
-        // The message could quote the prompt.
-        panic.location().inspect(|place| keep_for_doctor(&format_args!("a panic at {place}")));
-    }));
-    if let Ok(Err(silence)) = panic::catch_unwind(|| answer(flags)) {
+    panics::exit_quietly(None);
+    if let Err(silence) = answer(flags) {
         log(format_args!("silent: {silence}"));
         if silence.is_failure() {
             keep_for_doctor(&silence);

@@ -1,11 +1,12 @@
 //! A prompt: name what fits and what the toolbox has for it, once a conversation.
 
 use std::mem::ManuallyDrop;
-use std::panic::{self, AssertUnwindSafe};
 
 use super::background::{self, Chore};
 use super::usable::Usable;
-use super::{Depth, Silence, Suggestion, log, suggest, usage, with_links_resolved, wording};
+use super::{
+    Depth, Silence, Suggestion, log, panics, suggest, usage, with_links_resolved, wording,
+};
 use crate::environment::Environment;
 use crate::host::{self, Reply, Tools};
 use crate::store::{self, Briefing, Index, Memory, Start};
@@ -86,9 +87,8 @@ fn consult(
         Ok(Found { suggestions, cues: usable.cues_for(prompt)?, late, tells_user, keeps_stats })
     };
     // The term dictionary's reader can panic on damaged bytes.
-    let found = panic::catch_unwind(AssertUnwindSafe(read));
-    let found = found.map_or(Err(Silence::Panicked), |found| Ok(found?));
-    found.inspect_err(|_| background::start(Chore::Repair, environment))
+    panics::exit_quietly(Some(environment.clone()));
+    Ok(read().inspect_err(|_| background::start(Chore::Repair, environment))?)
 }
 
 fn with_briefing(

@@ -35,8 +35,6 @@ pub enum Silence {
     NoHome(#[from] NoHome),
     #[error(transparent)]
     Store(#[from] store::Error),
-    #[error("the index is damaged")]
-    Panicked,
     #[error("the prompt is empty, a slash command or a notice from the host")]
     NotARequest,
     #[error("nothing fits")]

@@ -5,16 +5,14 @@
 
 use std::fs::{File, OpenOptions};
 use std::os::fd::IntoRawFd;
-use std::{panic, process};
-
-const PANIC_EXIT_CODE: u8 = 101;
+use std::process;
 
 pub fn without_runtime(main: fn() -> u8) -> ! {
     occupy_standard_streams();
     // SAFETY: ignoring a signal runs no code. A write to a closed pipe then fails like any other.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
     // `exit` flushes stdout.
-    process::exit(panic::catch_unwind(main).unwrap_or(PANIC_EXIT_CODE).into())
+    process::exit(main().into())
 }
 
 /// If one were left closed, the next file to be opened would take its place, and the output.

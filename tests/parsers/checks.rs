@@ -97,7 +97,7 @@ pub fn hook_input(bytes: &[u8]) {
     }
 }
 
-/// The term dictionary's crate says that it may panic on damaged bytes, and the hook catches that.
+/// The term dictionary's crate says that it may panic on damaged bytes, and the hook then starts a repair.
 /// A panic anywhere else is ours.
 fn unless_fst_panics<T>(run: impl FnOnce() -> T) -> Option<T> {
     thread_local!(static IS_IN_FST: Cell<bool> = const { Cell::new(false) });
