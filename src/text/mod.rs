@@ -4,6 +4,7 @@
 //! terms that it stands for. The second step depends on the word alone, so a builder can cache it.
 
 mod outline;
+mod stem;
 mod terms;
 mod vocabulary;
 mod words;

@@ -1,8 +1,10 @@
 //! From a word as written to the terms under which it is indexed and looked up.
 
-use rust_stemmers::{Algorithm, Stemmer};
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 
+use super::stem::with_stem;
 use super::vocabulary::{self, Spelling};
 use super::words::is_unspaced;
 
@@ -41,7 +43,8 @@ fn spaced_terms(word: &str, emit: &mut dyn FnMut(&str, Role)) {
     if word.len() > MAX_WORD_BYTES {
         return;
     }
-    let lower = word.to_lowercase();
+    let is_lower = word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let lower = if is_lower { Cow::from(word) } else { word.to_lowercase().into() };
     match vocabulary::spelling(&lower) {
         Some(Spelling::Stop) => {}
         Some(Spelling::Means { wholes, parts }) => {
@@ -58,6 +61,7 @@ fn spaced_terms(word: &str, emit: &mut dyn FnMut(&str, Role)) {
             }
         }
         None if lower.len() == 1 && !matches!(word, "C" | "R") => {}
+        None if is_lower => stem(word, Role::Whole, emit),
         None => {
             stem(&lower, Role::Whole, emit);
             for part in parts(word) {
@@ -69,7 +73,7 @@ fn spaced_terms(word: &str, emit: &mut dyn FnMut(&str, Role)) {
 
 fn stem(lower: &str, role: Role, emit: &mut dyn FnMut(&str, Role)) {
     if lower.bytes().all(|byte| byte.is_ascii_lowercase()) && !vocabulary::keeps_ending(lower) {
-        emit(&Stemmer::create(Algorithm::English).stem(lower), role);
+        with_stem(lower, |stem| emit(stem, role));
     } else {
         emit(lower, role);
     }
