@@ -14,9 +14,9 @@ use skillcue::eval::suite::Skill;
 use skillcue::rank::features::{DocumentFeatures, GateFeatures, MatchFeatures, RoleFeatures};
 use skillcue::rank::fields::{Norms, PART_WEIGHT, PerField};
 use skillcue::rank::model::{MANNER_BUCKETS, Model, SHIPPED};
-use skillcue::rank::pass::{Pass, Ranker, SHORTLIST};
+use skillcue::rank::pass::{Pass, Ranker};
 use skillcue::rank::query::focus;
-use skillcue::rank::{self, MAX_SHOWN, Options, Shelf};
+use skillcue::rank::{self, MAX_SHOWN, Options, Shelf, Size};
 use skillcue::text::{self, Role};
 use skillcue_index::Error;
 
@@ -125,7 +125,7 @@ impl Trial {
         self.each(models, |prompt, shelves, options| {
             Ok(describe(&Ranker::new(shelves, options).pass(
                 &focus::stretches(prompt),
-                SHORTLIST,
+                Size::CONTENDERS,
                 None,
             )?))
         })

@@ -20,7 +20,7 @@ FAMILY_WEIGHTS = {
     "written-small": 1.0,
     "bodiless": 1.5,
     "authors": 8.0,
-    "authors-small": 2.5,
+    "authors-small": 1.25,
 }
 # Speaking out of turn annoys more than it would seem from how few such prompts have labels.
 KIND_WEIGHTS = {"positive": 1.0, "near-miss": 2.0, "silent": 5.0}
@@ -30,8 +30,9 @@ ABSENT_WEIGHTS = {70: 0.3, 150: 1.0, math.inf: 3.0}
 PENALTY = 2e-3
 STEPS = 70
 # The thresholds are those that come nearest to all of these at once, on authors' prompts.
+# `found` is set above its target, since it falls most on collections that fitting has not seen.
 GOALS = {
-    "found": 0.75,
+    "found": 0.76,
     "precision": 0.76,
     "quiet": 0.95,
     "near_miss": 0.88,

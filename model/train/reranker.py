@@ -11,9 +11,8 @@ from .optimise import minimise
 from .trials import Trial
 from .vectors import DIMENSIONS
 
-SHORTLIST = 16
 # Authors' prompts are few, and are the ones that skills are written for.
-FAMILY_WEIGHTS = {"written": 1.0, "mixed": 0.5, "bodiless": 0.7, "authors": 5.0}
+FAMILY_WEIGHTS = {"written": 1.0, "mixed": 0.5, "bodiless": 0.7, "authors": 9.0}
 # There are few long prompts, and three kinds of brief one.
 STYLE_WEIGHTS = {"long": 2.5, "short": 0.5, "plain": 0.4, "own-project": 0.6}
 PENALTY = 0.003
@@ -79,10 +78,9 @@ class Problem:
         usable = [seen for seen in observations if any(seen.is_right)]
         self.shape = usable[0].roles.shape[1], usable[0].matches.shape[2]
         self.crossed = self.shape[0] * self.shape[1]
-        features = np.zeros(
-            (len(usable), SHORTLIST, self.crossed + usable[0].documents.shape[1]), "f4"
-        )
-        listed, right = np.zeros((2, len(usable), SHORTLIST), bool)
+        most = max(len(seen.is_right) for seen in usable)
+        features = np.zeros((len(usable), most, self.crossed + usable[0].documents.shape[1]), "f4")
+        listed, right = np.zeros((2, len(usable), most), bool)
         for at, seen in enumerate(usable):
             count = len(seen.is_right)
             features[at, :count] = np.hstack(

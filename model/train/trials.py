@@ -18,7 +18,7 @@ LARGE = 1000
 MAX_COSINE, MAX_SIBLING_COSINE = 0.62, 0.85
 SMALL_SIZES = (4, 8, 20, 20, 40, 60, 100, 100, 200, 300, 300)
 BODILESS_SIZES = (1, 2, 3, 3, 3, 6, 6, 10, 15, 40, 100, 300)
-AUTHORS_SIZES = (20,) * 20 + (100,) * 8 + (300,) * 5
+AUTHORS_SIZES = (20,) * 40 + (100,) * 16 + (300,) * 10
 # Another skill on the subject would serve these, so the lack of theirs is no reason for silence.
 GENERAL_STYLES = ("short", "plain", "own-project")
 # How often a task is wrapped in pleasantries, which must not be read as small talk.

@@ -124,11 +124,19 @@ impl Token {
 }
 
 impl<'a> Card<'a> {
-    /// The tokens of the name and of what the description claims.
-    pub fn brief_tokens(&self) -> impl Iterator<Item = Token> {
+    /// The name, and each sentence or phrase of what the description claims. None is empty.
+    #[inline(always)]
+    pub fn brief_lines(&self) -> impl Iterator<Item = &'a [[u8; 4]]> {
+        let field = |line: &[[u8; 4]]| Token::read(line[0]).field();
+        let lines = self.tokens.chunk_by(|_, &next| !Token::read(next).starts_line());
+        let front = lines.take_while(move |line| field(line) <= Field::Disclaimer as usize);
+        front.filter(move |line| field(line) != Field::Disclaimer as usize)
+    }
+
+    #[inline(always)]
+    pub fn name_tokens(&self) -> impl Iterator<Item = Token> {
         let tokens = self.tokens.iter().copied().map(Token::read);
-        let front = tokens.take_while(|token| token.field() <= Field::Disclaimer as usize);
-        front.filter(|token| token.field() != Field::Disclaimer as usize)
+        tokens.take_while(|token| token.field() == Field::Name as usize)
     }
 
     /// From 0 for a document with no body to 1 for one with a page or more.

@@ -3,9 +3,10 @@
 use skillcue_index::Error;
 
 use super::names::Mention;
-use super::pass::{Pass, Placed, Ranker, SHORTLIST};
+use super::pass::{Pass, Placed, Ranker};
 use super::query::focus::{self, Stretch};
 use super::shelf::Standing;
+use super::shortlist::Size;
 use super::{MAX_SHOWN, Options};
 
 /// An agent is costly to follow, and a skill that only the user can run interrupts them.
@@ -51,41 +52,27 @@ pub fn decide<'a>(
     prompt: &'a str,
     depth: usize,
 ) -> Result<Decision<'a>, Error> {
-    let lead = |pass: &Pass| pass.order.first().map_or(0.0, |first| pass.confidence(first));
     let stretches = focus::stretches(prompt);
-    let mut main = ranker.pass(&stretches, SHORTLIST, None)?;
+    let mut main = ranker.pass(&stretches, Size::CONTENDERS, None)?;
     for line in focus::edges(prompt, &stretches) {
-        let question = ranker.pass(&[Stretch::typed(line)], SHORTLIST, None)?;
+        let question = ranker.pass(&[Stretch::typed(line)], Size::CONTENDERS, None)?;
         if lead(&question) > lead(&main) {
             main = question;
         }
     }
 
-    let choice =
-        |pass, confidence, placed| Choice { pass, placed, confidence, verdict: Verdict::Outranked };
-    let mut choices: Vec<_> =
-        main.order.iter().take(depth).map(|it| choice(0, main.confidence(it), *it)).collect();
-    let mut passes = vec![main];
+    let choices = main.order.iter().take(depth).map(|it| Choice::new(0, &main, it)).collect();
+    let mut decision = Decision { passes: vec![main], choices };
     for task in focus::tasks(prompt) {
-        if passes[0].order.first().is_none_or(|winner| covers(&passes[0], winner, task)) {
-            continue;
-        }
-        let pass = ranker.pass(&[Stretch::typed(task)], SHORTLIST, None)?;
-        let Some(&best) = pass.order.first() else { continue };
-        let place = passes.len().min(choices.len());
-        if lead(&pass) >= ranker.options.model.threshold
-            && choices[..place].iter().all(|known| known.placed.spot != best.spot)
-        {
-            choices.retain(|known| known.placed.spot != best.spot);
-            choices.insert(place, choice(passes.len(), lead(&pass), best));
-            passes.push(pass);
-        }
+        decision.add_task(ranker, task)?;
     }
-    choices.truncate(depth);
-
-    let mut decision = Decision { passes, choices };
+    decision.choices.truncate(depth);
     decision.judge(ranker.options);
     Ok(decision)
+}
+
+fn lead(pass: &Pass) -> f32 {
+    pass.order.first().map_or(0.0, |first| pass.confidence(first))
 }
 
 fn covers(pass: &Pass, placed: &Placed, clause: &str) -> bool {
@@ -99,7 +86,40 @@ fn covers(pass: &Pass, placed: &Placed, clause: &str) -> bool {
     held >= CLAUSE_COVERED * total
 }
 
-impl Decision<'_> {
+impl Choice {
+    fn new(number: usize, pass: &Pass, placed: &Placed) -> Self {
+        let confidence = pass.confidence(placed);
+        Self { pass: number, placed: *placed, confidence, verdict: Verdict::Outranked }
+    }
+}
+
+impl<'a> Decision<'a> {
+    /// Ranks a clause alone, unless the winner plainly takes care of it.
+    fn add_task(&mut self, ranker: &mut Ranker<'a>, task: &'a str) -> Result<(), Error> {
+        let Some(&winner) = self.choices.first() else { return Ok(()) };
+        let threshold = ranker.options.model.threshold;
+        // Two tasks that tie leave their skills half of the confidence each.
+        let is_in_doubt = winner.confidence < threshold;
+        if !is_in_doubt && covers(&self.passes[0], &self.passes[0].order[0], task) {
+            return Ok(());
+        }
+        let pass = ranker.pass(&[Stretch::typed(task)], Size::CONTENDERS, None)?;
+        let Some(best) = pass.order.first() else { return Ok(()) };
+        let best = Choice::new(self.passes.len(), &pass, best);
+        let is_other = |known: &Choice| known.placed.spot != best.placed.spot;
+        let place = 1 + self.choices[1..].iter().take_while(|known| known.pass > 0).count();
+        if !is_other(&winner) && is_in_doubt && best.confidence >= SECOND_TASK {
+            self.choices[0] = best;
+        } else if best.confidence >= threshold && self.choices[..place].iter().all(is_other) {
+            self.choices.retain(is_other);
+            self.choices.insert(place, best);
+        } else {
+            return Ok(());
+        }
+        self.passes.push(pass);
+        Ok(())
+    }
+
     fn judge(&mut self, options: &Options) {
         for at in 0..self.choices.len() {
             // A list in order reads wrongly if a later entry is surer than the first.

@@ -5,9 +5,9 @@ use skillcue_index::Error;
 use super::decision::{Verdict, decide};
 use super::features::DocumentFeatures;
 use super::fields::Field;
-use super::pass::{Pass, Placed, Ranker, SHORTLIST};
+use super::pass::{Pass, Placed, Ranker};
 use super::query::focus;
-use super::{Options, Shelf, Spot};
+use super::{Options, Shelf, Size, Spot};
 
 pub struct Explanation {
     /// The terms of the part of the prompt that was ranked.
@@ -63,7 +63,7 @@ pub fn explain(
     about: Option<Spot>,
 ) -> Result<Explanation, Error> {
     let mut ranker = Ranker::new(shelves, options);
-    let decision = decide(&mut ranker, prompt, SHORTLIST)?;
+    let decision = decide(&mut ranker, prompt, usize::MAX)?;
     let wanted = (1..)
         .zip(&decision.choices)
         .filter(|(place, it)| *place <= options.top || Some(it.placed.spot) == about);
@@ -76,7 +76,7 @@ pub fn explain(
         })
         .collect();
     if let Some(about) = about.filter(|about| candidates.iter().all(|it| it.spot != *about)) {
-        let pass = ranker.pass(&focus::stretches(prompt), SHORTLIST, Some(about))?;
+        let pass = ranker.pass(&focus::stretches(prompt), Size::CONTENDERS, Some(about))?;
         candidates.extend(
             pass.order.iter().find(|it| it.spot == about).map(|it| account(&pass, it, options)),
         );

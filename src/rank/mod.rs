@@ -27,9 +27,10 @@ pub use build::{Analysed, Entry, build_corpus};
 pub use decision::Verdict;
 use model::Model;
 pub use names::Mention;
-use pass::{Pass, Placed, Ranker, SHORTLIST};
+use pass::{Pass, Placed, Ranker};
 use query::focus::{self, Stretch};
 pub use shelf::{Shelf, Spot, Standing};
+pub use shortlist::Size;
 
 /// Raised by any change to the tokeniser, the fields or the cards.
 const REVISION: u64 = 2;
@@ -125,10 +126,13 @@ pub fn rank(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Rankin
         })
         .collect();
 
-    if options.top > SHORTLIST {
+    if options.top > candidates.len().max(MAX_SHOWN) {
         let documents = shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum();
-        let wider =
-            ranker.pass(&focus::stretches(prompt), options.top.min(documents).max(1), None)?;
+        let wider = ranker.pass(
+            &focus::stretches(prompt),
+            Size::exactly(options.top.min(documents)),
+            None,
+        )?;
         for placed in &wider.order {
             if candidates.iter().all(|it| Spot { shelf: it.shelf, doc: it.doc } != placed.spot) {
                 let ceiling = candidates.last().map_or(1.0, |last| last.confidence);
@@ -148,7 +152,8 @@ pub fn rank(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Rankin
 /// The `count` documents nearest to a description of any length, by `score`, with no gate.
 pub fn relevant(text: &str, shelves: &[Shelf], count: usize) -> Result<Vec<Relevant>, Error> {
     let options = Options::default();
-    let pass = Ranker::new(shelves, &options).pass(&[Stretch::typed(text)], count.max(1), None)?;
+    let pass =
+        Ranker::new(shelves, &options).pass(&[Stretch::typed(text)], Size::exactly(count), None)?;
     let relevant = pass.order.iter().map(|placed| {
         let (Spot { shelf, doc }, scored) = (placed.spot, pass.scored(placed));
         let (score, similarity) = (scored.listed.score.max(0.0), scored.features.meaning);

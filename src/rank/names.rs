@@ -26,6 +26,15 @@ pub enum Mention {
     Explicit,
 }
 
+/// What stands between two spaces.
+#[derive(Clone, Copy, Default)]
+struct Chunk<'a> {
+    text: &'a str,
+    /// Without the punctuation around it.
+    bare: &'a str,
+    is_kind: bool,
+}
+
 /// The dictionary keys of an invocable name: whole, and without its plugin or folders.
 pub fn keys(name: &str) -> impl Iterator<Item = String> {
     let bare = name.rsplit_once(':').map(|(_, bare)| bare);
@@ -56,14 +65,15 @@ pub fn mentioned(
     let mut chunks = typed
         .flat_map(|stretch| stretch.text.split(is_break))
         .filter(|chunk| !chunk.is_empty())
+        .map(Chunk::new)
         .peekable();
-    let (mut found, mut lookups, mut before) = (Vec::new(), 0, "");
+    let (mut found, mut lookups, mut before) = (Vec::new(), 0, Chunk::default());
     while let Some(chunk) = chunks.next() {
         let after = chunks.peek().copied().unwrap_or_default();
         let mention = mention(before, chunk, after, query);
         before = chunk;
         let Some(mut mention) = mention else { continue };
-        let key = key(trimmed(chunk));
+        let key = key(chunk.bare);
         for (shelf, at) in shelves.iter().zip(0..) {
             let Some(term) = shelf.corpus.term(&key) else { continue };
             shelf.corpus.postings(term, buffer)?.for_each(|posting| {
@@ -84,19 +94,17 @@ pub fn mentioned(
 }
 
 /// How `chunk` would count if it turned out to be a name.
-fn mention(before: &str, chunk: &str, after: &str, query: &Query) -> Option<Mention> {
-    let name = trimmed(chunk);
+fn mention(before: Chunk, chunk: Chunk, after: Chunk, query: &Query) -> Option<Mention> {
+    let Chunk { text, bare: name, .. } = chunk;
     if name.is_empty() || name.len() > MAX_NAME_BYTES || name.contains('/') || query.refuses(name) {
         return None;
     }
-    let is_kind =
-        |chunk: &str| KIND_WORDS.iter().any(|kind| trimmed(chunk).eq_ignore_ascii_case(kind));
-    let is_quoted = chunk.starts_with(['`', '"', '\'']);
-    let is_labelled = is_kind(after) && chunk.ends_with(|c: char| !matches!(c, '.' | ',' | ';'))
-        || is_kind(before) && (is_quoted || before.ends_with(':'));
-    let is_called = is_quoted || CALLS.iter().any(|verb| before.eq_ignore_ascii_case(verb));
+    let is_quoted = text.starts_with(['`', '"', '\'']);
+    let is_labelled = after.is_kind && !text.ends_with(['.', ',', ';'])
+        || before.is_kind && (is_quoted || before.text.ends_with(':'));
+    let is_called = is_quoted || CALLS.iter().any(|verb| before.text.eq_ignore_ascii_case(verb));
     let is_compound = name.contains(['-', '_', ':']) && (is_called || !is_everyday(name, query));
-    if is_labelled || is_compound || chunk.trim_start_matches(['`', '(']).starts_with('/') {
+    if is_labelled || is_compound || text.trim_start_matches(['`', '(']).starts_with('/') {
         return Some(Mention::Explicit);
     }
     let is_coined =
@@ -119,6 +127,9 @@ fn is_everyday(name: &str, query: &Query) -> bool {
         .is_some_and(|(first, second)| !second.contains('-') && is_plain(first) && is_plain(second))
 }
 
-fn trimmed(chunk: &str) -> &str {
-    chunk.trim_matches(|c: char| !c.is_alphanumeric())
+impl<'a> Chunk<'a> {
+    fn new(text: &'a str) -> Self {
+        let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
+        Self { text, bare, is_kind: KIND_WORDS.iter().any(|kind| bare.eq_ignore_ascii_case(kind)) }
+    }
 }

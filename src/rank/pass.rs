@@ -11,12 +11,10 @@ use super::query::Query;
 use super::query::focus::Stretch;
 use super::rerank::{Reranked, Scored};
 use super::shelf::{Shelf, Spot, Standing};
-use super::shortlist::{Request, Shortlist};
+use super::shortlist::{Request, Shortlist, Size};
 use super::stack::Stack;
-use super::vector::differing_signs;
+use super::vector::{accelerated, differing_signs};
 
-/// The right skill is among this many for 95% of prompts, and each costs a read.
-pub const SHORTLIST: usize = 16;
 /// Documents whose sketches differ in fewer signs are on one subject: a cosine of about 0.35.
 const SIBLING_SIGNS: u32 = 98;
 /// In log-odds. Enough to decide between siblings, not to bring in another subject.
@@ -78,7 +76,7 @@ impl<'a> Ranker<'a> {
     pub fn pass(
         &mut self,
         stretches: &[Stretch<'a>],
-        size: usize,
+        size: Size,
         also: Option<Spot>,
     ) -> Result<Pass<'a>, Error> {
         let Self { shelves, options, lexicon, buffer } = self;
@@ -109,13 +107,17 @@ impl Pass<'_> {
 
     /// The chance that the candidate is right, from 0 to 1.
     pub fn confidence(&self, placed: &Placed) -> f32 {
-        let log_odds = self.model.gate(&self.gate_features(placed)) + placed.boost;
+        let log_odds = accelerated(
+            #[inline(always)]
+            || self.model.gate(&self.gate_features(placed)) + placed.boost,
+        );
         let floor =
             if placed.mention == Some(Mention::Explicit) { EXPLICIT_CONFIDENCE } else { 0.0 };
         // `max` also turns the NaN of a damaged card into the floor.
         (1.0 / (1.0 + (-log_odds).exp())).max(floor)
     }
 
+    #[inline(always)]
     pub fn gate_features(&self, placed: &Placed) -> GateFeatures {
         let (scored, found) = (self.scored(placed), self.reranked.matches(placed.candidate));
         let strangers = self.order.iter().filter(|other| !are_siblings(self.scored(other), scored));

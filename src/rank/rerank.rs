@@ -5,13 +5,13 @@ use skillcue_index::Error;
 use super::card::Card;
 use super::evidence::Matcher;
 use super::features::{DocumentFeatures, MatchFeatures, RoleFeatures, TermMatch, TermSpread};
-use super::fields::{Field, Norms};
+use super::fields::Norms;
 use super::model::{self, Model};
 use super::query::Query;
 use super::shelf::Shelf;
 use super::shortlist::Listed;
 use super::stack::Stack;
-use super::vector::{Packed, accelerated};
+use super::vector::accelerated;
 
 /// Turns first-stage scores into rough chances of being right: a lead of 0.2 is odds of e to 1.
 const FIRST_STAGE_SHARPNESS: f32 = 5.0;
@@ -111,11 +111,13 @@ impl<'a> Reranked<'a> {
         for term in 0..query.terms.len() {
             self.matches.push(TermMatch::new(term, query, card, &norms, &evidence));
         }
-        let mut name =
-            card.brief_tokens().take_while(|token| token.field() == Field::Name as usize);
+        let mut name = card.name_tokens();
         self.candidates.push(Scored {
             listed,
-            features: DocumentFeatures::new(query, matcher, card, &evidence),
+            features: DocumentFeatures {
+                by_words: listed.by_words,
+                ..DocumentFeatures::new(query, matcher, card, &evidence)
+            },
             fullness: card.fullness(),
             is_refused: name.any(|token| query.refused.iter().any(|&(_, key)| key == token.key())),
             suits_stack: stack.suits(card),
@@ -140,8 +142,7 @@ impl<'a> Reranked<'a> {
                 candidate.features.pairs_exclusive +=
                     f32::from(found.is_paired()) * scale * pair_rarity;
             }
-            let centrality = Packed::read(&query.directions[at]).dot(query.probe.vector());
-            let features = RoleFeatures::new(term, centrality, &spread);
+            let features = RoleFeatures::new(query, at, &spread);
             self.terms.push(TermRole {
                 features,
                 scale,

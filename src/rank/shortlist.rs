@@ -11,6 +11,11 @@ use super::vector::{BLOCK, accelerated, bits_where, places};
 const MEANING_WEIGHT: f32 = 1.3;
 /// Few sketches are more similar to a prompt than this. The cap lets most go unread.
 const MAX_SIMILARITY: f32 = 0.6;
+/// The best match by words scores less than 1 if it holds less of the prompt than this. Otherwise
+/// one word shared by chance would outweigh all meaning.
+const FAIR_MATCH: f32 = 0.6;
+/// The right skill is further behind the best for few prompts, and then it hardly ever wins.
+const CONTENDING_MARGIN: f32 = 0.7;
 /// Scores are 16-bit: the terms' weights add up to this, a posting's is under 2⁸, and products
 /// lose 4 bits. That leaves room for the stack's share.
 const TOTAL_TERM_WEIGHT: f32 = 3200.0;
@@ -20,11 +25,27 @@ const BRIEF_WEIGHT: u8 = 100;
 /// A document about the project's stack gains one part in this many.
 const STACK_SHARE: u16 = 4;
 
+/// Past the least, a list takes only documents within [`CONTENDING_MARGIN`] of its best.
+#[derive(Clone, Copy)]
+pub struct Size {
+    least: usize,
+    most: usize,
+}
+
+impl Size {
+    /// What a prompt gets. Most of the time goes into reading these documents' cards.
+    pub const CONTENDERS: Self = Self { least: 4, most: 20 };
+
+    pub fn exactly(count: usize) -> Self {
+        Self { least: count.max(1), most: count.max(1) }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Listed<'a> {
     pub spot: Spot,
     pub standing: Standing,
-    /// BM25F as a share of the best document's.
+    /// BM25F as a share of the best document's, or of a [`FAIR_MATCH`].
     pub by_words: f32,
     pub score: f32,
     pub sketch: Sketch<'a>,
@@ -33,7 +54,7 @@ pub struct Listed<'a> {
 pub struct Shortlist<'a> {
     /// Best first. Of copies of one skill, only one.
     pub listed: Vec<Listed<'a>>,
-    size: usize,
+    size: Size,
 }
 
 pub struct Request<'a> {
@@ -42,7 +63,7 @@ pub struct Request<'a> {
     pub stack: &'a [String],
     /// Documents that make the list whatever they score, ahead of their copies.
     pub required: &'a [Spot],
-    pub size: usize,
+    pub size: Size,
     /// Whether to skip the documents that provably cannot make the list. Only tests do not.
     pub prunes: bool,
 }
@@ -69,8 +90,10 @@ impl<'a> Shortlist<'a> {
 
     #[inline(always)]
     fn choose(request: &Request, shelves: &[Shelf<'a>], scores: &[u16]) -> Result<Self, Error> {
-        let unit = 1.0 / f32::from(scores.iter().copied().max().unwrap_or(0).max(1));
-        let mut list = Self { listed: Vec::with_capacity(request.size + 1), size: request.size };
+        let best = f32::from(scores.iter().copied().max().unwrap_or(0).max(1));
+        let unit = 1.0 / best.max(fair_score(request.query));
+        let mut list =
+            Self { listed: Vec::with_capacity(request.size.most + 1), size: request.size };
         let mut required = Vec::new();
         let mut rest = scores;
         for (at, shelf) in shelves.iter().enumerate() {
@@ -130,7 +153,8 @@ impl<'a> Shortlist<'a> {
     }
 
     fn score_to_beat(&self) -> f32 {
-        self.listed.get(self.size - 1).map_or(0.0, |last| last.score)
+        let score = |place: usize| self.listed.get(place - 1).map_or(0.0, |it| it.score);
+        (score(1) - CONTENDING_MARGIN).min(score(self.size.least)).max(score(self.size.most))
     }
 
     #[inline(always)]
@@ -143,16 +167,26 @@ impl<'a> Shortlist<'a> {
             self.listed.remove(at);
         }
         self.listed.insert(self.listed.partition_point(|old| old.score >= new.score), new);
-        self.listed.truncate(self.size);
+        let bar = self.listed[0].score - CONTENDING_MARGIN;
+        let contenders = self.listed.partition_point(|it| it.score > bar);
+        self.listed.truncate(contenders.clamp(self.size.least, self.size.most));
     }
 
     fn require(&mut self, required: &[Listed<'a>]) {
-        let mut first = Self { listed: Vec::new(), size: self.size };
+        let mut first = Self { listed: Vec::new(), size: Size::exactly(self.size.most) };
         required.iter().for_each(|listed| first.offer(*listed));
         self.listed.retain(|old| !first.listed.iter().any(|new| new.sketch.is_copy_of(old.sketch)));
         self.listed.splice(..0, first.listed);
-        self.listed.truncate(self.size);
+        self.listed.truncate(self.size.most);
     }
+}
+
+/// The score of a [`FAIR_MATCH`], as a share of the length of the terms' weights.
+fn fair_score(query: &Query) -> f32 {
+    let weights = query.terms.iter().map(|term| term.telling());
+    let (total, squares) = weights.fold((f32::EPSILON, 0.0), |(a, b), it| (a + it, b + it * it));
+    let full_posting = f32::from(u8::MAX) / (1 << PRODUCT_SHIFT) as f32;
+    FAIR_MATCH * f32::sqrt(squares) / total * TOTAL_TERM_WEIGHT * full_posting
 }
 
 /// BM25F for each of a shelf's documents, in arbitrary units. Those that do not compete get 0.
@@ -240,8 +274,9 @@ mod tests {
         fn pruning_changes_nothing(
             skills in vec((text(1..3), text(1..6), 0..6u8), 1..150),
             prompts in vec(text(1..8), 8),
-            size in 1..12usize,
+            (least, more) in (1..8usize, 0..8usize),
         ) {
+            let size = Size { least, most: least + more };
             let bytes = build_corpus(None, skills.len(), |at| Entry::Fresh {
                 name: skills[at].0.clone(),
                 description: skills[at].1.clone(),

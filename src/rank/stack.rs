@@ -12,6 +12,7 @@ const MAX_TERMS: usize = 8;
 pub struct Stack {
     pub terms: Vec<String>,
     keys: Vec<u32>,
+    languages: Languages,
 }
 
 impl Stack {
@@ -23,6 +24,7 @@ impl Stack {
             text::terms(word.text, |term, role| {
                 if role == Role::Whole {
                     stack.keys.push(Token::key_of(lexicon::hash(term)));
+                    stack.languages |= Languages::of(term);
                     stack.terms.push(term.to_owned());
                 }
             });
@@ -32,10 +34,9 @@ impl Stack {
 
     /// Whether the name or description has one of the terms, and the name no other language.
     pub fn suits(&self, card: &Card) -> bool {
-        let mut languages = Languages::default();
-        self.terms.iter().for_each(|term| languages |= Languages::of(term));
+        let is_ours = |&token| self.keys.contains(&Token::read(token).key());
         !self.keys.is_empty()
-            && !languages.excludes(card.languages[0])
-            && card.brief_tokens().any(|token| self.keys.contains(&token.key()))
+            && !self.languages.excludes(card.languages[0])
+            && card.brief_lines().flatten().any(is_ours)
     }
 }

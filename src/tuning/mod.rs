@@ -20,7 +20,7 @@ pub use compile::compile;
 /// Asks for a match that is clearly likelier right than wrong.
 const QUIET_MARGIN: f32 = 0.25;
 /// Smaller, because a wrong suggestion costs more than a missed one.
-const EAGER_MARGIN: f32 = 0.15;
+const EAGER_MARGIN: f32 = 0.10;
 
 /// Documents are numbered across the view's shelves.
 #[derive(Debug, Serialize, Deserialize)]

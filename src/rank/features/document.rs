@@ -10,6 +10,8 @@ use crate::rank::vector::SIGN_BYTES;
 
 features! {
     DocumentFeatures {
+        /// The first stage's BM25F.
+        by_words,
         /// Cosines of the prompt with the whole text, the name and description, and the name.
         meaning,
         meaning_brief,
@@ -48,7 +50,7 @@ features! {
 }
 
 impl DocumentFeatures {
-    /// All but `pairs_exclusive`, which needs the other candidates.
+    /// All but `by_words` and `pairs_exclusive`, which need the other candidates.
     #[inline(always)]
     pub fn new(query: &Query, matcher: &Matcher, card: &Card, evidence: &Evidence) -> Self {
         let prompt = query.probe.vector();
@@ -85,26 +87,23 @@ impl DocumentFeatures {
         }
     }
 
+    #[inline(always)]
     fn coverage(matcher: &Matcher, card: &Card) -> Self {
         let mut features = Self::default();
-        let (mut found, mut total) = (0.0, 0.0);
-        let mut tokens = card.brief_tokens().peekable();
-        while let Some(token) = tokens.next() {
-            let (rarity, is_found) =
-                (token.rarity() * f32::from(!token.is_part()), matcher.term_of(token).is_some());
-            total += rarity;
-            found += rarity * f32::from(is_found);
-            if token.field() == Field::Name as usize && !is_found {
-                features.name_missing = features.name_missing.max(rarity);
+        for line in card.brief_lines() {
+            let whole = line.iter().copied().map(Token::read).filter(|token| !token.is_part());
+            let (mut found, mut total) = (0.0, 0.0);
+            for token in whole.clone() {
+                total += token.rarity();
+                found += if matcher.term_of(token).is_some() { token.rarity() } else { 0.0 };
             }
-            if tokens.peek().is_none_or(|next| next.starts_line()) {
-                if token.field() == Field::Name as usize {
-                    features.name_covered = found / total.max(0.5);
-                } else {
-                    // The added 3 keeps a phrase of one common word from counting in full.
-                    features.phrase_covered = features.phrase_covered.max(found / (total + 3.0));
-                }
-                (found, total) = (0.0, 0.0);
+            if Token::read(line[0]).field() == Field::Name as usize {
+                let missing = whole.filter(|&token| matcher.term_of(token).is_none());
+                features.name_missing = missing.map(Token::rarity).fold(0.0, f32::max);
+                features.name_covered = found / total.max(0.5);
+            } else {
+                // The added 3 keeps a phrase of one common word from counting in full.
+                features.phrase_covered = features.phrase_covered.max(found / (total + 3.0));
             }
         }
         features

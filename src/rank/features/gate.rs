@@ -141,8 +141,14 @@ impl GateFeatures {
         .concat()
     }
 
-    pub fn values(&self) -> impl Iterator<Item = f32> {
+    #[inline(always)]
+    pub fn values(&self) -> [f32; Self::COUNT] {
         let (prompt, rivalry) = (self.prompt.values(), self.rivalry.values());
-        prompt.into_iter().chain(rivalry).chain(self.document.values()).chain(self.matches)
+        let (mut values, mut start) = ([0.0; Self::COUNT], 0);
+        for part in [&prompt[..], &rivalry, &self.document.values(), &self.matches] {
+            values[start..start + part.len()].copy_from_slice(part);
+            start += part.len();
+        }
+        values
     }
 }

@@ -4,7 +4,7 @@ use super::features;
 use crate::rank::card::Card;
 use crate::rank::evidence::Evidence;
 use crate::rank::fields::{Field, Norms};
-use crate::rank::query::{Query, QueryTerm};
+use crate::rank::query::Query;
 use crate::rank::vector::Packed;
 
 /// Cosines under these are chance, for a whole document and for its shorter description.
@@ -57,6 +57,12 @@ features! {
         held_by_rivals,
         akin_to_rivals,
         repetition,
+        /// How far into the prompt it first comes.
+        lateness,
+        /// What comes before the request itself is often only its setting.
+        in_last_sentence,
+        in_question,
+        prompt_length,
     }
 }
 
@@ -154,7 +160,10 @@ impl TermSpread {
 }
 
 impl RoleFeatures {
-    pub fn new(term: &QueryTerm, centrality: f32, spread: &TermSpread) -> Self {
+    #[inline(always)]
+    pub fn new(query: &Query, at: usize, spread: &TermSpread) -> Self {
+        let (term, count) = (&query.terms[at], query.terms.len() as f32);
+        let centrality = Packed::read(&query.directions[at]).dot(query.probe.vector());
         Self {
             always: 1.0,
             rarity_here: term.rarity / 2.0 - 1.5,
@@ -167,6 +176,10 @@ impl RoleFeatures {
             held_by_rivals: 3.0 * spread.present - 1.5,
             akin_to_rivals: 8.0 * spread.akin - 1.0,
             repetition: 2.0 * term.emphasis.ln(),
+            lateness: 3.0 * at as f32 / count - 1.5,
+            in_last_sentence: 1.5 * f32::from(term.sentence == query.last_sentence),
+            in_question: 1.5 * f32::from(term.is_in_question),
+            prompt_length: 1.5 * count.ln() - 3.5,
         }
     }
 }

@@ -58,9 +58,10 @@ impl Model {
     }
 
     /// Log-odds that the candidate is right.
+    #[inline(always)]
     pub fn gate(&self, features: &GateFeatures) -> f32 {
         let mut units = self.gate_bias;
-        for (value, row) in features.values().zip(&self.gate) {
+        for (value, row) in features.values().iter().zip(&self.gate) {
             units.iter_mut().zip(row).for_each(|(unit, weight)| *unit += value * weight);
         }
         let [linear, hidden @ ..] = units;

@@ -48,6 +48,8 @@ pub struct Query<'a> {
     pub manner: Vec<u32>,
     /// Distinct terms before the cut to [`MAX_TERMS`].
     pub length: usize,
+    /// The last typed sentence that has a term.
+    pub last_sentence: u16,
 }
 
 pub struct QueryTerm<'a> {
@@ -66,11 +68,14 @@ pub struct QueryTerm<'a> {
     pub entries: SmallVec<[Option<Term>; 2]>,
     /// The terms that come right before it somewhere in the prompt.
     pub follows: TermSet,
+    /// The last typed sentence that has it, counted from 1, or 0 if it was only pasted.
+    pub sentence: u16,
+    pub is_in_question: bool,
 }
 
 impl<'a> Query<'a> {
     pub fn new(stretches: &[Stretch<'a>], shelves: &[Shelf], lexicon: &mut Reader) -> Self {
-        let Reading { mut terms, sequence, refused, manner } = Reading::of(stretches);
+        let Reading { mut terms, sequence, refused, manner, .. } = Reading::of(stretches);
         let length = terms.len();
         let (mut sum, mut directions) = (Sum::ZERO, Vec::with_capacity(length.min(MAX_TERMS)));
         let kept = if length <= MAX_TERMS {
@@ -117,6 +122,7 @@ impl<'a> Query<'a> {
         let norm =
             terms.iter().fold(WEIGHT_FLOOR.powi(2), |sum, term| sum + term.weight().powi(2)).sqrt();
         Self {
+            last_sentence: terms.iter().map(|term| term.sentence).max().unwrap_or(0),
             terms,
             directions,
             norm,

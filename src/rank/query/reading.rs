@@ -26,6 +26,8 @@ pub struct Reading<'a> {
     pub sequence: Vec<u16>,
     pub refused: Vec<(&'a str, u32)>,
     pub manner: Vec<u32>,
+    /// Typed sentences that have ended.
+    sentences: u16,
 }
 
 impl<'a> Reading<'a> {
@@ -52,6 +54,9 @@ impl<'a> Reading<'a> {
                 words.peek().copied().filter(|next| next.gap == " ").map_or("", |next| next.text);
             if stretch.is_typed() {
                 self.note_manner(before, word);
+                if word.gap != " " && ends_sentence(word.gap) {
+                    self.end_sentence(word.gap.contains(QUESTION_MARKS));
+                }
             }
             if word.gap.contains([',', '.', ';', ':', '!', '?', '\n', ')'])
                 || is_any(word.text, &ENDS_REFUSAL)
@@ -69,15 +74,23 @@ impl<'a> Reading<'a> {
                     self.refused.len() > count && words.peek().is_none_or(|next| next.gap != "-"),
                 );
             } else if !is_verb_go(before, word, after) {
-                text::terms(word.text, |term, role| {
-                    self.count(term, role, word.text, stretch.emphasis)
-                });
+                text::terms(word.text, |term, role| self.count(term, role, word.text, stretch));
             }
             before = word;
         }
+        if stretch.is_typed() {
+            self.end_sentence(stretch.text.trim_end().ends_with(QUESTION_MARKS));
+        }
     }
 
-    fn count(&mut self, text: &str, role: Role, word: &'a str, emphasis: f32) {
+    fn end_sentence(&mut self, is_question: bool) {
+        self.sentences = self.sentences.saturating_add(1);
+        if is_question {
+            self.terms.iter_mut().for_each(|it| it.is_in_question |= it.sentence == self.sentences);
+        }
+    }
+
+    fn count(&mut self, text: &str, role: Role, word: &'a str, stretch: &Stretch) {
         let key = Token::key_of(lexicon::hash(text));
         let place = self.terms.iter().position(|term| term.key == key).unwrap_or(self.terms.len());
         if place == MAX_DISTINCT_TERMS {
@@ -95,9 +108,14 @@ impl<'a> Reading<'a> {
                 topicality: 1.0,
                 entries,
                 follows: 0,
+                sentence: 0,
+                is_in_question: false,
             });
         }
-        let emphasis = if role == Role::Part { emphasis * PART_WEIGHT } else { emphasis };
+        if stretch.is_typed() {
+            self.terms[place].sentence = self.sentences.saturating_add(1);
+        }
+        let emphasis = stretch.emphasis * if role == Role::Part { PART_WEIGHT } else { 1.0 };
         let total = &mut self.terms[place].emphasis;
         // What is pasted repeats itself for no reason of the user's.
         *total = if emphasis < PART_WEIGHT { total.max(emphasis) } else { *total + emphasis };
@@ -114,6 +132,13 @@ impl<'a> Reading<'a> {
             self.manner.extend([hash(word), hash(word) ^ hash(before).rotate_left(7)]);
         }
     }
+}
+
+const QUESTION_MARKS: [char; 2] = ['?', '？'];
+
+/// A full stop with no space after it is part of a file's name.
+fn ends_sentence(gap: &str) -> bool {
+    gap.contains(QUESTION_MARKS) || gap.contains(['!', '\n', '。']) || gap.contains(". ")
 }
 
 const ENDS_REFUSAL: [&str; 12] =
