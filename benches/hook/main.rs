@@ -88,6 +88,7 @@ fn measure_prompts(bench: &Bench, table: &mut Table) -> anyhow::Result<measures:
     table.time("Floor", runs.median.floor);
     table.timed("Prompt, median", runs.median);
     table.timed("Prompt up to 4 KB, p99", runs.p99);
+    table.timed("Floor, p99", runs.floor_p99);
     table.text("Page faults (floor)", format!("{} ({})", runs.faults[0], runs.faults[1]));
     Ok(runs.median)
 }

@@ -44,6 +44,8 @@ pub struct Timed {
 pub struct Runs {
     pub median: Timed,
     pub p99: Timed,
+    /// What the machine alone adds to the slowest runs.
+    pub floor_p99: Timed,
     /// The medians of the hook and of the floor.
     pub faults: [u64; 2],
 }
@@ -90,10 +92,13 @@ impl Bench<'_> {
             }
         }
         let usual = pairs.iter().zip(self.prompts).filter(|it| it.1.len() <= USUAL_PROMPT_BYTES);
-        let p99 = quantile(usual.map(|([hook, _], _)| hook.time), 0.99).context("no prompts")?;
         let middle = medians(&pairs);
+        let [p99, floor_p99] = [0, 1].map(|side| {
+            let time = quantile(usual.clone().map(|(pair, _)| pair[side].time), 0.99);
+            Timed { time: time.unwrap_or_default(), ..middle }
+        });
         let faults = [0, 1].map(|side| median(pairs.iter().map(|it| it[side].faults)).unwrap_or(0));
-        Ok(Runs { median: middle, p99: Timed { time: p99, ..middle }, faults })
+        Ok(Runs { median: middle, p99, floor_p99, faults })
     }
 
     pub fn prompts_with_patterns(&self) -> anyhow::Result<Timed> {
