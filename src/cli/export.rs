@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::terminal::{self, counted, shown};
 use super::{Globals, Outcome};
 use crate::catalog::{Access, Kind};
+use crate::facets;
 use crate::files::replace_user_file;
 use crate::store::{Inventory, Item};
-use crate::{facets, inert};
 
 /// The version of the layout, not of skillcue.
 const LAYOUT_VERSION: &str = "1.0";
