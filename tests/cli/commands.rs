@@ -99,6 +99,19 @@ fn suggest_keeps_to_top() {
 }
 
 #[test]
+fn suggest_lists_more_than_the_hook_considers() {
+    let sandbox = Sandbox::with_skills();
+    for number in 0..30 {
+        let description = format!("Review migrations of service{number} for its team{number}");
+        sandbox.skill(&format!("service{number}"), &description);
+    }
+    let found = sandbox.run(&["suggest", ALEMBIC, "--top", "25", "--json"]).json();
+    let found = found.as_array().unwrap();
+    assert_eq!(found.len(), 25);
+    assert!(found.is_sorted_by(|a, b| a["confidence"].as_f64() >= b["confidence"].as_f64()));
+}
+
+#[test]
 fn demo_shows_both_events_and_touches_nothing_of_the_users() {
     let sandbox = Sandbox::new();
     let text = sandbox.run(&["demo"]).succeeds();
