@@ -93,12 +93,12 @@ impl Bench<'_> {
         }
         let usual = pairs.iter().zip(self.prompts).filter(|it| it.1.len() <= USUAL_PROMPT_BYTES);
         let middle = medians(&pairs);
-        let [p99, floor_p99] = [0, 1].map(|side| {
+        let p99 = |side: usize| {
             let time = quantile(usual.clone().map(|(pair, _)| pair[side].time), 0.99);
-            Timed { time: time.unwrap_or_default(), ..middle }
-        });
+            time.map(|time| Timed { time, ..middle }).context("no prompts")
+        };
         let faults = [0, 1].map(|side| median(pairs.iter().map(|it| it[side].faults)).unwrap_or(0));
-        Ok(Runs { median: middle, p99, floor_p99, faults })
+        Ok(Runs { median: middle, p99: p99(0)?, floor_p99: p99(1)?, faults })
     }
 
     pub fn prompts_with_patterns(&self) -> anyhow::Result<Timed> {

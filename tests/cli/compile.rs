@@ -154,6 +154,7 @@ fn formats_wrap_the_same_text() {
     sandbox.write("project/CLAUDE.md", "Write \"\"\"docstrings\"\"\" \u{1b}[31mplainly.");
     let text = |format| sandbox.compile(&["--format", format]).succeeds();
     let raw = text("raw");
+    assert!(!raw.contains('\u{1b}'));
     assert!(raw.contains("\"\"\" plainly."), "{raw}");
     assert_eq!(serde_json::from_str::<Value>(&text("json-string")).unwrap(), raw);
     assert_eq!(text("ollama"), format!("SYSTEM \"\"\"\n{}\"\"\"\n", raw.replace("\"\"\"", "'''")));
