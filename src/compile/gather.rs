@@ -8,7 +8,7 @@ use super::markers::without_region;
 use super::part::Material;
 use super::{Level, Part, Role};
 use crate::catalog::frontmatter::Frontmatter;
-use crate::catalog::{Kind, MAX_FILE_BYTES, Source, memory};
+use crate::catalog::{Kind, MAX_FILE_BYTES, SKILL_FILE, Source, memory};
 use crate::diagnostic::Diagnostic;
 use crate::environment::Environment;
 use crate::files::read_text;
@@ -130,7 +130,7 @@ impl Reader<'_> {
     /// Installers link skills into projects, and a `SKILL.md` is written to be read by a model.
     fn check_link(&self, name: &str, path: &Path, real: &Path) -> Result<(), Diagnostic> {
         let is_safe =
-            real.ends_with("SKILL.md") || self.request.vouched_for.iter().any(|it| it == name);
+            real.ends_with(SKILL_FILE) || self.request.vouched_for.iter().any(|it| it == name);
         if is_safe || !leads_outside(path, self.request.environment) {
             return Ok(());
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Case, Expectation};
+use crate::catalog::SKILL_FILE;
 use crate::diagnostic::Diagnostic;
 use crate::files::read_text;
 
@@ -104,6 +105,6 @@ fn text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
 
 fn enclosing_skill(file: &Path) -> Option<String> {
     let file = std::path::absolute(file).ok()?;
-    let folder = file.ancestors().skip(1).find(|folder| folder.join("SKILL.md").is_file())?;
+    let folder = file.ancestors().skip(1).find(|folder| folder.join(SKILL_FILE).is_file())?;
     Some(folder.canonicalize().ok()?.file_name()?.to_str()?.to_owned())
 }

@@ -59,11 +59,12 @@ impl JsonDocument {
 
     pub fn open_as(path: &Path, syntax: Syntax) -> Result<Self, Diagnostic> {
         let bytes = files::read_optional_bytes(path, MAX_BYTES)?.unwrap_or_default();
-        let text = match bytes[..] {
+        let text = if files::is_utf16(&bytes) {
             // Windows PowerShell saves UTF-16. It is written back as UTF-8, as hosts expect.
-            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => files::decode(bytes),
-            _ => String::from_utf8(bytes)
-                .map_err(|error| Diagnostic::new(path, format!("not valid UTF-8: {error}")))?,
+            files::decode(bytes)
+        } else {
+            String::from_utf8(bytes)
+                .map_err(|error| Diagnostic::new(path, format!("not valid UTF-8: {error}")))?
         };
         let has_bom = text.starts_with(BOM);
         let mut source = text.trim_start_matches(BOM).to_owned();

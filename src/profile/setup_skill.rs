@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::catalog::MAX_FILE_BYTES;
+use crate::catalog::{MAX_FILE_BYTES, SKILL_FILE};
 use crate::diagnostic::Diagnostic;
 use crate::files::{read_text, replace_user_file};
 
@@ -42,7 +42,7 @@ impl SetupSkill {
     /// `config_dir` holds `skills/` and `commands/`.
     pub fn in_folder(config_dir: &Path) -> Self {
         let folder = config_dir.join("skills").join(NAME);
-        let path = folder.join("SKILL.md");
+        let path = folder.join(SKILL_FILE);
         let is_taken = fs::read_dir(&folder)
             .map_or(folder.is_symlink() || folder.exists(), |mut it| it.next().is_some())
             || config_dir.join(format!("commands/{NAME}.md")).exists();

@@ -6,6 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{bad_input, read_profile, warn};
+use crate::catalog::SKILL_FILE;
 use crate::cli::terminal::{self, Table, shown};
 use crate::cli::{Globals, Outcome};
 use crate::files::{read_optional_bytes, replace_user_file};
@@ -71,7 +72,7 @@ impl Apply {
                 shown(&placement::default_path(&environment, &agent.name)),
             );
         }
-        if agent.path.ends_with("SKILL.md")
+        if agent.path.ends_with(SKILL_FILE)
             || agent.path.extension().is_none_or(|it| !it.eq_ignore_ascii_case("md"))
         {
             bail!("nothing was applied: {} is not an agent's .md file", shown(&agent.path));

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use crate::catalog::SKILL_FILE;
 use crate::host::Use;
 use crate::host::hook_json::{self, text};
 
@@ -40,5 +41,5 @@ pub fn of_tool<'a>(
 }
 
 fn is_skill_file(path: &str) -> bool {
-    Path::new(path).file_name().is_some_and(|name| name.eq_ignore_ascii_case("SKILL.md"))
+    Path::new(path).file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_FILE))
 }
