@@ -20,6 +20,7 @@ mod plugin;
 mod profile;
 mod pruning;
 mod ranking;
+mod release;
 mod reported;
 mod sandbox;
 mod search;
