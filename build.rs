@@ -11,10 +11,12 @@ mod presets;
 #[path = "src/toolbox/format/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "only the presets' part is used here")]
 mod format;
-#[path = "src/files"]
-mod files {
-    #[allow(dead_code, reason = "only the parser is used here")]
-    pub mod yaml;
+#[path = "src/base"]
+mod base {
+    pub mod files {
+        #[allow(dead_code, reason = "only the parser is used here")]
+        pub mod yaml;
+    }
 }
 
 use std::path::PathBuf;

@@ -22,7 +22,7 @@ def notices(target: str) -> str:
 
 
 def model() -> str:
-    sources = (ROOT / "model/SOURCES.md").read_text(encoding="utf-8")
+    sources = (ROOT / "ranker/model/SOURCES.md").read_text(encoding="utf-8")
     return (
         "## The model\n\n"
         "The tables in the executable are distilled from sentence-transformers/all-MiniLM-L6-v2 "

@@ -4,29 +4,17 @@
 #![doc(hidden)]
 
 // A module is public only if another target needs it, so that the compiler shows dead code.
+pub mod base;
 pub mod catalog;
 pub mod cli;
-pub mod environment;
-pub mod eval;
-pub mod files;
 pub mod hook;
 pub mod host;
-pub mod process;
-pub mod rank;
-pub mod store;
-pub mod text;
+pub mod index;
+pub mod tools;
 
-mod compile;
-mod diagnostic;
-mod facets;
-mod inert;
-mod library;
-mod lint;
-mod profile;
+mod indexer;
+mod session;
 mod settings;
-mod spelling;
-mod stack;
+mod suggest;
+mod tech;
 mod toolbox;
-mod triggers;
-mod tuning;
-mod usage;

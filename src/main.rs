@@ -2,7 +2,8 @@
 
 use std::io::{self, IsTerminal};
 
-use skillcue::{cli, hook, process};
+use skillcue::base::process;
+use skillcue::{cli, hook};
 
 /// Entered straight from the C library: see [`process::without_runtime`].
 #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::json;
-use skillcue::eval::suite::Skill;
+use skillcue::tools::eval::suite::Skill;
 
 pub struct Home {
     pub root: PathBuf,

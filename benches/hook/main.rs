@@ -14,7 +14,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use clap::Parser;
-use skillcue::eval::suite;
+use skillcue::tools::eval::suite;
 
 use home::Home;
 use measures::Bench;

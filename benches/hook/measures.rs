@@ -7,10 +7,9 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use skillcue::environment::Environment;
-use skillcue::host::Host;
-use skillcue::rank::MAX_SHOWN;
-use skillcue::store::Index;
+use ranker::MAX_SHOWN;
+use skillcue::host::{Environment, Host};
+use skillcue::index::Index;
 
 use crate::baselines::{fts5_answer, fts5_index};
 use crate::home::Home;

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::frontmatter::{self, Cause, Fault, Frontmatter};
 use super::{ElementFile, Kind, Naming, Source, StandardNaming, is_safe_name};
-use crate::diagnostic::Diagnostic;
-use crate::files::{decode, is_utf16, read_bytes};
-use crate::inert;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::{decode, is_utf16, read_bytes};
+use crate::base::inert;
 
 /// Claude Code skips larger files.
 pub const MAX_FILE_BYTES: u64 = 1_000_000;

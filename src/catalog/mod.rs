@@ -8,8 +8,6 @@ mod copies;
 mod element;
 mod facts;
 pub mod frontmatter;
-mod layers;
-pub mod memory;
 mod name;
 mod policy;
 mod resolve;
@@ -17,7 +15,6 @@ mod survey;
 
 pub use element::{Access, Element, Kind, Source};
 pub use facts::{Facts, MAX_FILE_BYTES, Parsed, SkillKind, parse, parse_text};
-pub use layers::{Layer, layers};
 pub use name::is_safe_name;
 pub use policy::{Denial, NamePattern, Override, Policy, matches_wildcards};
 pub use resolve::resolve;

@@ -1,6 +1,6 @@
 //! Which names may be shown. A name has to be quoted exactly, so it cannot be cleaned up.
 
-use crate::inert;
+use crate::base::inert;
 
 /// A file name's limit on most file systems. Real names stay under 100.
 const MAX_NAME_CHARS: usize = 255;

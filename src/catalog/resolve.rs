@@ -5,7 +5,7 @@ use std::iter;
 
 use super::copies::Copies;
 use super::{Access, Element, ElementFile, Facts, Kind, Override, Policy, Source, Survey};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 #[derive(Debug)]
 pub struct Resolved {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{Element, Kind, Policy, Source};
-use crate::diagnostic::Diagnostic;
-use crate::files::{Excerpt, Stamp};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::{Excerpt, Stamp};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 

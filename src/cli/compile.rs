@@ -8,15 +8,16 @@ use serde::Serialize;
 
 use super::terminal::{self, did_you_mean, shown};
 use super::{BadInput, Globals, Outcome, prompt};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{files, inert};
 use crate::catalog::{Kind, MAX_FILE_BYTES};
-use crate::compile::{
+use crate::host::Environment;
+use crate::index::{Inventory, Item};
+use crate::session::usage;
+use crate::settings::Settings;
+use crate::tools::compile::{
     self, Extent, Focus, Format, Gathered, Level, MarkedFile, Output, Packed, Part, Request, Role,
 };
-use crate::diagnostic::Diagnostic;
-use crate::environment::Environment;
-use crate::settings::Settings;
-use crate::store::{Inventory, Item};
-use crate::{files, inert, usage};
 
 /// Pack the project's rules, toolbox and best skills into one prompt
 ///

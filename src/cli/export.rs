@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::terminal::{self, counted, shown};
 use super::{Globals, Outcome};
+use crate::base::files::replace_user_file;
 use crate::catalog::{Access, Kind};
-use crate::facets;
-use crate::files::replace_user_file;
-use crate::store::{Inventory, Item};
+use crate::index::{Inventory, Item};
+use crate::tech::facets;
 
 /// The version of the layout, not of skillcue.
 const LAYOUT_VERSION: &str = "1.0";

@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io;
 
 use super::terminal::remark;
+use crate::base::inert;
 use crate::host::Host;
-use crate::{inert, store};
+use crate::index;
 
 /// How a command that ran to its end came out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,7 +44,7 @@ pub fn exit_code(result: anyhow::Result<Outcome>, host: Host) -> u8 {
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             let remedy = match error.downcast_ref() {
-                Some(store::Error::Unusable(_)) => {
+                Some(index::Error::Unusable(_)) => {
                     format!("; {} repairs it", host.command("reindex"))
                 }
                 _ => String::new(),

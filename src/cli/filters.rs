@@ -4,8 +4,8 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use crate::catalog::Kind;
-use crate::facets::{self, Technology};
-use crate::store::Item;
+use crate::index::Item;
+use crate::tech::facets::{self, Technology};
 
 #[derive(Args)]
 pub struct Filters {

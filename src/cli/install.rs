@@ -5,9 +5,9 @@ use clap::{Args, ValueEnum};
 
 use super::terminal::{say, shown, warn};
 use super::{BadInput, Globals, Outcome, reindex, setup_skill};
-use crate::files::is_on_path;
+use crate::base::files::is_on_path;
+use crate::base::inert;
 use crate::host::{Host, Scope, Setup};
-use crate::inert;
 
 /// What project settings run. Teammates share them, and each has skillcue somewhere else.
 const BARE_COMMAND: &str = "skillcue";

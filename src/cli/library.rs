@@ -9,11 +9,11 @@ use super::terminal::{
     self, IndexingBar, PLAIN, Table, WARNING, counted, did_you_mean, remark, say, shown, warn,
 };
 use super::{BadInput, Globals, Outcome};
+use crate::base::inert;
 use crate::catalog::{Access, Element};
-use crate::environment::Environment;
-use crate::host::Host;
-use crate::settings::{Editor, Layer};
-use crate::{inert, library, store};
+use crate::host::{Environment, Host};
+use crate::settings::{Editor, Layer, library};
+use crate::{index, indexer};
 
 const KEY: &str = "libraries";
 
@@ -91,7 +91,7 @@ fn add(globals: &Globals, dir: &Path, scope: Layer, allow_read: bool) -> anyhow:
         editor.save()?;
     }
 
-    let index = store::refresh_all(&environment, &IndexingBar::default())?;
+    let index = indexer::refresh_all(&environment, &IndexingBar::default())?;
     let diagnostics = index.diagnostics()?;
     terminal::print_diagnostics(diagnostics.iter().filter(|it| it.path.starts_with(&root)))?;
     let count = offered(&index.elements()?, &root);
@@ -179,7 +179,7 @@ fn remove(globals: &Globals, dir: &Path) -> anyhow::Result<()> {
         };
         bail!(BadInput(format!("no settings add the library {}{hint}", shown(&root))));
     }
-    store::refresh_all(&environment, &IndexingBar::default())?;
+    indexer::refresh_all(&environment, &IndexingBar::default())?;
     Ok(say(report.join("\n"))?)
 }
 

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::terminal::{self, BAD, BOLD, DIM, WARNING, counted, say};
 use super::{BadInput, Globals, Outcome};
+use crate::base::inert;
 use crate::catalog::{Source, Survey};
-use crate::environment::Environment;
-use crate::inert;
-use crate::lint::{self, Code, Finding, Severity, Targets};
+use crate::host::Environment;
+use crate::tools::lint::{self, Code, Finding, Severity, Targets};
 
 /// Check skills, commands and agents for mistakes
 ///

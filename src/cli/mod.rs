@@ -32,10 +32,10 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::environment::Environment;
-use crate::host::Host;
+use crate::host::{Environment, Host};
+use crate::index::{self, Index};
+use crate::indexer;
 use crate::settings::{self, Settings};
-use crate::store::{self, Index};
 pub use failure::{BadInput, Outcome};
 
 /// Names the installed skill that fits each prompt, or says nothing
@@ -128,7 +128,7 @@ impl Globals {
     /// The project's index, brought up to date.
     pub fn index(&self) -> anyhow::Result<Index> {
         self.settings()?;
-        Ok(store::refresh(&self.environment()?, &terminal::IndexingBar::default())?)
+        Ok(indexer::refresh(&self.environment()?, &terminal::IndexingBar::default())?)
     }
 
     /// Unlike the hook, a command does not go on without a file that it cannot read.

@@ -3,10 +3,10 @@ use clap::Args;
 
 use super::terminal::{IndexingBar, did_you_mean, say, shown};
 use super::{BadInput, Globals, Outcome};
+use crate::base::inert::escaped;
 use crate::catalog::{Access, Element};
-use crate::inert::escaped;
 use crate::settings::{Editor, Layer, covers};
-use crate::store;
+use crate::{index, indexer};
 
 const KEY: &str = "mute";
 
@@ -92,7 +92,7 @@ impl Unmute {
 
 /// The change reaches conversations that are under way, in every project.
 fn conclude(globals: &Globals, report: &[String]) -> anyhow::Result<Outcome> {
-    store::refresh_all(&globals.environment()?, &IndexingBar::default())?;
+    indexer::refresh_all(&globals.environment()?, &IndexingBar::default())?;
     say(report.join("\n"))?;
     Ok(Outcome::Fine)
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::terminal::{self, Table, ago, say};
 use super::{Globals, Outcome};
-use crate::store::{self, Index, Project};
+use crate::index::{self, Index, Project};
 
 /// List the projects that have an index
 ///
@@ -35,7 +35,7 @@ struct Row {
 impl Projects {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let rows: Vec<_> =
-            store::known_projects(&globals.environment()?).iter().map(Row::of).collect();
+            index::known_projects(&globals.environment()?).iter().map(Row::of).collect();
         if self.json {
             terminal::print_json(&rows)?;
         } else if rows.is_empty() {

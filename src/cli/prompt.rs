@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use anyhow::{Context, ensure};
 
 use super::BadInput;
-use crate::files;
+use crate::base::files;
 use crate::hook::MAX_INPUT_BYTES;
 
 /// The argument itself, or all of stdin for `-`.

@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::terminal::{self, IndexingBar, Table, counted, remark, say, shown};
 use super::{Globals, Outcome};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::inert;
 use crate::catalog::{Access, Element, Kind, Source};
-use crate::diagnostic::Diagnostic;
-use crate::environment::Environment;
-use crate::{inert, store};
+use crate::host::Environment;
+use crate::{index, indexer};
 
 /// Build the project's index now, and report what is in it
 ///
@@ -48,7 +49,7 @@ struct Json<'a> {
 impl Reindex {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let here = globals.environment()?;
-        let known = if self.all { store::known_projects(&here) } else { Vec::new() };
+        let known = if self.all { index::known_projects(&here) } else { Vec::new() };
         let mut projects: Vec<_> = known.into_iter().map(|it| it.environment.project).collect();
         // `--all` may be run from anywhere, and that does not make the place a project.
         if projects.is_empty() || (globals.project.is_some() && !projects.contains(&here.project)) {
@@ -77,9 +78,9 @@ pub fn build_and_report(environment: &Environment) -> anyhow::Result<()> {
 }
 
 impl Report {
-    fn build(environment: &Environment) -> Result<Self, store::Error> {
+    fn build(environment: &Environment) -> Result<Self, index::Error> {
         let start = Instant::now();
-        let index = store::rebuild(environment, &IndexingBar::default())?;
+        let index = indexer::rebuild(environment, &IndexingBar::default())?;
         Ok(Self {
             took: start.elapsed(),
             project: environment.project.clone(),

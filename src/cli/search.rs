@@ -4,8 +4,8 @@ use serde::Serialize;
 use super::filters::Filters;
 use super::terminal::{self, Table};
 use super::{Globals, Outcome, list};
-use crate::facets::{self, term_set};
-use crate::store::{Inventory, Item};
+use crate::index::{Inventory, Item};
+use crate::tech::facets::{self, term_set};
 
 /// Find installed elements by words, category, language or framework
 #[derive(Args)]

@@ -2,9 +2,8 @@
 
 use super::install::Target;
 use super::terminal::{say, shown, warn};
-use crate::environment::Environment;
-use crate::host::{Host, Scope, Setup};
-use crate::profile::setup_skill::{NAME, SetupSkill, State};
+use crate::host::{Environment, Host, Scope, Setup};
+use crate::tools::profile::setup_skill::{NAME, SetupSkill, State};
 
 pub fn install(environment: &Environment, target: &Target) -> anyhow::Result<()> {
     let Some(skill) = place(environment, target.scope) else { return Ok(()) };

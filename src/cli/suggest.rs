@@ -6,7 +6,8 @@ use serde::Serialize;
 use super::terminal::{self, DIM, GOOD, Table};
 use super::{Globals, Outcome, prompt};
 use crate::catalog::{Access, Kind};
-use crate::hook::{self, Depth, Suggestion};
+use crate::hook;
+use crate::suggest::{Depth, Suggestion};
 
 /// Rank what is installed against a prompt, as the hook would
 ///

@@ -7,8 +7,9 @@ use std::thread;
 use std::time::Duration;
 
 use super::{Silence, log, with_links_resolved};
-use crate::environment::Environment;
-use crate::store::{self, Silent};
+use crate::host::Environment;
+use crate::indexer::Silent;
+use crate::{index, indexer};
 
 /// Long enough for thousands of skills, and about as long as the host takes to start.
 const DEFAULT_WAIT: Duration = Duration::from_secs(1);
@@ -33,9 +34,9 @@ impl Chore {
     pub fn run(self, environment: Environment) -> Result<(), Silence> {
         let environment = with_links_resolved(environment);
         Ok(match self {
-            Self::Refresh => store::update(&environment, &Silent).map(drop),
-            Self::Repair => store::rebuild(&environment, &Silent).map(drop),
-            Self::Prune => store::tidy(&environment),
+            Self::Refresh => indexer::update(&environment, &Silent).map(drop),
+            Self::Repair => indexer::rebuild(&environment, &Silent).map(drop),
+            Self::Prune => indexer::tidy(&environment),
         }?)
     }
 
@@ -50,7 +51,7 @@ impl Chore {
 
 /// Starts the chore and goes on, unless a builder is at work already.
 pub fn start(chore: Chore, environment: &Environment) {
-    if !store::can_start_build(environment) {
+    if !indexer::can_start_build(environment) {
         return log(format_args!("a build is under way, or the state directory is not writable"));
     }
     match spawn(chore, environment) {

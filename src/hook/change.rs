@@ -1,8 +1,9 @@
 //! The host has seen a skill, an agent or its settings change during a conversation.
 
 use super::{Silence, background, log, with_links_resolved};
-use crate::environment::Environment;
-use crate::store::{Index, Start};
+use crate::host::Environment;
+use crate::index::Index;
+use crate::session::Start;
 
 pub fn follow(environment: Environment, conversation: Option<&str>) -> Silence {
     let environment = with_links_resolved(environment);

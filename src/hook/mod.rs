@@ -10,7 +10,6 @@ mod session_start;
 mod silence;
 mod standby;
 mod subagent_start;
-mod suggestion;
 mod usable;
 mod usage;
 mod wording;
@@ -19,12 +18,10 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::environment::Environment;
-use crate::host::Occasion;
-use crate::process;
+use crate::base::process;
+use crate::host::{Environment, Occasion};
 pub use input::{MAX_INPUT_BYTES, read_object};
 use silence::{Silence, is_switched_on, keep_for_doctor, log};
-pub use suggestion::{Depth, Suggestion, suggest};
 
 /// `flags` are the arguments after `hook`.
 pub fn run(flags: &[OsString]) {

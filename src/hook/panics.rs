@@ -4,8 +4,8 @@ use std::panic;
 
 use super::background::{self, Chore};
 use super::silence::{keep_for_doctor, log};
-use crate::environment::Environment;
-use crate::process;
+use crate::base::process;
+use crate::host::Environment;
 
 /// From here on a panic is a silent exit with code 0, which first starts to rebuild the index of
 /// `suspect`, if there is one.

@@ -4,15 +4,14 @@ use std::mem::ManuallyDrop;
 
 use super::background::{self, Chore};
 use super::usable::Usable;
-use super::{
-    Depth, Silence, Suggestion, log, panics, suggest, usage, with_links_resolved, wording,
-};
-use crate::environment::Environment;
-use crate::host::{self, Reply, Tools};
-use crate::store::{self, Briefing, Index, Memory, Start};
+use super::{Silence, log, panics, usage, with_links_resolved, wording};
+use crate::host::{self, Environment, Reply, Tools};
+use crate::index::tuning::Tuning;
+use crate::index::{self, Briefing, Index};
+use crate::session::usage::Tool;
+use crate::session::{Memory, Start};
+use crate::suggest::{Depth, Suggestion, suggest};
 use crate::toolbox::Cue;
-use crate::tuning::Tuning;
-use crate::usage::Tool;
 
 /// Keeps a toolbox entry apart from an element of the same name in a conversation's memory.
 const TOOLBOX_CATEGORY: &str = "toolbox";
@@ -70,7 +69,7 @@ fn consult(
             (Index::open(&resolved), &resolved)
         }
     };
-    let read = || -> Result<_, store::Error> {
+    let read = || -> Result<_, index::Error> {
         // The exit unmaps and closes its files sooner than a drop would.
         let mut index = ManuallyDrop::new(index?.for_one_prompt());
         let mut late = None;

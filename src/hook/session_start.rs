@@ -2,10 +2,11 @@
 
 use super::background::{self, Chore};
 use super::{Silence, log, with_links_resolved};
-use crate::environment::Environment;
-use crate::files::Stamp;
-use crate::host::{Beginning, Reply};
-use crate::store::{self, Briefing, Index, Memory, Start};
+use crate::base::files::Stamp;
+use crate::host::{Beginning, Environment, Reply};
+use crate::index::{self, Briefing, Index};
+use crate::indexer;
+use crate::session::{Memory, Start};
 
 pub fn answer(
     environment: Environment,
@@ -37,10 +38,10 @@ pub fn answer(
 }
 
 /// The current index if it can be had in time. Otherwise the old one, and its stamp.
-fn best_index(environment: &Environment) -> (Result<Index, store::Error>, Option<Stamp>) {
+fn best_index(environment: &Environment) -> (Result<Index, index::Error>, Option<Stamp>) {
     let old = match Index::open(environment) {
         Ok(index) if index.is_current() => {
-            if store::is_pruning_due(environment) {
+            if indexer::is_pruning_due(environment) {
                 background::start(Chore::Prune, environment);
             }
             return (Ok(index), None);
@@ -58,8 +59,8 @@ fn note_start(
     environment: &Environment,
     conversation: &str,
     beginning: Beginning,
-    record: impl Fn(&mut Start) -> Result<(), store::Error>,
-) -> Result<(), store::Error> {
+    record: impl Fn(&mut Start) -> Result<(), index::Error>,
+) -> Result<(), index::Error> {
     let mut start = Start::of(environment, conversation);
     let launch = host_process(environment).map(|key| Start::of(environment, &key));
     match (beginning, launch) {

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use crate::environment::{Environment, NoHome};
-use crate::host::Host;
-use crate::{inert, store};
+use crate::base::inert;
+use crate::host::{Environment, Host, NoHome};
+use crate::index;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Silence {
@@ -34,7 +34,7 @@ pub enum Silence {
     #[error(transparent)]
     NoHome(#[from] NoHome),
     #[error(transparent)]
-    Store(#[from] store::Error),
+    Store(#[from] index::Error),
     #[error("the prompt is empty, a slash command or a notice from the host")]
     NotARequest,
     #[error("nothing fits")]
@@ -69,7 +69,7 @@ impl Silence {
 pub fn keep_for_doctor(failure: &dyn fmt::Display) {
     if let Ok(environment) = Environment::new(Host::default(), ".".into()) {
         // With nowhere to write, `doctor` finds that out by itself.
-        let _ = store::LastError::record(&environment, failure);
+        let _ = session::LastError::record(&environment, failure);
     }
 }
 

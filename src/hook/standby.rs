@@ -2,9 +2,8 @@
 //! stands by, so that skillcue speaks once and the two never have to agree on anything.
 
 use super::log;
-use crate::environment::Environment;
-use crate::host::{Occasion, claude_plugin};
-use crate::store::Standby;
+use crate::host::{Environment, Occasion, claude_plugin};
+use crate::session::Standby;
 
 /// Settings are read at a start and after a change. A prompt reads only the result.
 pub fn is_left_to_settings(environment: &Environment, occasion: &Occasion) -> bool {

@@ -2,16 +2,17 @@
 //!
 //! This is not the prompt path, so it reads the profile and the agent's file as they are now.
 
+use ranker::Standing;
+
 use super::background::{self, Chore};
 use super::usable::Usable;
 use super::{Silence, with_links_resolved};
+use crate::base::inert;
 use crate::catalog::Kind;
-use crate::environment::Environment;
-use crate::host::Reply;
-use crate::inert;
-use crate::profile::{Agent, Section, placement};
-use crate::rank::Standing;
-use crate::store::{Index, Inventory, Item, Start};
+use crate::host::{Environment, Reply};
+use crate::index::{Index, Inventory, Item};
+use crate::session::Start;
+use crate::tools::profile::{Agent, Section, placement};
 
 /// In a large library the host's listing has names alone, so each comes with a few words.
 const MAX_ABOUT_CHARS: usize = 100;

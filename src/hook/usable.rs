@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 
 use super::background::{self, Chore};
 use crate::catalog::{Element, Source};
-use crate::environment::Environment;
-use crate::store::{Error, Index, Switches};
+use crate::host::Environment;
+use crate::index::{Error, Index, Switches};
 use crate::toolbox::Cue;
 
 /// Looks at the host's settings only when there is something to say.

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use super::{Silence, Suggestion, log, with_links_resolved};
+use super::{Silence, log, with_links_resolved};
 use crate::catalog::is_safe_name;
-use crate::environment::Environment;
-use crate::host::Use;
+use crate::host::{Environment, Use};
+use crate::index::{Handle, Index};
+use crate::session::Memory;
+use crate::session::usage::{self, Entry, Event, Tool};
 use crate::settings;
-use crate::store::{Handle, Index, Memory};
-use crate::usage::{self, Entry, Event, Tool};
+use crate::suggest::Suggestion;
 
 /// There is never anything to say, so this gives only the reason.
 pub fn observe(environment: Environment, conversation: Option<&str>, used: &Use) -> Silence {

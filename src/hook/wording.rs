@@ -3,10 +3,10 @@
 //! Backticks hold the names that the model can invoke, each once, and nothing else. Descriptions
 //! are left out, since their authors could make them say anything.
 
-use super::Suggestion;
+use crate::base::inert;
 use crate::catalog::{Access, Element, Kind};
 use crate::host::Tools;
-use crate::inert;
+use crate::suggest::Suggestion;
 
 const ATTRIBUTION: &str = "skillcue: ";
 /// Longer than any word, yet short of a pasted token or hash.

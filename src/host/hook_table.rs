@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::json_document::{JsonDocument, Step, Syntax};
 use super::setup::Change;
 use super::{Edit, Handler, Registered, Scope, Wiring, command_line};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const HOOKS: Step = Step::Key("hooks");
 

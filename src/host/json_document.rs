@@ -11,8 +11,8 @@ use serde_json::value::RawValue;
 use serde_json::{Serializer, Value};
 
 use super::json_comments::without_comments;
-use crate::diagnostic::Diagnostic;
-use crate::files;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files;
 
 /// Far above any settings file.
 const MAX_BYTES: u64 = 16 << 20;

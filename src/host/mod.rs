@@ -3,10 +3,12 @@
 mod claude;
 mod codex;
 mod command_line;
+mod environment;
 mod event;
 mod gemini;
 mod hook_json;
 mod hook_table;
+pub mod instructions;
 mod json_comments;
 mod json_document;
 mod opencode;
@@ -22,9 +24,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Survey;
-use crate::environment::Environment;
 pub use claude::bundled::BUNDLED as CLAUDE_BUNDLED;
 pub use claude::{Offer, offers, plugin as claude_plugin};
+pub use environment::{Environment, NoHome, path_variable};
 pub use event::{Beginning, Event, Occasion, Reply, Use, is_request};
 pub use permissions::ReadPermissions;
 pub use setup::{Edit, Scope, Setup};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
-use crate::environment::Environment;
+use super::Environment;
+use crate::base::diagnostic::Diagnostic;
 
 /// Each `folder` is an absolute path.
 pub trait ReadPermissions {

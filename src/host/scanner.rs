@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::json_comments::{without_comments, without_trailing_commas};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::{Excerpt, KeyPath, MAX_JSON_BYTES, Stamp, read_optional_text};
 use crate::catalog::{ElementFile, Kind, Source, Survey};
-use crate::diagnostic::Diagnostic;
-use crate::files::{Excerpt, KeyPath, MAX_JSON_BYTES, Stamp, read_optional_text};
 
 /// Large installations have a few thousand.
 const MAX_FILES: usize = 100_000;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::diagnostic::Diagnostic;
-use crate::environment::Environment;
-use crate::files;
+use super::Environment;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files;
 
 /// Which of a host's settings files holds the hooks.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]

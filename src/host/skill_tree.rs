@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::path_variable;
 use super::scanner::Scanner;
+use crate::base::files::Stamp;
 use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source, StandardNaming};
-use crate::environment::path_variable;
-use crate::files::Stamp;
 
 /// Large, quick to change, and not where anyone keeps a skill.
 const NEVER_SEARCHED: [&str; 2] = [".git", "node_modules"];

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Scope;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 #[derive(Default)]
 pub struct Wiring {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use toml_edit::{Array, DocumentMut, Item, RawString, Value};
 
 use super::{Layer, MAX_FILE_BYTES, parse, plain_key};
-use crate::diagnostic::Diagnostic;
-use crate::environment::Environment;
-use crate::files::{self, Encoding};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::{self, Encoding};
+use crate::host::Environment;
 
 pub struct Editor {
     path: PathBuf,

@@ -3,16 +3,18 @@
 //! The hook never reads these files on a prompt. What it needs of them reaches it through the view.
 
 mod edit;
+pub mod library;
 mod parse;
+pub mod rules;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::Kind;
-use crate::diagnostic::Diagnostic;
-use crate::environment::Environment;
-use crate::files::{self, Stamp};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::{self, Stamp};
+use crate::catalog::{Element, Kind};
+use crate::host::Environment;
 pub use edit::Editor;
 
 const FILE_NAME: &str = "skillcue.toml";
@@ -171,4 +173,15 @@ pub fn covers(text: &str, name: &str) -> bool {
 /// A key reads the same in any letter case, and with `-` for `_`.
 fn plain_key(key: &str) -> String {
     key.to_lowercase().replace('-', "_")
+}
+
+/// Why the settings keep an element from ever being suggested, if they do.
+pub fn why_silenced(settings: &Settings, element: &Element) -> Option<String> {
+    if let Some(mute) = settings.mute.iter().find(|mute| mute.covers(&element.name)) {
+        let line = mute.line.map(|line| format!(":{line}")).unwrap_or_default();
+        return Some(format!("muted in {}{line}", mute.path.display()));
+    }
+    let is_left_out =
+        SUGGESTED_KINDS.contains(&element.kind) && !settings.kinds.contains(&element.kind);
+    is_left_out.then(|| format!("kinds in skillcue.toml leaves out {}", element.kind))
 }

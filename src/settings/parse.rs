@@ -7,8 +7,8 @@ use std::path::Path;
 use toml_edit::{Document, Item, Key, TableLike, TomlError, Value};
 
 use super::{ElementTuning, Layer, SUGGESTED_KINDS, Settings, Talkativeness, Written, plain_key};
-use crate::diagnostic::Diagnostic;
-use crate::spelling::did_you_mean;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::spelling::did_you_mean;
 
 const KEYS: [&str; 8] =
     ["talkativeness", "kinds", "notice", "stats", "libraries", "mute", "compile", "elements"];

@@ -18,9 +18,9 @@ mod warning;
 
 use std::path::PathBuf;
 
+use crate::base::files::Stamp;
 use crate::catalog::{Element, Plugin};
-use crate::environment::Environment;
-use crate::files::Stamp;
+use crate::host::Environment;
 use names::Installed;
 pub use resolution::Resolution;
 pub use sources::config::{config_path, config_variable};

@@ -6,10 +6,10 @@ use super::format::AgentsFile;
 use super::merge::{self, Inputs, Layer, Overrides, Toolbox};
 use super::sources::{Reader, config, manifests, presets};
 use super::{Gravity, Warning, shared};
+use crate::base::files::Stamp;
 use crate::catalog::Plugin;
-use crate::environment::Environment;
-use crate::files::Stamp;
-use crate::stack::{self, Stack};
+use crate::host::Environment;
+use crate::tech::stack::{self, Stack};
 
 pub struct Resolution {
     pub(super) toolbox: Toolbox,

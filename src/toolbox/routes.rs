@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::format::{List, Route, Routes};
 use super::names::Installed;
-use crate::triggers::{Boundary, Hit, Matcher};
+use crate::base::triggers::{Boundary, Hit, Matcher};
 
 /// More would be a crowd, not a route.
 const MAX_SUPPORTING: usize = 3;

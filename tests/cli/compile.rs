@@ -1,4 +1,4 @@
-//! `compile`. The properties of the budget and the markers are in `src/compile/properties.rs`.
+//! `compile`. The properties of the budget and the markers are in `src/tools/compile/properties.rs`.
 
 use std::fs;
 

@@ -5,10 +5,10 @@ use std::io::Read;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{LazyLock, Once};
 
+use ranker::{Entry, Options, Shelf, Standing};
+use skillcue::base::files::{self, Stamp};
 use skillcue::catalog::{self, ElementFile, Kind, Naming, Source};
-use skillcue::files::{self, Stamp};
 use skillcue::host::{Host, Occasion};
-use skillcue::rank::{self, Entry, Options, Shelf, Standing};
 use skillcue_index::{Corpus, encode};
 
 const SKILLS: [(&str, &str); 4] = [
@@ -34,7 +34,7 @@ pub static SOUND_CORPUS: LazyLock<Vec<u8>> = LazyLock::new(|| {
             record: encode(name),
         }
     };
-    rank::build_corpus(None, SKILLS.len(), entry).unwrap()
+    ranker::build_corpus(None, SKILLS.len(), entry).unwrap()
 });
 
 /// Reads `bytes` as a corpus, and then as a list of changes to a sound one: two bytes of place and
@@ -52,7 +52,7 @@ pub fn index_reader(bytes: &[u8]) {
         }
         let shelves = [Shelf { corpus: &corpus, standing: &[Standing::Skill as u8; SKILLS.len()] }];
         for prompt in PROMPTS {
-            let ranking = unless_fst_panics(|| rank::rank(prompt, &shelves, &Options::default()));
+            let ranking = unless_fst_panics(|| ranker::rank(prompt, &shelves, &Options::default()));
             for candidate in ranking.into_iter().flatten().flat_map(|ranking| ranking.candidates) {
                 assert!((candidate.doc as usize) < SKILLS.len(), "{candidate:?}");
             }

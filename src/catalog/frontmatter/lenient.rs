@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use crate::files::yaml::{self, YamlError};
+use crate::base::files::yaml::{self, YamlError};
 
 /// What makes the host put a value in quotes on its second try, along with `: `.
 const YAML_INDICATORS: &str = "{}[]*&#!|>%@`";

@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
-use crate::files::yaml;
+use crate::base::files::yaml;
 
 const FENCE: &str = "---";
 
@@ -52,7 +52,7 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Frontmatter<'a> {
-    /// Takes text as [`crate::files::decode`] leaves it.
+    /// Takes text as [`crate::base::files::decode`] leaves it.
     pub fn parse(text: &'a str) -> Self {
         let mut parsed = Self { fields: Map::new(), fault: None, body: text, head: "" };
         let opened = text.trim_start();

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::terminal::{self, BOLD, DIM, GOOD};
 use super::{Outcome, prompt};
-use crate::inert;
+use crate::base::inert;
 use sample::{AGENTS, SKILLS, Sample};
 
 /// One conversation: a skill, a toolbox hook, a skill that only the user can run, and silence.

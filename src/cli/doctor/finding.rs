@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use serde::{Serialize, Serializer};
 
 use crate::cli::terminal::{GOOD, WARNING};
-use crate::environment::Environment;
+use crate::host::Environment;
 
 type Fix = Box<dyn FnOnce(&Environment) -> anyhow::Result<()>>;
 

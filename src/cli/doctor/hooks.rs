@@ -1,10 +1,9 @@
 //! Whether the host runs skillcue once for each event.
 
 use super::Finding;
+use crate::base::files::{can_run, is_on_path};
 use crate::cli::install::{command_for, in_scope};
-use crate::environment::Environment;
-use crate::files::{can_run, is_on_path};
-use crate::host::{Registered, Scope, Setup, Wiring};
+use crate::host::{Environment, Registered, Scope, Setup, Wiring};
 
 pub fn registration(environment: &Environment) -> Vec<Finding> {
     let wiring = environment.host.wiring(environment);

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::process::Command;
 
 use super::{Finding, process};
-use crate::environment::Environment;
+use crate::host::Environment;
 
 pub fn version(environment: &Environment) -> Vec<Finding> {
     let Some(requirement) = environment.host.requirement() else { return Vec::new() };

@@ -4,10 +4,10 @@ use std::io::Write;
 
 use super::Finding;
 use crate::cli::terminal::{IndexingBar, ago, counted};
-use crate::environment::Environment;
-use crate::settings;
-use crate::store::{self, Index};
+use crate::host::Environment;
+use crate::index::{self, Index};
 use crate::toolbox::{Gravity, Resolution};
+use crate::{indexer, settings};
 
 /// More would bury the other findings. `reindex` lists them all.
 const MAX_FILES_SHOWN: usize = 20;
@@ -35,16 +35,16 @@ pub fn soundness(environment: &Environment) -> Vec<Finding> {
         Err(error) if error.is_unbuilt() => " because there was none",
         Err(error) => {
             let rebuild =
-                |it: &Environment| Ok(store::rebuild(it, &IndexingBar::default()).map(drop)?);
+                |it: &Environment| Ok(indexer::rebuild(it, &IndexingBar::default()).map(drop)?);
             return vec![Finding::problem(error, reindex).fixed_by(rebuild)];
         }
     };
-    let index = store::refresh(environment, &IndexingBar::default());
+    let index = indexer::refresh(environment, &IndexingBar::default());
     vec![match index.and_then(|index| index.bare_elements()) {
         Ok(elements) => Finding::ok(format!(
             "{}, checksums right, built {}{before}",
             counted(elements.len(), "element"),
-            ago(store::index_age(environment).unwrap_or_default()),
+            ago(index::index_age(environment).unwrap_or_default()),
         )),
         Err(error) => Finding::problem(error, format!("mend the state directory, then {reindex}")),
     }]

@@ -5,11 +5,12 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::{Finding, process};
+use crate::base::inert;
 use crate::catalog::{Access, Element, Kind};
 use crate::cli::terminal::ago;
-use crate::environment::Environment;
-use crate::inert;
-use crate::store::{Index, LastError};
+use crate::host::Environment;
+use crate::index::Index;
+use crate::session::LastError;
 
 /// Enough of a description to match its skill, in an event that fits in any pipe.
 const MAX_PROMPT_CHARS: usize = 300;

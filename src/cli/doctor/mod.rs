@@ -15,9 +15,8 @@ use serde::Serialize;
 
 use super::terminal::{self, DIM, counted};
 use super::{Globals, Outcome};
-use crate::environment::Environment;
-use crate::host::Host;
-use crate::inert;
+use crate::base::inert;
+use crate::host::{Environment, Host};
 use finding::{Finding, Status};
 
 type Check = fn(&Environment) -> Vec<Finding>;

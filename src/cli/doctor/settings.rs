@@ -1,8 +1,8 @@
 //! `skillcue.toml`, and the libraries that it adds.
 
 use super::Finding;
-use crate::environment::Environment;
-use crate::{library, settings};
+use crate::host::Environment;
+use crate::settings::{self, library};
 
 pub fn files(environment: &Environment) -> Vec<Finding> {
     let faults = settings::load(environment).faults.into_iter();

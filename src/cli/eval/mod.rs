@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::Args;
+use ranker::MAX_SHOWN;
 use rayon::prelude::*;
 
 use super::{BadInput, Globals, Outcome, terminal};
+use crate::base::inert;
 use crate::catalog::{Element, Kind};
-use crate::eval::library::Library;
-use crate::eval::{Answer, Case, Measure, authored, suite};
-use crate::hook::{self, Depth};
-use crate::inert;
-use crate::rank::MAX_SHOWN;
+use crate::hook;
+use crate::suggest::Depth;
+use crate::tools::eval::library::Library;
+use crate::tools::eval::{Answer, Case, Measure, authored, suite};
 use report::Report;
 
 /// Score the hook's ranking on labelled prompts

@@ -5,9 +5,9 @@ use std::io;
 
 use serde_json::{Map, Value, json};
 
+use crate::base::inert;
 use crate::cli::terminal::{BOLD, DIM, Table, counted, say};
-use crate::eval::{Answer, Case, Expectation, Measure, Tally};
-use crate::inert;
+use crate::tools::eval::{Answer, Case, Expectation, Measure, Tally};
 
 /// A screenful. The JSON has them all.
 const PRINTED_MISSES: usize = 10;

@@ -1,15 +1,16 @@
 mod report;
 
 use clap::Args;
+use ranker::explanation::{self, Account, Explanation};
+use ranker::{MAX_SHOWN, Spot, Verdict};
 
 use super::{BadInput, Globals, Outcome, prompt, terminal};
+use crate::base::inert;
 use crate::catalog::{Access, Element};
-use crate::hook::{self, Depth};
-use crate::rank::explanation::{self, Account, Explanation};
-use crate::rank::{MAX_SHOWN, Spot, Verdict};
-use crate::settings::{self, SUGGESTED_KINDS, Settings};
-use crate::store::Index;
-use crate::{host, inert, tuning};
+use crate::index::Index;
+use crate::settings::{self, SUGGESTED_KINDS, Settings, why_silenced};
+use crate::suggest::Depth;
+use crate::{hook, host};
 
 /// Show why a prompt gets the suggestions that it does, and why not another
 #[derive(Args)]
@@ -128,7 +129,7 @@ impl<'a> Inquiry<'a> {
             Some(format!("not invocable: {why}"))
         } else if !SUGGESTED_KINDS.contains(&element.kind) {
             Some(format!("not invocable: the host applies each {} by itself", element.kind))
-        } else if let Some(why) = tuning::why_silenced(&self.settings, element) {
+        } else if let Some(why) = why_silenced(&self.settings, element) {
             Some(format!("disabled: {why}"))
         } else if !host::is_request(self.prompt) {
             Some("not shown: the hook is silent on slash commands and task notices".into())

@@ -2,12 +2,12 @@
 
 use std::io;
 
+use ranker::explanation::{Account, Explanation};
 use serde_json::{Value, json};
 
 use super::Finding;
+use crate::base::inert;
 use crate::cli::terminal::{BOLD, DIM, GOOD, PLAIN, Table, say};
-use crate::inert;
-use crate::rank::explanation::{Account, Explanation};
 
 /// Smaller contributions are summed into one row.
 const WORTH_A_ROW: f32 = 0.3;

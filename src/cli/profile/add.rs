@@ -8,8 +8,8 @@ use super::{bad_input, read_profile, warn};
 use crate::catalog::Kind;
 use crate::cli::terminal::shown;
 use crate::cli::{BadInput, Globals, Outcome};
-use crate::profile::{Editor, Section, source};
-use crate::store::Inventory;
+use crate::index::Inventory;
+use crate::tools::profile::{Editor, Section, source};
 
 /// Add an element to a profile, and record where it is from. Nothing is installed or run
 #[derive(Args)]

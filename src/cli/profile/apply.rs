@@ -6,13 +6,13 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{bad_input, read_profile, warn};
+use crate::base::files::{read_optional_bytes, replace_user_file};
+use crate::base::inert;
 use crate::catalog::SKILL_FILE;
 use crate::cli::terminal::{self, Table, shown};
 use crate::cli::{Globals, Outcome};
-use crate::files::{read_optional_bytes, replace_user_file};
-use crate::inert;
-use crate::profile::{self, Agent, Section, placement, preload};
-use crate::store::Inventory;
+use crate::index::Inventory;
+use crate::tools::profile::{self, Agent, Section, placement, preload};
 
 /// Write a profile's primary skills into its agent's `skills:` line, which the host preloads
 #[derive(Args)]

@@ -7,8 +7,8 @@ use super::subject::Subject;
 use crate::catalog::Kind;
 use crate::cli::terminal::{self, Table};
 use crate::cli::{Globals, Outcome};
-use crate::profile::coherence::{self, Member};
-use crate::profile::{Candidate, Section, tiers, uncovered};
+use crate::tools::profile::coherence::{self, Member};
+use crate::tools::profile::{Candidate, Section, tiers, uncovered};
 
 /// Score what is installed against an agent, and flag what does not go together
 #[derive(Args)]
@@ -215,6 +215,6 @@ fn print_tables(placed: &[Placed], flags: &[Flag]) -> std::io::Result<()> {
         writeln!(anstream::stdout())?;
     }
     flags.iter().try_for_each(|it| {
-        writeln!(anstream::stdout(), "{:<17} {}", it.kind, crate::inert::escaped(&it.message))
+        writeln!(anstream::stdout(), "{:<17} {}", it.kind, crate::base::inert::escaped(&it.message))
     })
 }

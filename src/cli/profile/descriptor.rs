@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::profile::Brief;
+use crate::tools::profile::Brief;
 
 /// Only the name is required, and `null` counts as left out.
 #[derive(Deserialize)]

@@ -7,14 +7,14 @@ use serde::Serialize;
 
 use super::subject::Subject;
 use super::{bad_input, warn};
+use crate::base::files::replace_user_file;
 use crate::catalog::{Kind, is_safe_name};
 use crate::cli::terminal::{self, did_you_mean, shown};
 use crate::cli::{Globals, Outcome};
-use crate::facets::distinct;
-use crate::files::replace_user_file;
-use crate::profile::draft::{Choices, Heading, Selection, render};
-use crate::profile::{Section, placement, profile_name};
-use crate::store::{Inventory, Item};
+use crate::index::{Inventory, Item};
+use crate::tech::facets::distinct;
+use crate::tools::profile::draft::{Choices, Heading, Selection, render};
+use crate::tools::profile::{Section, placement, profile_name};
 
 /// Write a first profile for an agent, marked as unreviewed. Exits 1 if no skill fits
 #[derive(Args)]

@@ -15,10 +15,9 @@ use std::path::Path;
 
 use clap::{Args, Subcommand};
 
-use super::terminal;
-use super::{BadInput, Globals, Outcome};
-use crate::inert;
-use crate::profile::{Profile, json_schema};
+use super::{BadInput, Globals, Outcome, terminal};
+use crate::base::inert;
+use crate::tools::profile::{Profile, json_schema};
 
 /// The older spelling of `profile candidates`.
 const AGENT_PROFILE_FLAG: &str = "--agent-profile";

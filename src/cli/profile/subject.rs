@@ -7,13 +7,13 @@ use anyhow::bail;
 
 use super::descriptor::Descriptor;
 use super::{bad_input, warn};
+use crate::base::files::{decode, read_text};
 use crate::catalog::Kind;
 use crate::cli::Globals;
 use crate::cli::terminal::did_you_mean;
-use crate::environment::Environment;
-use crate::files::{decode, read_text};
-use crate::profile::{Agent, Brief, Search, Stack, profile_name};
-use crate::store::{Index, Inventory, Item};
+use crate::host::Environment;
+use crate::index::{Index, Inventory, Item};
+use crate::tools::profile::{Agent, Brief, Search, Stack, profile_name};
 
 /// For a descriptor or a requirements document. A book has about half of this.
 const MAX_INPUT_BYTES: u64 = 1_000_000;

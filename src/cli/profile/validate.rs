@@ -5,11 +5,11 @@ use clap::Args;
 use serde::Serialize;
 
 use super::read_profile;
+use crate::base::inert;
 use crate::cli::terminal::{self, BAD, WARNING, counted, shown};
 use crate::cli::{Globals, Outcome};
-use crate::inert;
-use crate::profile::{self, Finding, Stack, Surroundings};
-use crate::store::Inventory;
+use crate::index::Inventory;
+use crate::tools::profile::{self, Finding, Stack, Surroundings};
 
 /// Check a profile. Exits 0 if it is valid, 1 if it has errors, and 2 if it cannot be read
 #[derive(Args)]

@@ -7,7 +7,7 @@ use std::num::NonZeroU32;
 use clap::Args;
 
 use super::{Globals, Outcome, terminal};
-use crate::usage;
+use crate::session::usage;
 use report::Report;
 
 const SECONDS_PER_DAY: u64 = 24 * 60 * 60;

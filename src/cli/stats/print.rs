@@ -5,7 +5,7 @@ use std::io;
 use super::SECONDS_PER_DAY;
 use super::report::{Activity, Listed, Report, SourceCost};
 use crate::cli::terminal::{BOLD, DIM, Table, counted, say};
-use crate::usage::{self, Counts};
+use crate::session::usage::{self, Counts};
 
 /// Three tables of this many rows fit on a screen.
 const USUAL_ROWS: usize = 10;

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use crate::catalog::{Access, Element, Facts, Kind, Source};
-use crate::store::{Error, Index};
-use crate::usage::{Counts, Entry, Summary, Tool};
+use crate::index::{Error, Index};
+use crate::session::usage::{Counts, Entry, Summary, Tool};
 
 /// Claude Code cuts a skill's text in the listing here, unless it is told otherwise.
 const MAX_LISTED_CHARS: usize = 1_536;

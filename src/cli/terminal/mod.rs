@@ -11,9 +11,9 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use crate::diagnostic::Diagnostic;
-use crate::inert;
-pub use crate::spelling::did_you_mean;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::inert;
+pub use crate::base::spelling::did_you_mean;
 pub use progress::IndexingBar;
 pub use prose::{remark, say, warn, wrapped};
 pub use table::Table;

@@ -2,7 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use crate::store::Progress;
+use crate::indexer::Progress;
 
 /// Fewer documents are indexed before a bar could be read.
 const MIN_DOCUMENTS: usize = 200;

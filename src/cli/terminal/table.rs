@@ -7,7 +7,7 @@ use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{BOLD, PLAIN};
-use crate::inert;
+use crate::base::inert;
 
 const GAP: usize = 2;
 /// A column narrower than this says nothing, so the line wraps instead.

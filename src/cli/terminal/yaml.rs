@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use crate::inert;
+use crate::base::inert;
 
 const MAX_LINE_CHARS: usize = 100;
 /// What a YAML 1.1 parser would not read as text.
@@ -104,6 +104,6 @@ mod tests {
             json!({"short": texts, "a: b": [{"long": long, "none": null}, [long]], "m": {}});
         let text = yaml(&value);
         assert!(!text.contains(['\u{1b}', '\u{202E}']), "{text}");
-        assert_eq!(crate::files::yaml::parse::<Value>(&text).unwrap(), value, "{text}");
+        assert_eq!(crate::base::files::yaml::parse::<Value>(&text).unwrap(), value, "{text}");
     }
 }

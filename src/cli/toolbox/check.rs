@@ -4,9 +4,9 @@ use std::io::Write;
 
 use serde_json::json;
 
+use crate::base::inert;
 use crate::cli::Outcome;
 use crate::cli::terminal::{self, GOOD, WARNING, counted};
-use crate::inert;
 use crate::toolbox::{Gravity, Resolution, Warning};
 
 pub fn run(resolution: &Resolution, json: bool) -> anyhow::Result<Outcome> {

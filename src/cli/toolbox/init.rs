@@ -7,8 +7,9 @@ use anyhow::{Context, bail};
 use serde_json::json;
 
 use crate::cli::{Outcome, terminal};
-use crate::environment::Environment;
-use crate::{stack, toolbox};
+use crate::host::Environment;
+use crate::tech::stack;
+use crate::toolbox;
 
 const TEMPLATE: &str = include_str!("template.yml");
 

@@ -4,10 +4,10 @@ use std::io::Write;
 
 use serde_json::json;
 
+use crate::base::inert;
 use crate::cli::terminal::{self, DIM, counted};
 use crate::cli::{BadInput, Outcome};
-use crate::environment::Environment;
-use crate::inert;
+use crate::host::Environment;
 use crate::toolbox::shared::{self, LockError, Locked, Pin};
 
 pub fn run(environment: &Environment, json: bool) -> anyhow::Result<Outcome> {

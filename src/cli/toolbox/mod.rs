@@ -10,7 +10,7 @@ mod show;
 use clap::{Args, Subcommand};
 
 use super::{BadInput, Globals, Outcome};
-use crate::environment::Environment;
+use crate::host::Environment;
 use crate::toolbox::{Gravity, Resolution};
 
 /// Print the agents and skills that build, research and review for this project's stack

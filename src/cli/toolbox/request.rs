@@ -8,10 +8,10 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::ValueEnum;
 
+use crate::base::{files, inert};
 use crate::cli::BadInput;
 use crate::toolbox::format::{TechStack, same_key};
 use crate::toolbox::report::Stage;
-use crate::{files, inert};
 
 /// How long an open, silent stdin is given to begin. `-` waits without limit.
 const PATIENCE: Duration = Duration::from_millis(300);

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::environment::Environment;
-use crate::host::Scope;
 use crate::host::hook_table::{HookTable, Registration};
 use crate::host::json_document::Syntax;
+use crate::host::{Environment, Scope};
 
 pub const HOOKS: HookTable = HookTable {
     registrations: &REGISTRATIONS,

@@ -15,7 +15,7 @@ use super::{
     Adapter, Edit, Event, Occasion, ReadPermissions, Reply, Requirement, Setup, Tools, Wiring,
 };
 use crate::catalog::Survey;
-use crate::environment::{Environment, path_variable};
+use crate::host::{Environment, path_variable};
 pub use survey::{Offer, offers};
 
 pub struct Claude;

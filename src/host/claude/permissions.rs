@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::hooks::settings_path;
-use crate::diagnostic::Diagnostic;
-use crate::environment::Environment;
+use crate::base::diagnostic::Diagnostic;
 use crate::host::json_document::{JsonDocument, Step};
-use crate::host::{ReadPermissions, Scope};
+use crate::host::{Environment, ReadPermissions, Scope};
 
 const PERMISSIONS: Step = Step::Key("permissions");
 const ALLOW: Step = Step::Key("allow");

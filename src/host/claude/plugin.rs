@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{survey, wiring};
-use crate::environment::Environment;
-use crate::files::can_run;
+use crate::base::files::can_run;
 use crate::host::hook_table::handlers;
-use crate::host::{Occasion, Use};
+use crate::host::{Environment, Occasion, Use};
 
 /// Whether the host started this process through the plugin's link.
 ///

@@ -5,11 +5,10 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{hooks, plugin, survey};
-use crate::diagnostic::Diagnostic;
-use crate::environment::Environment;
-use crate::files::{MAX_JSON_BYTES, read_optional_text};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::{MAX_JSON_BYTES, read_optional_text};
 use crate::host::hook_table::handlers;
-use crate::host::{Registered, Scope, Wiring};
+use crate::host::{Environment, Registered, Scope, Wiring};
 
 pub fn find(environment: &Environment) -> Wiring {
     let survey = survey::survey(environment);

@@ -12,7 +12,7 @@ use super::json_document::Syntax;
 use super::scanner::Scanner;
 use super::{Adapter, Edit, Event, Occasion, Reply, Scope, Setup, Tools, Wiring, command_line};
 use crate::catalog::Survey;
-use crate::environment::{Environment, path_variable};
+use crate::host::{Environment, path_variable};
 
 /// No event tells that a skill was used: the model reads its file through the shell.
 const WIRE: Dialect = Dialect { prompt: "UserPromptSubmit", skill_use: None };

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::catalog::{Access, Denial, Kind, NamePattern, Naming, Plugin, Source};
-use crate::catalog::{StandardNaming, Survey};
-use crate::environment::Environment;
-use crate::files::yaml;
+use crate::base::files::yaml;
+use crate::catalog::{
+    Access, Denial, Kind, NamePattern, Naming, Plugin, Source, StandardNaming, Survey,
+};
+use crate::host::Environment;
 use crate::host::scanner::Scanner;
 use crate::host::skill_tree::{SkillTree, managed_dir, repository_folders};
 

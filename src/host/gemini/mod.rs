@@ -14,7 +14,7 @@ use super::json_document::Syntax;
 use super::scanner::Scanner;
 use super::{Adapter, Edit, Event, Occasion, Reply, Scope, Setup, Tools, Wiring};
 use crate::catalog::Survey;
-use crate::environment::{Environment, path_variable};
+use crate::host::{Environment, path_variable};
 
 const SKILL_USE: SkillUse = SkillUse { event: "AfterTool", tool: "activate_skill" };
 const WIRE: Dialect = Dialect { prompt: "BeforeAgent", skill_use: Some(SKILL_USE) };

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::catalog::{Denial, Kind, NamePattern, Plugin, Source, StandardNaming, Survey};
-use crate::environment::{Environment, path_variable};
 use crate::host::scanner::Scanner;
 use crate::host::skill_tree::{SkillTree, managed_dir};
+use crate::host::{Environment, path_variable};
 
 const SKILLS: SkillTree = SkillTree {
     depth: 1,

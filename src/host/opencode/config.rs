@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::catalog::{Denial, Kind, NamePattern, matches_wildcards};
-use crate::environment::path_variable;
+use crate::host::path_variable;
 use crate::host::scanner::Scanner;
 
 const FILE_NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];

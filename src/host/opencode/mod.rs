@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::hook_json::{Dialect, SkillUse};
 use super::{Adapter, Edit, Event, Occasion, Reply, Setup, Tools, Wiring};
 use crate::catalog::Survey;
-use crate::environment::{Environment, path_variable};
+use crate::host::{Environment, path_variable};
 
 const SKILL_USE: SkillUse = SkillUse { event: "PostToolUse", tool: "skill" };
 /// What `plugin.js` sends. Plugins that earlier releases wrote stay in use, so it can only grow.

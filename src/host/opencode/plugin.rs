@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::diagnostic::Diagnostic;
-use crate::environment::Environment;
-use crate::files::{MAX_JSON_BYTES, read_optional_text};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::{MAX_JSON_BYTES, read_optional_text};
 use crate::host::setup::Change;
-use crate::host::{Edit, Handler, Registered, Scope, Wiring};
+use crate::host::{Edit, Environment, Handler, Registered, Scope, Wiring};
 
 const TEMPLATE: &str = include_str!("plugin.js");
 /// How every release's plugin starts.

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::config;
 use crate::catalog::{Source, StandardNaming, Survey};
-use crate::environment::{Environment, path_variable};
 use crate::host::scanner::Scanner;
 use crate::host::skill_tree::{SkillTree, repository_folders};
+use crate::host::{Environment, path_variable};
 
 /// The host sets no limit on depth. Real collections are three or four folders deep.
 const SKILLS: SkillTree =

@@ -6,7 +6,7 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
 use serde_saphyr::Spanned;
 
 use super::{Fault, Place};
-use crate::files::yaml;
+use crate::base::files::yaml;
 
 #[derive(Debug, Clone)]
 pub struct Node {

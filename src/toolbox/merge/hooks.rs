@@ -5,9 +5,9 @@ use std::fmt;
 
 use super::Layer;
 use super::model::{Hook, PreShip, Research};
+use crate::base::triggers::Matcher;
 use crate::toolbox::format::{Placed, PreShipHook, ResearchHook};
 use crate::toolbox::{Gravity, Warning};
-use crate::triggers::Matcher;
 
 #[derive(Debug, Clone)]
 pub struct Source {

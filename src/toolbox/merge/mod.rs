@@ -9,7 +9,7 @@ mod tests;
 
 use super::format::{AgentsFile, List, Place, Placed, Route, Routes, Settings, Text, closest};
 use super::{Gravity, Warning};
-use crate::facets::Technology;
+use crate::tech::facets::Technology;
 use changes::Change;
 pub use model::{Hook, PreShip, Research, Toolbox};
 use policy::Policy;

@@ -1,8 +1,8 @@
 //! The merged toolbox. Each value knows the file that it came from.
 
 use super::hooks::Source;
+use crate::base::triggers::{Boundary, Matcher};
 use crate::toolbox::format::{Mode, Place, Placed, Route, Strictness, Text};
-use crate::triggers::{Boundary, Matcher};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Toolbox {

@@ -10,8 +10,8 @@ use super::format::{Mode, Text};
 use super::merge::Toolbox;
 use super::names::Installed;
 use super::routes::{self, Crew};
+use crate::base::triggers::{Boundary, Matcher};
 use crate::catalog::{Element, Kind};
-use crate::triggers::{Boundary, Matcher};
 pub use values::differences;
 pub use wire::Report;
 

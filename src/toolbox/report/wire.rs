@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::stack::Stack;
+use crate::tech::stack::Stack;
 use crate::toolbox::format::{Executor, Mode, Strictness, Text};
 use crate::toolbox::merge::{Hook, PreShip, Research, Toolbox};
 use crate::toolbox::routes::Crew;

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::lock::Lock;
-use crate::environment::Environment;
-use crate::files;
+use crate::base::files;
+use crate::host::Environment;
 use crate::toolbox::sources::Reader;
 
 /// Room for the longest path, for each of the most bases.

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use super::address::GitFile;
-use crate::files;
+use crate::base::files;
 use crate::toolbox::sources::Reader;
 
 /// As for a base that is read from a path.
@@ -95,7 +95,7 @@ impl Scratch {
             );
         }
         let said = String::from_utf8_lossy(&output.stderr);
-        Err(format!("git failed: {}", crate::inert::line(&said, MAX_COMPLAINT_CHARS)))
+        Err(format!("git failed: {}", crate::base::inert::line(&said, MAX_COMPLAINT_CHARS)))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::files;
+use crate::base::files;
 use crate::toolbox::format::{Fault, Place};
 use crate::toolbox::sources::{Reader, config};
 

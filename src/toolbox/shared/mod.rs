@@ -16,7 +16,7 @@ use super::Gravity;
 use super::format::{AgentsFile, Fault};
 use super::merge::Overrides;
 use super::sources::{Reader, config};
-use crate::environment::Environment;
+use crate::host::Environment;
 use bases::Supply;
 use lock::Lock;
 pub use lock::Pin;

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::config;
-use crate::environment::Environment;
-use crate::files::{self, Stamp};
+use crate::base::files::{self, Stamp};
+use crate::host::Environment;
 use crate::toolbox::format::{Fault, Place};
 use crate::toolbox::{Gravity, Warning};
 

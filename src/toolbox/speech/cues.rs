@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::{errand, quoted, word};
+use crate::base::triggers::{Boundary, Matcher};
 use crate::catalog::Kind;
 use crate::toolbox::format::Mode;
 use crate::toolbox::merge::Toolbox;
 use crate::toolbox::names::{GENERAL_PURPOSE, Installed};
 use crate::toolbox::routes::{self, Crew};
-use crate::triggers::{Boundary, Matcher};
 
 const MAX_HOOKS_A_PROMPT: usize = 2;
 

@@ -6,7 +6,7 @@ mod cues;
 use super::merge::{Hook, Research};
 use super::names::Target;
 use super::{Gravity, Resolution};
-use crate::inert;
+use crate::base::inert;
 pub use briefing::briefing;
 pub use cues::{Cue, Cues};
 

@@ -100,7 +100,7 @@ fn commands_in_running_text_have_the_flags_that_it_gives_them() {
 }
 
 fn pages() -> impl Iterator<Item = Page> {
-    let folders = ["", "docs", "model", "index-format"].map(|it| Path::new(ROOT).join(it));
+    let folders = ["", "docs", "ranker/model", "index-format"].map(|it| Path::new(ROOT).join(it));
     (folders.into_iter().flat_map(|folder| fs::read_dir(folder).unwrap()))
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.extension().is_some_and(|it| it == "md"))

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::base::inert;
 use crate::catalog::{Access, Element, Kind, Source, is_safe_name};
 use crate::host::scanner::Scanner;
-use crate::inert;
 
 const MAX_DESCRIPTION_CHARS: usize = 200;
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::base::files::Stamp;
 use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source};
-use crate::files::Stamp;
 use crate::host::scanner::{Found, Scanner};
 
 /// Whose folder is being read.

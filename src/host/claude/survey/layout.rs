@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::elements::Origin;
-use crate::environment::{Environment, path_variable};
-use crate::files::KeyPath;
+use crate::base::files::KeyPath;
 use crate::host::scanner::Scanner;
+use crate::host::{Environment, path_variable};
 
 const TRUST_KEY: &str = "hasTrustDialogAccepted";
 const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::catalog::{Source, Survey};
-use crate::environment::Environment;
+use crate::host::Environment;
 use crate::host::scanner::Scanner;
 use elements::Origin;
 use layout::Layout;

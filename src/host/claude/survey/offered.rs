@@ -4,7 +4,7 @@ use super::layout::Layout;
 use super::plugins::{self, Installed, Marketplace};
 use super::{Scanner, plugin_contents};
 use crate::catalog::{Plugin, Survey};
-use crate::environment::Environment;
+use crate::host::Environment;
 
 pub struct Offer {
     /// `name@marketplace`.

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::declared;
 use super::elements::{self, Origin};
 use super::plugins::{Installed, MANIFEST};
+use crate::base::files::Stamp;
 use crate::catalog::{Kind, Naming, Source, is_safe_name};
-use crate::files::Stamp;
 use crate::host::scanner::Scanner;
 
 type ReadFolder = fn(&mut Scanner, &Path, &Origin);

@@ -1,0 +1,10 @@
+//! What every layer needs, and what knows nothing of skills or hosts.
+
+pub mod files;
+pub mod process;
+
+pub(crate) mod diagnostic;
+pub(crate) mod inert;
+pub(crate) mod spelling;
+pub(crate) mod state;
+pub(crate) mod triggers;

@@ -1,0 +1,53 @@
+//! Where things are. The hook and the CLI both find their state through this one place.
+
+use std::path::{Path, PathBuf};
+
+use super::Host;
+use crate::base::files::is_inside;
+
+#[derive(Debug, Clone)]
+pub struct Environment {
+    pub host: Host,
+    /// The folder of the user's own configuration of that host.
+    pub host_dir: PathBuf,
+    pub home: Option<PathBuf>,
+    /// `$CLAUDE_CONFIG_DIR`, else `~/.claude`, whatever the host.
+    pub claude_dir: PathBuf,
+    /// `$SKILLCUE_HOME`, else `skillcue/` in the Claude config directory.
+    pub state_dir: PathBuf,
+    /// The absolute directory in which the host was launched.
+    pub project: PathBuf,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no home directory; set HOME or CLAUDE_CONFIG_DIR")]
+pub struct NoHome;
+
+impl Environment {
+    pub fn new(host: Host, project: PathBuf) -> Result<Self, NoHome> {
+        let home = path_variable(if cfg!(windows) { "USERPROFILE" } else { "HOME" });
+        let config_dir = |host: Host| host.config_dir(home.as_deref()).ok_or(NoHome);
+        let host_dir = config_dir(host)?;
+        let claude_dir =
+            if host == Host::Claude { host_dir.clone() } else { config_dir(Host::Claude)? };
+        let state_dir =
+            path_variable("SKILLCUE_HOME").unwrap_or_else(|| claude_dir.join("skillcue"));
+        Ok(Self { host, host_dir, home, claude_dir, state_dir, project })
+    }
+
+    /// What a clone brings along: the git repository around the project, else the project.
+    pub fn repository(&self) -> &Path {
+        // A home directory under git holds secrets, and is nobody's clone.
+        let root = self.project.ancestors().find(|folder| folder.join(".git").exists());
+        root.filter(|root| !self.holds_home(root)).unwrap_or(&self.project)
+    }
+
+    pub fn holds_home(&self, folder: &Path) -> bool {
+        self.home.as_ref().is_some_and(|home| is_inside(home, folder))
+    }
+}
+
+/// The variable as an absolute path. An empty one counts as unset.
+pub fn path_variable(name: &str) -> Option<PathBuf> {
+    std::path::absolute(std::env::var_os(name)?).ok()
+}

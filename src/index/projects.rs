@@ -1,0 +1,34 @@
+//! The projects that have an index.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::view;
+use crate::base::state;
+use crate::host::Environment;
+
+pub struct Project {
+    /// The one given, in this project.
+    pub environment: Environment,
+    /// The time since its index was built.
+    pub age: Duration,
+}
+
+/// Those that have an index under this host's configuration and still exist, by path.
+pub fn known_projects(environment: &Environment) -> Vec<Project> {
+    let project_of = |path: PathBuf| {
+        let project = view::project_of(&path).ok().filter(|project| project.is_dir())?;
+        let environment = Environment { project, ..environment.clone() };
+        let age = state::age(&path)?;
+        (state::view(&environment) == path).then_some(Project { environment, age })
+    };
+    let views = state::state_files(&state::views(environment));
+    let mut projects: Vec<_> = views.filter_map(project_of).collect();
+    projects.sort_by(|a, b| a.environment.project.cmp(&b.environment.project));
+    projects
+}
+
+/// The time since the project's index was built.
+pub fn index_age(environment: &Environment) -> Option<Duration> {
+    state::age(&state::view(environment))
+}

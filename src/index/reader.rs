@@ -1,0 +1,279 @@
+//! A project's view and its corpora, open for reading.
+
+use std::io::ErrorKind;
+use std::sync::OnceLock;
+
+use ranker::model::lexicon::LEXICON;
+use ranker::{Boost, Options, Ranking, Shelf, Standing};
+use serde::{Deserialize, Serialize};
+use skillcue_index::{Corpus, DocId, FarReader};
+use smallvec::SmallVec;
+
+use super::mapped::Mapped;
+use super::roster::Roster;
+use super::switches::Switches;
+use super::tuning::{Fired, Tuning};
+use super::view::{Briefing, Cued, Head, View, edition};
+use super::{Error, Handle};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::Stamp;
+use crate::base::process::Embedded;
+use crate::base::state;
+use crate::catalog::{Element, Facts};
+use crate::host::Environment;
+use crate::toolbox::Cues;
+
+/// Few projects have more shelves, and these need no allocation.
+const USUAL_SHELVES: usize = 4;
+/// On a busy machine, a reader can be overtaken by more than one build.
+const MAX_RETRIES: u8 = 4;
+const NO_SUCH_DOCUMENT: skillcue_index::Error = skillcue_index::Error::Damaged("no such document");
+
+/// What a corpus keeps beside each document.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    /// The hash of what the document was made from, such as the file's path and stamp.
+    pub key: u64,
+    pub facts: Facts,
+}
+
+pub struct Index {
+    view: Mapped,
+    head: Head,
+    /// One for each of the head's shelves.
+    corpora: Vec<Mapped>,
+    tuning: OnceLock<Tuning>,
+    /// Whether scattered bytes are read from the files instead of through the mappings.
+    reads_far: bool,
+    /// In place of the view's standings, in a conversation whose host has not loaded everything.
+    restricted: Option<Vec<u8>>,
+}
+
+impl Index {
+    /// Opens what is on disk, current or not. The cost does not grow with the number of elements.
+    pub fn open(environment: &Environment) -> Result<Self, Error> {
+        let mut retries = 0..MAX_RETRIES;
+        loop {
+            match Self::with_view(environment, Mapped::open(&state::view(environment))?) {
+                // A reindex has just replaced the view, and pruned the old one's corpus.
+                Err(Error::Read { cause, .. })
+                    if cause.kind() == ErrorKind::NotFound && retries.next().is_some() => {}
+                result => return result,
+            }
+        }
+    }
+
+    fn with_view(environment: &Environment, view: Mapped) -> Result<Self, Error> {
+        let head = View::open(&view, None)?.head()?;
+        if head.edition != edition() {
+            return Err(Error::OtherVersion);
+        }
+        let paths = head.shelves.iter().map(|shelf| state::corpus(environment, &shelf.corpus));
+        let corpora = paths.map(|path| Mapped::open(&path)).collect::<Result<_, _>>()?;
+        Ok(Self {
+            view,
+            head,
+            corpora,
+            tuning: OnceLock::new(),
+            reads_far: false,
+            restricted: None,
+        })
+    }
+
+    /// For a process that answers one prompt: it touches few pages, and none of them twice.
+    #[must_use]
+    pub fn for_one_prompt(self) -> Self {
+        Self { reads_far: true, ..self }
+    }
+
+    /// The corpora are among the stamped files, so damage to one shows without reading it.
+    pub fn is_current(&self) -> bool {
+        let freshness = self.view().and_then(|view| view.verify().and_then(|()| view.freshness()));
+        freshness.is_ok_and(|freshness| freshness.holds())
+    }
+
+    /// Reads every byte of the view and of its corpora against their checksums.
+    pub fn verify(&self) -> Result<(), Error> {
+        self.view()?.verify()?;
+        (0..self.corpora.len()).try_for_each(|shelf| Ok(self.corpus(shelf)?.verify()?))
+    }
+
+    /// Tells this view from the one that will replace it.
+    pub fn stamp(&self) -> Stamp {
+        self.view.stamp()
+    }
+
+    pub fn rank(&self, prompt: &str, top: usize) -> Result<Ranking, Error> {
+        self.with_ranker(top, |shelves, options| ranker::rank(prompt, shelves, options))
+    }
+
+    /// Lends the shelves, with the options that the project's stack and settings call for.
+    pub fn with_ranker<T>(
+        &self,
+        top: usize,
+        rank: impl FnOnce(&[Shelf], &Options) -> Result<T, skillcue_index::Error>,
+    ) -> Result<T, Error> {
+        let tuning = self.tuning()?;
+        let boost = |&(document, amount)| {
+            self.locate(document).map(|(shelf, doc)| Boost { shelf, doc, amount })
+        };
+        let boosts = &tuning.boosts.iter().map(boost).collect::<Result<Vec<_>, _>>()?;
+        let threshold = tuning.threshold();
+        let embedded = self.reads_far.then(|| Embedded::open(LEXICON)).flatten();
+        let lexicon = embedded.as_ref().map(|it| it as &dyn FarReader);
+        let stack = self.stack();
+        let options = Options { top, stack, boosts, threshold, lexicon, ..Options::default() };
+        Ok(self.with_shelves(|shelves| rank(shelves, &options))??)
+    }
+
+    pub fn with_shelves<T>(&self, read: impl FnOnce(&[Shelf]) -> T) -> Result<T, Error> {
+        let standings = self.standings()?;
+        let corpora = (0..self.corpora.len()).map(|shelf| self.corpus(shelf));
+        let corpora: SmallVec<[_; USUAL_SHELVES]> = corpora.collect::<Result<_, _>>()?;
+        let mut shelves = SmallVec::<[_; USUAL_SHELVES]>::new();
+        for (corpus, head) in corpora.iter().zip(&self.head.shelves) {
+            let standing = standings.get(head.documents.clone()).ok_or(NO_SUCH_DOCUMENT)?;
+            shelves.push(Shelf { corpus, standing });
+        }
+        Ok(read(&shelves))
+    }
+
+    /// The element behind a document, without its description. A skipped or shadowed file has none.
+    pub fn element(&self, shelf: usize, doc: DocId) -> Result<Option<Element>, Error> {
+        let mut documents = self.head.shelves.get(shelf).ok_or(NO_SUCH_DOCUMENT)?.documents.clone();
+        self.view()?.element(documents.nth(doc as usize).ok_or(NO_SUCH_DOCUMENT)?)
+    }
+
+    /// Like [`Self::element`], for one that the host refers to by something other than its name.
+    pub fn element_behind(&self, handle: Handle) -> Result<Option<Element>, Error> {
+        let view = self.view()?;
+        view.handles()?.document(handle).map_or(Ok(None), |document| view.element(document))
+    }
+
+    /// What a document's file says.
+    pub fn facts(&self, shelf: usize, doc: DocId) -> Result<Facts, Error> {
+        Ok(self.corpus(shelf)?.record::<Record>(doc)?.facts)
+    }
+
+    /// Every document, as its shelf and its id there.
+    pub fn documents(&self) -> impl Iterator<Item = (usize, DocId)> {
+        let shelves = self.head.shelves.iter().enumerate();
+        shelves
+            .flat_map(|(at, shelf)| (0..shelf.documents.len() as DocId).map(move |doc| (at, doc)))
+    }
+
+    /// Every element, with its description, by kind and then by name.
+    pub fn elements(&self) -> Result<Vec<Element>, Error> {
+        let mut elements = Vec::new();
+        for (shelf, doc) in self.documents() {
+            if let Some(element) = self.element(shelf, doc)? {
+                let description = self.facts(shelf, doc)?.description;
+                elements.push(Element { description, ..element });
+            }
+        }
+        elements.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        Ok(elements)
+    }
+
+    /// Like [`Self::elements`] without the descriptions, which spares reading the corpora.
+    pub fn bare_elements(&self) -> Result<Vec<Element>, Error> {
+        let view = self.view()?;
+        let all = (0..self.documents().count()).filter_map(|at| view.element(at).transpose());
+        let mut elements = all.collect::<Result<Vec<_>, _>>()?;
+        elements.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        Ok(elements)
+    }
+
+    /// The project's languages and frameworks.
+    pub fn stack(&self) -> &[String] {
+        &self.head.stack
+    }
+
+    pub fn cues(&self) -> Result<Cues, Error> {
+        self.view()?.cues()
+    }
+
+    pub fn tuning(&self) -> Result<&Tuning, Error> {
+        if let Some(tuning) = self.tuning.get() {
+            return Ok(tuning);
+        }
+        let tuning = self.view()?.tuning()?;
+        Ok(self.tuning.get_or_init(|| tuning))
+    }
+
+    /// The configured keywords and patterns that a prompt matches.
+    pub fn fired(&self, prompt: &str) -> Result<Fired, Error> {
+        let mut fired = self.tuning()?.fire(prompt, |number| self.view()?.trigger(number))?;
+        if let Some(standings) = &self.restricted {
+            fired
+                .named
+                .retain(|own| standings.get(own[0].document) != Some(&(Standing::Out as u8)));
+        }
+        Ok(fired)
+    }
+
+    /// The shelf and the id there of a document that is numbered across shelves.
+    pub fn locate(&self, document: usize) -> Result<(usize, DocId), Error> {
+        let mut shelves = self.head.shelves.iter().map(|shelf| &shelf.documents).enumerate();
+        let (shelf, range) = shelves.find(|it| it.1.contains(&document)).ok_or(NO_SUCH_DOCUMENT)?;
+        Ok((shelf, (document - range.start) as DocId))
+    }
+
+    pub fn briefing(&self) -> Result<Briefing, Error> {
+        self.view()?.briefing()
+    }
+
+    pub fn diagnostics(&self) -> Result<Vec<Diagnostic>, Error> {
+        self.view()?.diagnostics()
+    }
+
+    /// The elements that the toolbox's cues name, each with whether it is loaded and not muted.
+    pub fn cued_elements(&self) -> Result<Vec<(Element, bool)>, Error> {
+        let view = self.view()?;
+        let is_loaded = |at| match &self.restricted {
+            Some(restricted) => view.standings().is_ok_and(|all| all.get(at) == restricted.get(at)),
+            None => true,
+        };
+        let cued = |Cued { at, is_muted }| {
+            Ok((view.element(at)?.ok_or(NO_SUCH_DOCUMENT)?, !is_muted && is_loaded(at)))
+        };
+        view.cued()?.into_iter().map(cued).collect()
+    }
+
+    pub fn switches(&self) -> Result<Switches, Error> {
+        self.view()?.switches()
+    }
+
+    pub(crate) fn roster_digest(&self) -> Result<u64, Error> {
+        self.view()?.roster_digest()
+    }
+
+    pub(crate) fn roster(&self) -> Result<Roster, Error> {
+        self.view()?.roster()
+    }
+
+    /// Takes the documents whose tickets are not on `roster` out of the ranking.
+    pub(crate) fn admit_only(&mut self, roster: &Roster) -> Result<(), Error> {
+        let view = self.view()?;
+        let kept = |(&standing, it)| if roster.admits(it) { standing } else { Standing::Out as u8 };
+        self.restricted = Some(view.standings()?.iter().zip(view.tickets()?).map(kept).collect());
+        Ok(())
+    }
+
+    fn standings(&self) -> Result<&[u8], Error> {
+        self.restricted.as_deref().map_or_else(|| self.view()?.standings(), Ok)
+    }
+
+    fn view(&self) -> Result<View<'_>, Error> {
+        View::open(&self.view, self.far(&self.view))
+    }
+
+    fn corpus(&self, shelf: usize) -> Result<Corpus<'_>, Error> {
+        let file = self.corpora.get(shelf).ok_or(NO_SUCH_DOCUMENT)?;
+        Ok(Corpus::open_with(file.bytes(), self.far(file))?)
+    }
+
+    fn far<'a>(&self, file: &'a Mapped) -> Option<&'a dyn FarReader> {
+        self.reads_far.then_some(file)
+    }
+}

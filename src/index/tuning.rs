@@ -1,0 +1,121 @@
+//! What `skillcue.toml` and `skill-rules.json` change about suggestions.
+//!
+//! The indexer compiles them. A prompt decodes only [`Tuning`], and a [`Trigger`] once the
+//! matcher has seen its fixed text.
+
+use std::cmp::Reverse;
+
+use ranker::DEFAULT_THRESHOLD;
+use serde::{Deserialize, Serialize};
+
+use crate::base::triggers::{Matcher, Pattern};
+use crate::settings::Talkativeness;
+use crate::settings::rules::Priority;
+
+/// Asks for a match that is clearly likelier right than wrong.
+const QUIET_MARGIN: f32 = 0.25;
+/// Smaller, because a wrong suggestion costs more than a missed one.
+const EAGER_MARGIN: f32 = 0.10;
+
+/// Documents are numbered across the view's shelves.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Tuning {
+    pub talkativeness: Talkativeness,
+    pub notice: bool,
+    pub stats: bool,
+    /// A document, and what is added to its log-odds.
+    pub boosts: Vec<(usize, f32)>,
+    /// Each rule's number is that of a trigger.
+    pub matcher: Matcher,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Trigger {
+    pub document: usize,
+    pub effect: Effect,
+    pub test: Test,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Effect {
+    Name(Priority),
+    Veto,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Test {
+    Phrase(String),
+    Pattern(Pattern),
+}
+
+/// What a prompt sets off.
+#[derive(Debug, Default)]
+pub struct Fired {
+    /// The triggers of each document that is to be named, the strongest document first.
+    pub named: Vec<Vec<Trigger>>,
+    pub vetoes: Vec<Trigger>,
+}
+
+impl Tuning {
+    /// The confidence from which the ranker's best is named.
+    pub fn threshold(&self) -> f32 {
+        match self.talkativeness {
+            Talkativeness::Quiet => DEFAULT_THRESHOLD + QUIET_MARGIN,
+            Talkativeness::Normal => DEFAULT_THRESHOLD,
+            Talkativeness::Eager => DEFAULT_THRESHOLD - EAGER_MARGIN,
+        }
+    }
+
+    pub fn fire<E>(
+        &self,
+        prompt: &str,
+        fetch: impl Fn(usize) -> Result<Trigger, E>,
+    ) -> Result<Fired, E> {
+        let mut fired = Fired::default();
+        for hit in self.matcher.matches(prompt) {
+            let trigger = fetch(hit.rule)?;
+            if matches!(&trigger.test, Test::Pattern(pattern) if !pattern.is_match(prompt)) {
+                continue;
+            }
+            let known = fired.named.iter_mut().find(|own| own[0].document == trigger.document);
+            match (trigger.effect, known) {
+                (Effect::Veto, _) => fired.vetoes.push(trigger),
+                (Effect::Name(_), Some(own)) => own.push(trigger),
+                (Effect::Name(_), None) => fired.named.push(vec![trigger]),
+            }
+        }
+        fired.named.retain(|own| fired.vetoes.iter().all(|veto| veto.document != own[0].document));
+        if fired.named.len() > 1 {
+            fired.named.sort_by_key(|own| {
+                (own.iter().filter_map(Trigger::priority).min(), Reverse(own.len()))
+            });
+        }
+        Ok(fired)
+    }
+}
+
+impl Trigger {
+    pub fn phrase(&self) -> Option<&str> {
+        match &self.test {
+            Test::Phrase(phrase) => Some(phrase),
+            Test::Pattern(_) => None,
+        }
+    }
+
+    fn priority(&self) -> Option<Priority> {
+        match self.effect {
+            Effect::Name(priority) => Some(priority),
+            Effect::Veto => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Trigger {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (&self.test, self.effect) {
+            (Test::Phrase(text), Effect::Veto) => write!(f, "the negative keyword \"{text}\""),
+            (Test::Phrase(text), Effect::Name(_)) => write!(f, "the keyword \"{text}\""),
+            (Test::Pattern(pattern), _) => write!(f, "the pattern \"{}\"", pattern.as_str()),
+        }
+    }
+}

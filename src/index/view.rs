@@ -1,0 +1,236 @@
+//! The view file: all that was decided at reindex for one project and host.
+//!
+//! A prompt reads the first six sections, which lie together, and one element for each winner.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use ranker::Standing;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use skillcue_index::{
+    Container, ContainerWriter, FarReader, Records, Tag, decode, encode, seal, unseal,
+};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::Error;
+use super::freshness::Freshness;
+use super::handles::Handles;
+use super::mapped::Mapped;
+use super::roster::{Admission, Roster, Ticket};
+use super::switches::Switches;
+use super::tuning::{Trigger, Tuning};
+use crate::base::diagnostic::Diagnostic;
+use crate::catalog::{Access, Element, Kind};
+use crate::toolbox::{Cue, Cues};
+
+/// Raise this when a stored type, or the way that a file is read into one, changes.
+const REVISION: u64 = 2;
+
+const KIND: Tag = *b"view";
+const HEAD: Tag = *b"head";
+const CUES: Tag = *b"cues";
+const TUNING: Tag = *b"tune";
+const TRIGGERS: Tag = *b"trig";
+const STANDING: Tag = *b"stnd";
+const ROSTER_DIGEST: Tag = *b"rdig";
+const ROSTER: Tag = *b"rost";
+const TICKETS: Tag = *b"tick";
+const SWITCHES: Tag = *b"swch";
+const CUED: Tag = *b"cued";
+const ELEMENTS: Tag = *b"elem";
+const HANDLES: Tag = *b"hand";
+const BRIEFING: Tag = *b"brif";
+const DIAGNOSTICS: Tag = *b"diag";
+const FRESHNESS: Tag = *b"frsh";
+const PROJECT: Tag = *b"proj";
+
+/// Tells this executable's index files from those of any other version.
+pub fn edition() -> u64 {
+    xxh3_64_with_seed(env!("CARGO_PKG_VERSION").as_bytes(), ranker::FINGERPRINT) ^ REVISION
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Head {
+    pub edition: u64,
+    pub shelves: Vec<ShelfHead>,
+    pub stack: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ShelfHead {
+    pub corpus: String,
+    /// Where its documents lie among the view's standings and elements.
+    pub documents: std::ops::Range<usize>,
+}
+
+/// What is said about the toolbox when a conversation starts.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Briefing {
+    pub for_model: Option<String>,
+    /// Present when the configuration needs mending.
+    pub for_user: Option<String>,
+}
+
+/// An element that one of the toolbox's cues names.
+#[derive(Serialize, Deserialize)]
+pub struct Cued {
+    pub at: usize,
+    pub is_muted: bool,
+}
+
+/// What goes into a view.
+pub struct Contents<'a> {
+    pub project: &'a Path,
+    pub head: Head,
+    pub cues: Cues,
+    pub tuning: Tuning,
+    pub triggers: Vec<Trigger>,
+    /// For each document, whether the settings keep it from being suggested.
+    pub silenced: Vec<bool>,
+    /// For each document, whether it is muted by name.
+    pub muted: Vec<bool>,
+    /// For each document, whether it competes as one of the host's own skills.
+    pub bundled: Vec<bool>,
+    /// One for each document, without the description, which its corpus has.
+    pub elements: Vec<Option<Element>>,
+    pub admission: Admission,
+    pub switches: Switches,
+    pub handles: Handles,
+    pub briefing: Briefing,
+    pub diagnostics: Vec<Diagnostic>,
+    pub freshness: Freshness,
+}
+
+impl Contents<'_> {
+    pub fn lay_out(&self) -> ContainerWriter<'static> {
+        let standings = self.elements.iter().enumerate().map(|(at, element)| {
+            let own = standing(element.as_ref().filter(|_| !self.silenced[at]));
+            (if self.bundled[at] { Standing::Bundled } else { own }) as u8
+        });
+        let mut file = ContainerWriter::new(KIND);
+        file.add(HEAD, encode(&self.head))
+            .add(ROSTER_DIGEST, encode(&self.admission.roster.digest()))
+            .add(CUES, encode(&self.cues))
+            .add(TUNING, encode(&self.tuning))
+            .add(CUED, encode(&self.cued()))
+            .add(STANDING, seal(standings.collect()))
+            .add_records(ELEMENTS, self.elements.iter().map(encode))
+            .add(SWITCHES, encode(&self.switches))
+            .add(ROSTER, seal(self.admission.roster.as_bytes().to_vec()))
+            .add(TICKETS, seal(self.admission.tickets.as_flattened().to_vec()))
+            .add_records(TRIGGERS, self.triggers.iter().map(encode))
+            .add(HANDLES, encode(&self.handles))
+            .add(BRIEFING, encode(&self.briefing))
+            .add(DIAGNOSTICS, encode(&self.diagnostics))
+            .add(FRESHNESS, encode(&self.freshness))
+            .add(PROJECT, encode(self.project.as_os_str()));
+        file
+    }
+
+    fn cued(&self) -> Vec<Cued> {
+        let names: BTreeSet<&str> = self.cues.all().flat_map(Cue::names).collect();
+        let is_cued = |element: &Element| names.contains(element.name.as_str());
+        let places = self.elements.iter().enumerate();
+        let cued = places.filter(|(_, it)| it.as_ref().is_some_and(is_cued));
+        cued.map(|(at, _)| Cued { at, is_muted: self.muted[at] }).collect()
+    }
+}
+
+fn standing(element: Option<&Element>) -> Standing {
+    match element.map(|element| (element.kind, &element.access)) {
+        Some((Kind::Skill | Kind::Command, Access::Model)) => Standing::Skill,
+        Some((Kind::Skill | Kind::Command, Access::UserOnly(_))) => Standing::UserOnly,
+        Some((Kind::Agent, Access::Model)) => Standing::Agent,
+        Some((_, Access::ByPath)) => Standing::Library,
+        _ => Standing::Out,
+    }
+}
+
+/// Reads a view's sections, each when it is asked for and against its own checksum.
+pub struct View<'a>(Container<'a>);
+
+impl<'a> View<'a> {
+    pub fn open(file: &'a Mapped, far: Option<&'a dyn FarReader>) -> Result<Self, Error> {
+        Ok(Self(Container::open_with(file.bytes(), KIND, far)?))
+    }
+
+    pub fn verify(&self) -> Result<(), Error> {
+        Ok(self.0.verify()?)
+    }
+
+    pub fn head(&self) -> Result<Head, Error> {
+        self.value(HEAD)
+    }
+
+    pub fn cues(&self) -> Result<Cues, Error> {
+        self.value(CUES)
+    }
+
+    pub fn tuning(&self) -> Result<Tuning, Error> {
+        self.value(TUNING)
+    }
+
+    pub fn trigger(&self, number: usize) -> Result<Trigger, Error> {
+        Ok(Records::new(self.0.section(TRIGGERS)?).get(number)?)
+    }
+
+    pub fn cued(&self) -> Result<Vec<Cued>, Error> {
+        self.value(CUED)
+    }
+
+    pub fn standings(&self) -> Result<&'a [u8], Error> {
+        Ok(unseal(self.0.section(STANDING)?.bytes())?)
+    }
+
+    pub fn element(&self, at: usize) -> Result<Option<Element>, Error> {
+        Ok(Records::new(self.0.section(ELEMENTS)?).get(at)?)
+    }
+
+    pub fn roster_digest(&self) -> Result<u64, Error> {
+        self.value(ROSTER_DIGEST)
+    }
+
+    pub fn roster(&self) -> Result<Roster, Error> {
+        Ok(Roster::from_bytes(unseal(self.0.section(ROSTER)?.bytes())?))
+    }
+
+    pub fn tickets(&self) -> Result<&'a [Ticket], Error> {
+        Ok(unseal(self.0.section(TICKETS)?.bytes())?.as_chunks().0)
+    }
+
+    pub fn switches(&self) -> Result<Switches, Error> {
+        Ok(decode(self.0.section(SWITCHES)?.fetch(&mut Vec::new()))?)
+    }
+
+    pub fn handles(&self) -> Result<Handles, Error> {
+        self.value(HANDLES)
+    }
+
+    pub fn briefing(&self) -> Result<Briefing, Error> {
+        self.value(BRIEFING)
+    }
+
+    pub fn diagnostics(&self) -> Result<Vec<Diagnostic>, Error> {
+        self.value(DIAGNOSTICS)
+    }
+
+    pub fn freshness(&self) -> Result<Freshness, Error> {
+        self.value(FRESHNESS)
+    }
+
+    fn value<T: DeserializeOwned>(&self, tag: Tag) -> Result<T, Error> {
+        Ok(decode(self.0.section(tag)?.bytes())?)
+    }
+}
+
+pub fn project_of(path: &Path) -> Result<PathBuf, Error> {
+    View::open(&Mapped::open(path)?, None)?.value::<OsString>(PROJECT).map(PathBuf::from)
+}
+
+/// The names of the corpora that the view at `path` uses. An unreadable view uses none.
+pub fn corpora_of(path: &Path) -> Vec<String> {
+    let head = Mapped::open(path).and_then(|file| View::open(&file, None)?.head());
+    head.into_iter().flat_map(|head| head.shelves).map(|shelf| shelf.corpus).collect()
+}

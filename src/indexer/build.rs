@@ -1,0 +1,148 @@
+//! A reindex: survey the host, provide the corpora, resolve names and the toolbox, write the view.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::corpus::{Builder, Input};
+use super::lock::BuildLock;
+use super::prune::prune;
+use super::tuning;
+use crate::base::files::Stamp;
+use crate::base::state;
+use crate::catalog::{self, Element, Facts, Kind, Source, Survey};
+use crate::host::Environment;
+use crate::index::freshness::Freshness;
+use crate::index::handles::Handles;
+use crate::index::roster::Admission;
+use crate::index::switches::Switches;
+use crate::index::view::{self, Briefing, Contents, Head, ShelfHead};
+use crate::index::{Error, Index};
+use crate::settings::{self, library};
+use crate::toolbox;
+
+/// Told how a build goes, from any thread.
+pub trait Progress: Sync {
+    fn start(&self, _documents: usize) {}
+    fn advance(&self, _documents: usize) {}
+}
+
+pub struct Silent;
+
+impl Progress for Silent {}
+
+/// Builds the project's index whether or not it looks current, checking all that it reuses.
+pub fn rebuild(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
+    build(environment, progress, BuildLock::wait(environment)?)
+}
+
+/// Builds the project's index, unless the builder that went before has just done so.
+pub fn update(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
+    let lock = BuildLock::wait(environment)?;
+    match Index::open(environment) {
+        Ok(index) if index.is_current() => Ok(index),
+        _ => build(environment, progress, lock),
+    }
+}
+
+fn build(
+    environment: &Environment,
+    progress: &dyn Progress,
+    lock: BuildLock,
+) -> Result<Index, Error> {
+    let view_path = state::view(environment);
+    let settings = settings::load(environment);
+    let mut survey = environment.host.survey(environment);
+    library::add_to(&mut survey, environment, &settings.settings);
+    progress.start(survey.files.len() + survey.declared.len() + survey.bundled.len());
+
+    let previous = view::corpora_of(&view_path);
+    let builder = Builder { environment, lock: &lock, previous: &previous, progress };
+    let Shelved { shelves, order, facts } = shelve(&survey, &builder)?;
+
+    let resolved = catalog::resolve(&survey, &facts);
+    let mut elements = resolved.elements;
+    elements.extend(survey.declared.iter().cloned().map(Some));
+    let installed: Vec<Element> = elements.iter().flatten().cloned().collect();
+    let is_replaced = |name| {
+        installed.iter().any(|it| it.name == name && matches!(it.kind, Kind::Skill | Kind::Command))
+    };
+    let is_bundled = |at: usize| {
+        let skill = at.checked_sub(elements.len()).map(|at| survey.bundled[at]);
+        skill.is_some_and(|skill| !is_replaced(skill.name))
+    };
+    let bundled = order.iter().map(|&at| is_bundled(at)).collect();
+    elements.resize(order.len(), None);
+    let switches = Switches::of(&survey);
+    let toolbox = toolbox::load(environment, &survey.plugins, &installed);
+
+    let corpora = shelves.iter().map(|shelf| state::corpus(environment, &shelf.corpus));
+    let stamps = (corpora.map(|path| (path.clone(), Stamp::of(&path))))
+        .chain(survey.watched)
+        .chain(toolbox.watched)
+        .chain(survey.files.into_iter().map(|file| (file.path, file.stamp)));
+    let undescribed = |element| Element { description: String::new(), ..element };
+    let elements: Vec<_> = order.iter().map(|&at| elements[at].take().map(undescribed)).collect();
+    let aliases = |document: usize| facts.get(order[document]).map_or(&[][..], |it| &it.aliases);
+    let tuned = tuning::compile(environment, settings, &elements, aliases);
+    let notices = [tuned.notice, toolbox.notice].into_iter().flatten();
+    let for_user = notices.reduce(|first, second| first + "\n" + &second);
+    let contents = Contents {
+        admission: Admission::new(&elements, &survey.folders, survey.is_fixed_at_start),
+        switches,
+        project: &environment.project,
+        freshness: Freshness::new(environment.host, stamps.chain(tuned.watched), survey.excerpts),
+        head: Head { edition: view::edition(), shelves, stack: toolbox.stack },
+        cues: toolbox.cues,
+        handles: Handles::of(&elements, aliases),
+        tuning: tuned.tuning,
+        triggers: tuned.triggers,
+        silenced: tuned.silenced,
+        muted: tuned.muted,
+        bundled,
+        elements,
+        briefing: Briefing { for_model: toolbox.briefing, for_user },
+        diagnostics: [tuned.diagnostics, resolved.diagnostics].concat(),
+    };
+    lock.replace(&view_path, &contents.lay_out())?;
+    prune(environment, &lock);
+    Index::open(environment)
+}
+
+struct Shelved {
+    shelves: Vec<ShelfHead>,
+    /// For each document of each shelf, its place among the survey's files, declarations and bundled skills.
+    order: Vec<usize>,
+    /// One for each of the survey's files.
+    facts: Vec<Facts>,
+}
+
+/// Which corpus an element goes into. Keeping a project's own apart lets projects share the rest.
+fn role(source: &Source) -> String {
+    match source {
+        Source::Project => "project".into(),
+        Source::Library(root) => {
+            format!("library{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes()))
+        }
+        _ => "shared".into(),
+    }
+}
+
+fn shelve(survey: &Survey, builder: &Builder) -> Result<Shelved, Error> {
+    let files = survey.files.iter().map(|file| (role(&file.source), Input::File(file)));
+    let declared = survey.declared.iter().map(|it| (role(&it.source), Input::Declared(it)));
+    let bundled = survey.bundled.iter().map(|it| (role(&Source::User), Input::Bundled(it)));
+    let all: Vec<_> = files.chain(declared).chain(bundled).collect();
+    let mut order: Vec<usize> = (0..all.len()).collect();
+    order.sort_by_key(|&at| (all[at].0.starts_with("library"), &all[at].0));
+
+    let mut shelves: Vec<ShelfHead> = Vec::new();
+    let mut facts = vec![Facts::default(); all.len()];
+    for members in order.chunk_by(|&a, &b| all[a].0 == all[b].0) {
+        let inputs: Vec<_> = members.iter().map(|&at| all[at].1).collect();
+        let built = builder.provide(&all[members[0]].0, &inputs)?;
+        members.iter().zip(built.facts).for_each(|(&at, found)| facts[at] = found);
+        let start = shelves.last().map_or(0, |shelf| shelf.documents.end);
+        shelves.push(ShelfHead { corpus: built.name, documents: start..start + members.len() });
+    }
+    facts.truncate(survey.files.len());
+    Ok(Shelved { shelves, order, facts })
+}

@@ -1,0 +1,80 @@
+//! Keeping the state directory bounded. What cannot be removed now is tried again next time.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::lock::BuildLock;
+use crate::base::state;
+use crate::host::Environment;
+use crate::index::view;
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// Claude Code deletes a conversation's transcript after as long, so none can be resumed later.
+const MAX_AGE: Duration = DAY.saturating_mul(30);
+const MAX_CONVERSATIONS: usize = 1_000;
+const MAX_VIEWS: usize = 200;
+/// A project that lies idle holds on to an old corpus. This is room for dozens of large ones.
+const MAX_CORPORA_BYTES: u64 = 1 << 30;
+
+/// Every build prunes. This tells a start that none has run lately.
+pub fn is_pruning_due(environment: &Environment) -> bool {
+    state::age(&state::pruned(environment)).is_none_or(|age| age > DAY)
+}
+
+/// The view of `environment` stays, however old it is.
+pub fn prune(environment: &Environment, _held: &BuildLock) {
+    let used = prune_views(environment);
+    let corpora = state::state_files(&state::corpora(environment));
+    corpora.filter(|path| !used.contains(path)).for_each(remove);
+
+    for folder in [state::conversations(environment), state::starts(environment)] {
+        for (place, (age, path)) in newest_first(&folder).into_iter().enumerate() {
+            if place >= MAX_CONVERSATIONS || age > MAX_AGE {
+                remove(path);
+            }
+        }
+    }
+    // A builder that was killed may have left one.
+    remove(state::draft(environment));
+    let marker = state::create(&state::pruned(environment));
+    let _ = marker.and_then(|file| file.set_modified(std::time::SystemTime::now()));
+}
+
+/// Gives the corpora that the remaining views use.
+fn prune_views(environment: &Environment) -> HashSet<PathBuf> {
+    let own = state::view(environment);
+    let (mut used, mut views, mut bytes) = (HashSet::new(), 0, 0);
+    for (age, path) in newest_first(&state::views(environment)) {
+        let has_room = views < MAX_VIEWS && bytes < MAX_CORPORA_BYTES && age <= MAX_AGE;
+        if path != own && !(has_room && has_project(&path)) {
+            remove(path);
+            continue;
+        }
+        views += 1;
+        for corpus in view::corpora_of(&path).iter().map(|name| state::corpus(environment, name)) {
+            if !used.contains(&corpus) {
+                bytes += corpus.metadata().map_or(0, |metadata| metadata.len());
+                used.insert(corpus);
+            }
+        }
+    }
+    used
+}
+
+/// A project that cannot be reached just now, as on a locked disk, has not vanished.
+fn has_project(view: &Path) -> bool {
+    view::project_of(view).is_ok_and(|project| project.try_exists().unwrap_or(true))
+}
+
+fn newest_first(folder: &Path) -> Vec<(Duration, PathBuf)> {
+    let aged = |path: PathBuf| Some((state::age(&path)?, path));
+    let mut files: Vec<_> = state::state_files(folder).filter_map(aged).collect();
+    files.sort();
+    files
+}
+
+fn remove(path: PathBuf) {
+    let _ = fs::remove_file(path);
+}

@@ -1,0 +1,127 @@
+//! From settings and rule files to what the view stores.
+
+mod names;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::Stamp;
+use crate::base::inert;
+use crate::base::triggers::{Boundary, Matcher};
+use crate::catalog::{Access, Element};
+use crate::host::{Environment, Host};
+use crate::index::tuning::{Effect, Test, Trigger, Tuning};
+use crate::settings::rules::{self, Priority};
+use crate::settings::{ElementTuning, Loaded, why_silenced};
+use names::Names;
+
+/// A notice is one line on the user's screen.
+const MAX_NOTICE_CHARS: usize = 400;
+
+pub struct Compiled {
+    pub tuning: Tuning,
+    pub triggers: Vec<Trigger>,
+    /// For each document, whether the settings keep it from being suggested.
+    pub silenced: Vec<bool>,
+    /// For each document, whether it is muted by name, which holds for the toolbox's cues too.
+    pub muted: Vec<bool>,
+    /// For the user, when a whole file could not be used.
+    pub notice: Option<String>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub watched: Vec<(PathBuf, Stamp)>,
+}
+
+/// `elements` has one entry for each document, and `aliases` gives a document's other names.
+pub fn compile<'a>(
+    environment: &Environment,
+    loaded: Loaded,
+    elements: &'a [Option<Element>],
+    aliases: impl Fn(usize) -> &'a [String],
+) -> Compiled {
+    let Loaded { settings, faults, warnings, watched } = loaded;
+    let rule_files = rules::load(environment, elements);
+    let faults = [faults, rule_files.faults].concat();
+    let is_silenced = |element: &Element| why_silenced(&settings, element).is_some();
+    let is_muted = |element: &Element| settings.mutes(&element.name);
+    let mut compiled = Compiled {
+        tuning: Tuning {
+            talkativeness: settings.talkativeness,
+            notice: settings.notice,
+            stats: settings.stats,
+            boosts: Vec::new(),
+            matcher: Matcher::default(),
+        },
+        triggers: Vec::new(),
+        silenced: elements.iter().map(|it| it.as_ref().is_some_and(is_silenced)).collect(),
+        muted: elements.iter().map(|it| it.as_ref().is_some_and(is_muted)).collect(),
+        notice: notice(&faults, environment.host),
+        diagnostics: [faults, warnings, rule_files.warnings].concat(),
+        watched: [watched, rule_files.watched].concat(),
+    };
+
+    let names = Names::of(elements, aliases);
+    let unknown = settings.mute.iter().filter(|mute| !names.is_covered(mute));
+    compiled.diagnostics.extend(unknown.filter_map(|mute| names.complaint(mute)));
+    let mut boosts = BTreeMap::new();
+    let personal = settings.elements.into_iter().map(|entry| (entry, Priority::Personal));
+    for (entry, priority) in personal.chain(rule_files.entries) {
+        let documents = names.find(&entry.name);
+        if documents.is_empty() {
+            compiled.diagnostics.extend(names.complaint(&entry.name));
+        }
+        for document in documents {
+            let access = elements[document].as_ref().map(|element| &element.access);
+            if !compiled.silenced[document] && !matches!(access, Some(Access::Withheld(_))) {
+                compiled.add_triggers(document, &entry, priority);
+                boosts.extend(entry.boost.map(|amount| (document, amount)));
+            }
+        }
+    }
+    compiled.tuning.boosts = boosts.into_iter().collect();
+    compiled
+}
+
+fn notice(faults: &[Diagnostic], host: Host) -> Option<String> {
+    let (first, others) = faults.split_first()?;
+    let more = match others {
+        [] => String::new(),
+        _ => format!(" ({} lists the other faults)", host.command("reindex")),
+    };
+    let fault = inert::line(&first.to_string(), MAX_NOTICE_CHARS);
+    Some(format!("skillcue ignores this file until it is mended: {fault}{more}"))
+}
+
+impl Compiled {
+    fn add_triggers(&mut self, document: usize, entry: &ElementTuning, priority: Priority) {
+        let (matcher, naming) = (&mut self.tuning.matcher, Effect::Name(priority));
+        for (phrases, effect) in
+            [(&entry.keywords, naming), (&entry.negative_keywords, Effect::Veto)]
+        {
+            for phrase in phrases {
+                let phrase = phrase.text.split_whitespace().collect::<Vec<_>>().join(" ");
+                matcher.add_phrase(self.triggers.len(), &phrase, Boundary::WholeWord);
+                self.triggers.push(Trigger { document, effect, test: Test::Phrase(phrase) });
+            }
+        }
+        for regex in &entry.patterns {
+            // In JSON and in TOML's double quotes, \b is a backspace.
+            let added = if regex.text.contains('\u{8}') {
+                Err(r"it holds a backspace; write \\b for a word boundary".to_owned())
+            } else {
+                matcher.add_prefilter(self.triggers.len(), &regex.text).map_err(|it| it.to_string())
+            };
+            match added.map(Test::Pattern) {
+                Ok(test) => self.triggers.push(Trigger { document, effect: naming, test }),
+                Err(cause) => {
+                    let (text, name) = (inert::escaped(&regex.text), &entry.name.text);
+                    let problem =
+                        regex.problem(format!("skipped the pattern \"{text}\" of {name}: {cause}"));
+                    if !self.diagnostics.contains(&problem) {
+                        self.diagnostics.push(problem);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What a conversation has been told lately, so that it is not told again.
+//!
+//! The file is a row of 8-byte slots: seven bytes of a name's hash, then the number of prompts for
+//! which the name stays held. Any bytes make a valid file, so it needs no lock and no rename.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::PathBuf;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::base::state;
+use crate::host::Environment;
+
+/// After this many prompts a suggestion is far enough up the conversation to be worth repeating.
+const HOLD_PROMPTS: u8 = 10;
+/// In place of a count: the skill is in the conversation, and stays held for as long as it is.
+const LOADED: u8 = u8::MAX;
+/// What [`HOLD_PROMPTS`] prompts can fill, and more skills than a context has room for.
+const MAX_SLOTS: usize = 256;
+
+type Slot = [u8; 8];
+const COUNTDOWN: usize = 7;
+
+/// The default has no file: it belongs to a fresh conversation, and leaves no trace.
+#[derive(Default)]
+pub struct Memory {
+    path: Option<PathBuf>,
+    file: Option<File>,
+    slots: Vec<Slot>,
+    changed: bool,
+}
+
+impl Memory {
+    /// Opens the conversation's memory, and counts one more prompt. What cannot be read is empty.
+    pub fn at_next_prompt(environment: &Environment, conversation: &str) -> Self {
+        let path = state::conversation(environment, conversation);
+        let mut file = OpenOptions::new().read(true).write(true).open(&path).ok();
+        let mut slots = file.as_mut().and_then(|file| read_slots(file).ok()).unwrap_or_default();
+        let mut changed = false;
+        for slot in slots.iter_mut().filter(|slot| (1..LOADED).contains(&slot[COUNTDOWN])) {
+            slot[COUNTDOWN] -= 1;
+            changed = true;
+        }
+        Self { path: Some(path), file, slots, changed }
+    }
+
+    pub fn forget(environment: &Environment, conversation: &str) -> io::Result<()> {
+        match fs::remove_file(state::conversation(environment, conversation)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            other => other,
+        }
+    }
+
+    /// Tools run side by side, so this only appends: no writer can undo another.
+    pub fn note_loaded(
+        environment: &Environment,
+        conversation: &str,
+        category: &str,
+        name: &str,
+    ) -> io::Result<()> {
+        let path = state::conversation(environment, conversation);
+        state::create(&path)?;
+        let mut file = OpenOptions::new().read(true).append(true).open(path)?;
+        let (slots, new) = (read_slots(&mut file)?, slot(category, name, LOADED));
+        if slots.len() == MAX_SLOTS || slots.contains(&new) { Ok(()) } else { file.write_all(&new) }
+    }
+
+    /// Whether `name` may be said now. If so, it is held from here on.
+    pub fn admit(&mut self, category: &str, name: &str) -> bool {
+        let new = slot(category, name, HOLD_PROMPTS);
+        let holds = |slot: &Slot| slot[COUNTDOWN] > 0 && slot[..COUNTDOWN] == new[..COUNTDOWN];
+        if self.slots.iter().any(holds) {
+            return false;
+        }
+        match self.slots.iter_mut().find(|slot| slot[COUNTDOWN] == 0) {
+            Some(free) => *free = new,
+            None => self.slots.push(new),
+        }
+        self.changed = true;
+        true
+    }
+
+    pub fn save(self) -> io::Result<()> {
+        let Some(path) = self.path.filter(|_| self.changed) else { return Ok(()) };
+        let file = match self.file {
+            Some(file) => file,
+            None => state::create(&path)?,
+        };
+        overwrite(&file, self.slots.as_flattened())
+    }
+}
+
+fn slot(category: &str, name: &str, countdown: u8) -> Slot {
+    let hash = xxh3_64(category.as_bytes()).rotate_left(1) ^ xxh3_64(name.as_bytes());
+    let mut slot = hash.to_le_bytes();
+    slot[COUNTDOWN] = countdown;
+    slot
+}
+
+fn read_slots(file: &mut File) -> io::Result<Vec<Slot>> {
+    let mut slots = [Slot::default(); MAX_SLOTS];
+    let length = file.read(slots.as_flattened_mut())?;
+    Ok(slots[..length / size_of::<Slot>()].to_vec())
+}
+
+#[cfg(unix)]
+fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, 0)
+}
+
+#[cfg(not(unix))]
+fn overwrite(mut file: &File, bytes: &[u8]) -> io::Result<()> {
+    io::Seek::rewind(&mut file)?;
+    file.write_all(bytes)
+}

@@ -1,0 +1,84 @@
+//! The log's two files of JSON lines. When the current one is full, it replaces the older.
+//!
+//! Each append is one write to a file opened for appending, so writers need no lock.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use super::Entry;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::read_optional_bytes;
+use crate::host::Environment;
+
+/// Lines of another version are passed over, and left in place.
+pub const VERSION: u32 = 1;
+/// About 10,000 entries: months of daily work.
+const FULL_BYTES: u64 = 1 << 20;
+/// Writers that race with a rotation overshoot by a few lines, never by this much.
+const MAX_READ_BYTES: u64 = 64 * FULL_BYTES;
+
+pub fn append(environment: &Environment, entries: &[Entry]) -> io::Result<()> {
+    let mut lines = Vec::new();
+    for entry in entries {
+        serde_json::to_writer(&mut lines, entry)?;
+        lines.push(b'\n');
+    }
+    let [older, current] = paths(environment);
+    let mut file = open(&current).or_else(|_| {
+        fs::create_dir_all(&environment.state_dir)?;
+        open(&current)
+    })?;
+    file.write_all(&lines)?;
+    // Of several writers that find the file full, one rotates it. The others fail to get the lock,
+    // or get it when the path already leads to a new file.
+    if file.stream_position()? >= FULL_BYTES
+        && !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))
+        && current.metadata().is_ok_and(|metadata| metadata.len() >= FULL_BYTES)
+    {
+        fs::rename(current, older)?;
+    }
+    Ok(())
+}
+
+/// Oldest first. A damaged line costs only itself.
+pub fn read(environment: &Environment) -> Result<Vec<Entry>, Diagnostic> {
+    let mut entries = Vec::new();
+    for path in paths(environment) {
+        let bytes = read_optional_bytes(&path, MAX_READ_BYTES)?.unwrap_or_default();
+        let lines = bytes.split(|&byte| byte == b'\n');
+        entries.extend(lines.filter_map(parse).filter(|entry| entry.version == VERSION));
+    }
+    Ok(entries)
+}
+
+pub fn clear(environment: &Environment) -> Result<(), Diagnostic> {
+    paths(environment).iter().try_for_each(|path| match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Diagnostic::new(path, error)),
+        _ => Ok(()),
+    })
+}
+
+/// A write that a full disk cut short has no line end, so the next entry follows on its line.
+fn parse(line: &[u8]) -> Option<Entry> {
+    let last_entry = || &line[memchr::memmem::rfind(line, br#"{"v":"#).unwrap_or(0)..];
+    serde_json::from_slice(line).or_else(|_| serde_json::from_slice(last_entry())).ok()
+}
+
+/// The older first.
+fn paths(environment: &Environment) -> [PathBuf; 2] {
+    ["usage.old.jsonl", "usage.jsonl"].map(|name| environment.state_dir.join(name))
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    // Windows locks only a file that is open for more than appending.
+    options.append(true).read(cfg!(windows)).create(true);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::OpenOptionsExt;
+        // The log is private, and a FIFO in its place must not hold up a prompt.
+        options.mode(0o600).custom_flags(libc::O_NONBLOCK);
+    }
+    options.open(path)
+}

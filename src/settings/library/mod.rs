@@ -1,0 +1,99 @@
+//! Libraries: folders of skills that the host does not load, and that cost nothing until one fits.
+
+mod walk;
+
+use std::path::{Path, PathBuf};
+
+use crate::base::files::Stamp;
+use crate::catalog::Survey;
+use crate::host::Environment;
+use crate::settings::{Layer, Settings, Written};
+
+/// Where other coding agents keep a project's skills. Claude Code does not load them.
+const DEFAULT_FOLDER: &str = ".agents/skills";
+
+#[derive(Debug)]
+pub struct Library {
+    /// Absolute, and with its links resolved if it exists.
+    pub root: PathBuf,
+    /// Absent for the default library.
+    pub entry: Option<Written>,
+    /// Why it is not indexed.
+    pub fault: Option<&'static str>,
+    /// As the settings spell it, so that a link which comes to lead elsewhere is noticed.
+    given: PathBuf,
+}
+
+/// The default library, whether or not it exists, and then the configured ones.
+pub fn all(environment: &Environment, settings: &Settings) -> Vec<Library> {
+    let default = Library::at(environment.project.join(DEFAULT_FOLDER), None, environment);
+    let configured = settings.libraries.iter().map(|entry| {
+        Library::at(absolute(environment, &entry.text, entry.layer), Some(entry), environment)
+    });
+    std::iter::once(default).chain(configured).collect()
+}
+
+/// Adds the skills of every library, each under a source of its own.
+pub fn add_to(survey: &mut Survey, environment: &Environment, settings: &Settings) {
+    let project = real(&environment.project);
+    let mut visited = walk::Visited::default();
+    for library in all(environment, settings) {
+        survey.watched.push((library.given.clone(), Stamp::of(&library.given)));
+        match (library.fault, &library.entry) {
+            (None, _) => {
+                let fence = library.is_the_projects().then_some(project.as_path());
+                walk::add_skills(survey, &library.root, fence, &mut visited);
+            }
+            (Some(fault), Some(entry)) => survey
+                .diagnostics
+                .push(entry.problem(format!("skipped the library {}: {fault}", entry.text))),
+            (Some(_), None) => {}
+        }
+    }
+}
+
+impl Library {
+    fn at(given: PathBuf, entry: Option<&Written>, environment: &Environment) -> Self {
+        let mut library = Self { root: real(&given), entry: entry.cloned(), fault: None, given };
+        if !library.root.is_dir() {
+            library.fault = Some("there is no such folder");
+        } else if library.is_the_projects() && !library.is_in_project(environment) {
+            library.fault = Some("a project's settings cannot add a folder outside the project");
+        }
+        library
+    }
+
+    /// The permission rule for want of which the host asks before it reads each skill.
+    pub fn missing_rule(&self, environment: &Environment) -> Option<String> {
+        let permissions = environment.host.read_permissions()?;
+        let is_fine = self.fault.is_some()
+            || self.is_in_project(environment)
+            || permissions.is_allowed(environment, &self.root);
+        (!is_fine).then(|| permissions.rule(&self.root))
+    }
+
+    fn is_in_project(&self, environment: &Environment) -> bool {
+        self.root.starts_with(real(&environment.project))
+    }
+
+    /// Whoever can commit to the project chose it, so it may not lead the model anywhere else.
+    fn is_the_projects(&self) -> bool {
+        self.entry.as_ref().is_none_or(|entry| entry.layer == Layer::Project)
+    }
+}
+
+/// `~` is the home directory. A relative path starts at the project or at the config directory.
+fn absolute(environment: &Environment, text: &str, layer: Layer) -> PathBuf {
+    let base = match layer {
+        Layer::User => &environment.claude_dir,
+        Layer::Project => &environment.project,
+    };
+    match (Path::new(text).strip_prefix("~"), &environment.home) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => base.join(text),
+    }
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.components().collect())
+}

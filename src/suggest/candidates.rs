@@ -1,0 +1,70 @@
+//! From a prompt to what may be named. `skillcue suggest` and the hook both decide here.
+
+use ranker::{Candidate, MAX_SHOWN};
+
+use crate::catalog::Element;
+use crate::host;
+use crate::index::tuning::{Fired, Trigger};
+use crate::index::{Error, Index};
+
+/// Enough to show why, as with the ranker's own words.
+const MAX_MATCHED_PHRASES: usize = 3;
+
+#[derive(Debug)]
+pub struct Suggestion {
+    pub element: Element,
+    pub confidence: f32,
+    /// Whether the hook names it in a fresh conversation.
+    pub shown: bool,
+    pub matched: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// Only what is shown. Nothing else is even decoded.
+    Shown,
+    /// This many of the best, shown or not.
+    Top(usize),
+}
+
+/// Best first.
+pub fn suggest(index: &Index, prompt: &str, depth: Depth) -> Result<Vec<Suggestion>, Error> {
+    let top = match depth {
+        Depth::Shown => MAX_SHOWN,
+        Depth::Top(top) => top,
+    };
+    let mut candidates = candidates(index, prompt, top.max(MAX_SHOWN))?;
+    candidates.truncate(top);
+    let is_wanted = |shown| shown || depth != Depth::Shown;
+    let is_request = host::is_request(prompt);
+    let mut suggestions = Vec::new();
+    for candidate in candidates.into_iter().filter(|candidate| is_wanted(candidate.shown)) {
+        let Some(element) = index.element(candidate.shelf, candidate.doc)? else { continue };
+        // The file may have gone since the index was built.
+        let shown = candidate.shown && is_request && element.path.exists();
+        if is_wanted(shown) {
+            let (confidence, matched) = (candidate.confidence, candidate.matched);
+            suggestions.push(Suggestion { element, confidence, shown, matched });
+        }
+    }
+    Ok(suggestions)
+}
+
+/// What the user's own keywords and patterns call for, and then the ranker's choice.
+fn candidates(index: &Index, prompt: &str, top: usize) -> Result<Vec<Candidate>, Error> {
+    let Fired { named, vetoes } = index.fired(prompt)?;
+    let mut candidates = index.rank(prompt, top)?.candidates;
+    for veto in vetoes {
+        let place = index.locate(veto.document)?;
+        candidates.retain(|it| (it.shelf, it.doc) != place);
+    }
+    for triggers in named.iter().take(top).rev() {
+        let (shelf, doc) = index.locate(triggers[0].document)?;
+        candidates.retain(|it| (it.shelf, it.doc) != (shelf, doc));
+        let phrases = triggers.iter().filter_map(Trigger::phrase).take(MAX_MATCHED_PHRASES);
+        let matched = phrases.map(str::to_lowercase).collect();
+        candidates.insert(0, Candidate { shelf, doc, confidence: 1.0, shown: true, matched });
+    }
+    candidates.iter_mut().skip(MAX_SHOWN).for_each(|candidate| candidate.shown = false);
+    Ok(candidates)
+}

@@ -1,0 +1,157 @@
+//! What one folder's files say.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::markers::{Language, MARKERS};
+use super::{Evidence, dependencies};
+use crate::base::files::{self, Stamp};
+
+/// A folder of more entries holds data, not a project's files.
+const MAX_ENTRIES: usize = 5_000;
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+pub struct Folder<'a> {
+    project: &'a Path,
+    /// Empty for the root, else ending in `/`.
+    prefix: String,
+    /// Sorted, so that the result does not depend on the file system.
+    names: Vec<String>,
+    subfolders: Vec<String>,
+    dependencies: HashMap<String, Vec<String>>,
+    watched: &'a mut Vec<(PathBuf, Stamp)>,
+}
+
+impl<'a> Folder<'a> {
+    pub fn read(project: &'a Path, relative: &str, watched: &'a mut Vec<(PathBuf, Stamp)>) -> Self {
+        let path = project.join(relative);
+        watched.push((path.clone(), Stamp::of(&path)));
+        let (mut names, mut subfolders) = (Vec::new(), Vec::new());
+        for entry in fs::read_dir(path).into_iter().flatten().flatten().take(MAX_ENTRIES) {
+            let Ok(name) = entry.file_name().into_string() else { continue };
+            if name.starts_with('.') {
+                continue;
+            }
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                subfolders.push(name.clone());
+            }
+            names.push(name);
+        }
+        names.sort_unstable();
+        subfolders.sort_unstable();
+        let prefix = if relative.is_empty() { String::new() } else { format!("{relative}/") };
+        Self { project, prefix, names, subfolders, dependencies: HashMap::new(), watched }
+    }
+
+    /// The languages whose project files are here.
+    pub fn languages(&mut self) -> Vec<Evidence> {
+        let mut found: Vec<(&Language, Evidence)> =
+            MARKERS.languages.iter().filter_map(|it| Some((it, self.marker_of(it)?))).collect();
+        let replaced: Vec<_> = found.iter().filter_map(|(it, _)| it.replaces.as_ref()).collect();
+        found.retain(|(it, _)| !replaced.contains(&&it.name) || self.has_source_folder(it));
+        if found.is_empty() {
+            let hint = |it: &Language| Some(self.evidence(it, it.last_resort.find(&self.names)?));
+            return MARKERS.languages.iter().filter_map(hint).collect();
+        }
+        found.into_iter().map(|(_, evidence)| evidence).collect()
+    }
+
+    /// The languages whose source files are here.
+    pub fn source_languages(&self) -> Vec<Evidence> {
+        let source = |it| Some(self.evidence(it, self.source_file(it)?));
+        MARKERS.languages.iter().filter_map(source).collect()
+    }
+
+    pub fn frameworks(&mut self) -> Vec<Evidence> {
+        let mut found: Vec<Evidence> = Vec::new();
+        for list in &MARKERS.dependencies {
+            let files = self.names.iter().filter(|name| list.files.matches(name));
+            for name in files.cloned().collect::<Vec<_>>() {
+                let file = format!("{}{name}", self.prefix);
+                let listed = self.dependencies_in(&name);
+                for (framework, signs) in &list.frameworks {
+                    let dependency = signs.find(listed).cloned();
+                    if dependency.is_some() && found.iter().all(|it| it.name != *framework) {
+                        found.push(Evidence {
+                            name: framework.clone(),
+                            file: file.clone(),
+                            dependency,
+                        });
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    pub fn dependencies(&mut self) -> Vec<String> {
+        let lists = |name: &&String| MARKERS.dependencies.iter().any(|it| it.files.matches(name));
+        let files: Vec<_> = self.names.iter().filter(lists).cloned().collect();
+        files.iter().flat_map(|name| self.dependencies_in(name).to_vec()).collect()
+    }
+
+    /// The subfolders that could hold members of a project in `languages`.
+    pub fn children(&self, languages: &[Evidence]) -> impl Iterator<Item = String> {
+        let is_generated = |name: &str| {
+            let here = |it: &&Language| languages.iter().any(|found| found.name == it.name);
+            MARKERS.languages.iter().filter(here).any(|language| language.skip.matches(name))
+        };
+        // A Python virtual environment can have any name.
+        let is_environment = self.names.iter().any(|name| name == "pyvenv.cfg");
+        self.subfolders
+            .iter()
+            .filter(move |name| {
+                !is_environment && !MARKERS.skip.matches(name) && !is_generated(name)
+            })
+            .map(|name| format!("{}{name}", self.prefix))
+    }
+
+    fn marker_of(&mut self, language: &Language) -> Option<Evidence> {
+        if let Some(name) = language.files.find(&self.names) {
+            return Some(self.evidence(language, name));
+        }
+        let shared = language.shared_files.find(&self.names)?.clone();
+        let confirmed = self.has_sources(language)
+            || !language.mentions.is_empty()
+                && language.mentions.find(self.dependencies_in(&shared)).is_some();
+        confirmed.then(|| self.evidence(language, &shared))
+    }
+
+    fn has_sources(&mut self, language: &Language) -> bool {
+        let in_src = |folder: &mut Self| {
+            let relative = format!("{}src", folder.prefix);
+            Folder::read(folder.project, &relative, folder.watched).source_file(language).is_some()
+        };
+        self.source_file(language).is_some()
+            || self.has_source_folder(language)
+            || self.subfolders.iter().any(|name| name == "src") && in_src(self)
+    }
+
+    /// Maven's and Gradle's layout names the language: `src/main/kotlin`.
+    fn has_source_folder(&self, language: &Language) -> bool {
+        self.project.join(&self.prefix).join("src/main").join(&language.name).is_dir()
+    }
+
+    fn source_file(&self, language: &Language) -> Option<&String> {
+        let is_source = |extension| language.sources.iter().any(|known| known == extension);
+        self.names.iter().find(|name| name.rsplit_once('.').is_some_and(|(_, it)| is_source(it)))
+    }
+
+    /// An unreadable file lists nothing: its language is still known by its name.
+    fn dependencies_in(&mut self, name: &str) -> &[String] {
+        self.dependencies.entry(name.to_owned()).or_insert_with(|| {
+            let path = self.project.join(&self.prefix).join(name);
+            self.watched.push((path.clone(), Stamp::of(&path)));
+            if !files::is_inside(&path, self.project) {
+                return Vec::new();
+            }
+            dependencies::names(name, &files::read_text(&path, MAX_FILE_BYTES).unwrap_or_default())
+        })
+    }
+
+    fn evidence(&self, language: &Language, name: &str) -> Evidence {
+        let file = format!("{}{name}", self.prefix);
+        Evidence { name: language.name.clone(), file, dependency: None }
+    }
+}

@@ -1,0 +1,160 @@
+//! The one region of a user's file that `compile --into` owns. All other bytes are kept.
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::Encoding;
+
+const START: &str = "skillcue:start";
+const END: &str = "skillcue:end";
+
+/// A file's bytes, and where in them the compiled text goes.
+pub struct MarkedFile {
+    /// As [`Encoding::strip`] leaves them.
+    bytes: Vec<u8>,
+    encoding: Encoding,
+    newline: &'static str,
+    /// In bytes. Empty, at the place to add them, if the file has no markers.
+    region: Range<usize>,
+    /// What a new region needs before it. `None` if the file has its markers.
+    lead: Option<String>,
+}
+
+enum Place {
+    Between(Range<usize>),
+    NewAt(usize),
+}
+
+impl MarkedFile {
+    /// Refuses markers that do not form one pair: a guess could take the user's text for ours.
+    pub fn parse(path: &Path, saved: &[u8]) -> Result<Self, Diagnostic> {
+        let (encoding, bytes) = Encoding::strip(saved.to_vec());
+        if bytes.contains(&0) || encoding.restore(&bytes) != saved {
+            return Err(Diagnostic::new(path, "not a text file; save it as UTF-8"));
+        }
+        // One character a byte, so that offsets carry over even where the file is not UTF-8.
+        let ascii = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '?' };
+        let outline: String = bytes.iter().map(ascii).collect();
+        let newline = match lines(&outline).next() {
+            Some(line) if line.ends_with("\r\n") => "\r\n",
+            Some(line) if line.ends_with('\r') => "\r",
+            _ => "\n",
+        };
+        let (region, lead) = match find(path, &outline)? {
+            Place::Between(region) => (region, None),
+            Place::NewAt(at) => {
+                let breaks = match lines(&outline[..at]).last() {
+                    None => 0,
+                    Some(line) if line.ends_with(['\r', '\n']) => {
+                        usize::from(!line.trim().is_empty())
+                    }
+                    Some(_) => 2,
+                };
+                (at..at, Some(newline.repeat(breaks)))
+            }
+        };
+        Ok(Self { bytes, encoding, newline, region, lead })
+    }
+
+    /// The text between its markers, as the file will have it.
+    pub fn marked(&self, text: &str) -> String {
+        let newline = self.newline;
+        format!("<!-- {START} -->{newline}{}<!-- {END} -->{newline}", self.enclosed(text))
+    }
+
+    pub fn holds(&self, text: &str) -> bool {
+        self.lead.is_none() && self.bytes[self.region.clone()] == *self.enclosed(text).as_bytes()
+    }
+
+    /// The whole file, with `text` in the region.
+    pub fn with(&self, text: &str) -> Vec<u8> {
+        let added = match &self.lead {
+            Some(lead) => format!("{lead}{}", self.marked(text)),
+            None => self.enclosed(text),
+        };
+        let (before, after) = (&self.bytes[..self.region.start], &self.bytes[self.region.end..]);
+        self.encoding.restore(&[before, added.as_bytes(), after].concat())
+    }
+
+    /// Whole lines that end as the file's do, and of which none reads as a marker.
+    fn enclosed(&self, text: &str) -> String {
+        let safe = |line: &str| {
+            let line = line.trim_end_matches(['\r', '\n']);
+            let lower = line.to_ascii_lowercase();
+            let has_marker = lower.contains(START) || lower.contains(END);
+            let line = if has_marker { line.replace("<!--", "&lt;!--") } else { line.to_owned() };
+            line + self.newline
+        };
+        lines(text).map(safe).collect()
+    }
+}
+
+/// A text without what an earlier run put there, so that compiled text is not compiled again.
+pub fn without_region(path: &Path, text: &str) -> Result<String, Diagnostic> {
+    let Place::Between(region) = find(path, text)? else { return Ok(text.to_owned()) };
+    let start_marker = lines(&text[..region.start]).last().unwrap_or_default();
+    let end_marker = lines(&text[region.end..]).next().unwrap_or_default();
+    Ok([&text[..region.start - start_marker.len()], &text[region.end + end_marker.len()..]]
+        .concat())
+}
+
+/// A marker stands alone on its line. One in the user's own code block is only an example.
+fn find(path: &Path, text: &str) -> Result<Place, Diagnostic> {
+    let unbalanced = |line: u32, problem: &str| {
+        let message = format!("unbalanced markers: {problem}; mend them by hand");
+        Err(Diagnostic::new(path, message).at_line(line))
+    };
+    let (mut opened, mut region, mut fence) = (None, None, None::<(usize, &str)>);
+    let mut next = 0;
+    for (number, line) in (1..).zip(lines(text)) {
+        let at = next;
+        next += line.len();
+        if let Some((_, opener)) = fence {
+            let closes =
+                fence_of(line).is_some_and(|it| it.starts_with(opener) && it == line.trim());
+            fence = fence.filter(|_| !closes);
+        } else if is_marker(line, START) {
+            if opened.is_some() || region.is_some() {
+                return unbalanced(number, &format!("this is a second {START}"));
+            }
+            opened = Some((number, next));
+        } else if is_marker(line, END) {
+            let Some((_, start)) = opened.take() else {
+                return unbalanced(number, &format!("this {END} has no {START}"));
+            };
+            region = Some(start..at);
+        } else if opened.is_none() {
+            fence = fence_of(line).map(|opener| (at, opener));
+        }
+    }
+    match (opened, region) {
+        (Some((number, _)), _) => unbalanced(number, &format!("this {START} has no {END}")),
+        (None, Some(region)) => Ok(Place::Between(region)),
+        // After a code block that never closes, the next run would take our markers for examples.
+        (None, None) => Ok(Place::NewAt(fence.map_or(text.len(), |(at, _)| at))),
+    }
+}
+
+fn is_marker(line: &str, name: &str) -> bool {
+    let comment = line.trim().strip_prefix("<!--").and_then(|rest| rest.strip_suffix("-->"));
+    comment.is_some_and(|comment| comment.trim().eq_ignore_ascii_case(name))
+}
+
+/// The run of backticks or tildes with which a line opens or closes a code block.
+fn fence_of(line: &str) -> Option<&str> {
+    let line = line.trim();
+    let mark = ["```", "~~~"].into_iter().find(|mark| line.starts_with(mark))?;
+    let rest = line.trim_start_matches(&mark[..1]);
+    (!rest.contains('`')).then(|| &line[..line.len() - rest.len()])
+}
+
+/// Each line with its ending, which may be `\n`, `\r\n` or `\r`.
+fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let ending = |at: usize| if text[at..].starts_with("\r\n") { at + 2 } else { at + 1 };
+        let line;
+        (line, text) = text.split_at(text.find(['\r', '\n']).map_or(text.len(), ending));
+        (!line.is_empty()).then_some(line)
+    })
+}

@@ -1,0 +1,136 @@
+//! One rule, skill or toolbox, in each of the lengths that it can take.
+
+use super::compress::{Level, compress, first_sentence};
+use crate::base::inert;
+
+/// About two lines: enough to tell whether the skill is worth opening.
+const MAX_SUMMARY_CHARS: usize = 200;
+
+#[derive(Debug, Clone)]
+pub struct Part {
+    pub name: String,
+    pub role: Role,
+    /// Always included, and in full.
+    pub is_required: bool,
+    /// The fullest first.
+    pub(super) forms: Vec<Form>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Rule,
+    Toolbox,
+    Skill,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Form {
+    /// A heading and its text.
+    Section { text: String, is_whole: bool },
+    /// An entry in the closing list of skills.
+    Line(String),
+}
+
+/// What a file says, and where the model can find it.
+#[derive(Debug, Clone)]
+pub struct Material {
+    pub name: String,
+    pub location: String,
+    /// When it applies, on one line. It may be empty.
+    pub occasion: String,
+    pub body: String,
+}
+
+impl Part {
+    pub fn required(role: Role, material: &Material) -> Self {
+        let forms = vec![material.section(role, material.body.trim(), true)];
+        Self { name: material.name.clone(), role, is_required: true, forms }
+    }
+
+    /// At the level if it fits, else shorter, and in the end only its start.
+    pub fn rule(material: &Material, level: Level) -> Self {
+        let whole = compress(&material.body, Level::Extended);
+        let texts = with_starts(down_from(level).map(|it| compress(&material.body, it)));
+        let forms = texts.iter().map(|text| material.section(Role::Rule, text, *text == whole));
+        Self::optional(&material.name, Role::Rule, forms.collect())
+    }
+
+    /// A skill is advice, and loses its detail a level sooner than a rule.
+    pub fn skill(material: &Material, level: Level) -> Self {
+        let whole = compress(&material.body, Level::Extended);
+        let texts = down_from(level).filter_map(|level| match level {
+            Level::UltraLight => None,
+            Level::Light => Some(compress(&material.body, Level::UltraLight)),
+            _ => Some(compress(&material.body, level)),
+        });
+        let texts = with_starts(texts);
+        let sections = texts.iter().map(|text| material.section(Role::Skill, text, *text == whole));
+        let Material { name, location, occasion, .. } = material;
+        let summary = inert::line(first_sentence(occasion), MAX_SUMMARY_CHARS);
+        let line = Form::Line(format!("- {name} ({location}): {summary}"));
+        Self::optional(name, Role::Skill, sections.chain([line]).collect())
+    }
+
+    /// Takes one topic a line, the most useful first.
+    pub fn toolbox(topics: &[&str]) -> Self {
+        let form = |count: usize| Form::Section {
+            text: format!("## Toolbox\n\n- {}", topics[..count].join("\n- ")),
+            is_whole: count == topics.len(),
+        };
+        Self::optional("toolbox", Role::Toolbox, (1..=topics.len()).rev().map(form).collect())
+    }
+
+    pub(super) fn has_text(&self) -> bool {
+        matches!(self.forms.first(), Some(Form::Section { .. }))
+    }
+
+    fn optional(name: &str, role: Role, mut forms: Vec<Form>) -> Self {
+        forms.dedup();
+        Self { name: name.to_owned(), role, is_required: false, forms }
+    }
+}
+
+impl Material {
+    fn section(&self, role: Role, body: &str, is_whole: bool) -> Form {
+        let Self { name, location, occasion, .. } = self;
+        let (label, place) = match (role, is_whole) {
+            (Role::Skill, true) => ("Skill", format!("From {location}")),
+            (Role::Skill, false) => ("Skill", format!("Shortened from {location}")),
+            (_, true) => ("Rule", String::new()),
+            (_, false) => ("Rule", format!("Shortened from {location}")),
+        };
+        let mut paragraphs = vec![format!("## {label}: {name}"), occasion.clone(), place];
+        paragraphs.push(inert::lines(body));
+        paragraphs.retain(|paragraph| !paragraph.is_empty());
+        Form::Section { text: paragraphs.join("\n\n"), is_whole }
+    }
+}
+
+fn down_from(level: Level) -> impl Iterator<Item = Level> {
+    Level::ALL.into_iter().rev().filter(move |it| *it <= level)
+}
+
+fn with_starts(texts: impl Iterator<Item = String>) -> Vec<String> {
+    let mut texts: Vec<_> = texts.collect();
+    texts.extend(starts(texts.last().map_or("", String::as_str)));
+    texts.retain(|text| !text.is_empty());
+    texts
+}
+
+/// Ever shorter starts of a text, each three quarters of the last. None ends in a heading, nor in
+/// the middle of a paragraph or a list item.
+fn starts(text: &str) -> Vec<String> {
+    let mut starts = Vec::new();
+    let mut longest = text.len() * 3 / 4;
+    for (end, _) in text.rmatch_indices('\n').filter(|(end, _)| *end > 0) {
+        let (start, rest) = (&text[..end], &text[end + 1..]);
+        let last_line = start.rsplit('\n').next().unwrap_or(start);
+        let is_boundary = rest.starts_with(|c: char| "\n-*+".contains(c) || c.is_ascii_digit());
+        if end <= longest && is_boundary && !last_line.is_empty() && !last_line.starts_with('#') {
+            starts.push(start.to_owned());
+            longest = end * 3 / 4;
+        }
+    }
+    starts
+}

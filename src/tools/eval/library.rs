@@ -1,0 +1,76 @@
+//! A suite's skills, indexed in memory as if the user had installed them.
+
+use std::path::PathBuf;
+
+use ranker::{Entry, Options, Shelf, Standing};
+use skillcue_index::{Corpus, Error, encode};
+
+use super::Answer;
+use super::suite::Skill;
+use crate::base::files::{Stamp, decode};
+use crate::catalog::{self, ElementFile, Kind, Naming, Parsed, Source};
+use crate::host;
+
+pub struct Library {
+    corpus: Vec<u8>,
+    standing: Vec<u8>,
+    /// By document id.
+    pub names: Vec<String>,
+}
+
+impl Library {
+    /// Every skill competes, even one that its frontmatter hides from the model: a suite
+    /// measures ranking.
+    pub fn new(skills: &[Skill]) -> Result<Self, Error> {
+        let is_replaced = |name| skills.iter().any(|skill| skill.id == name);
+        let bundled: Vec<_> =
+            host::CLAUDE_BUNDLED.iter().filter(|it| !is_replaced(it.name)).collect();
+        let corpus = ranker::build_corpus(None, skills.len() + bundled.len(), |at| {
+            let (name, description, body) = match skills.get(at) {
+                Some(skill) => {
+                    let Parsed { facts, body } = parse(skill);
+                    (skill.id.clone(), facts.full_description(), body)
+                }
+                None => {
+                    let own = bundled[at - skills.len()];
+                    (own.name.into(), own.description.into(), own.body.into())
+                }
+            };
+            Entry::Fresh { name, description, body, record: encode(&()) }
+        })?;
+        let mut standing = vec![Standing::Skill as u8; skills.len()];
+        standing.resize(skills.len() + bundled.len(), Standing::Bundled as u8);
+        Ok(Self { corpus, standing, names: skills.iter().map(|skill| skill.id.clone()).collect() })
+    }
+
+    pub fn with_shelves<T>(
+        &self,
+        read: impl FnOnce(&[Shelf]) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        read(&[Shelf { corpus: &Corpus::open(&self.corpus)?, standing: &self.standing }])
+    }
+
+    /// What the hook would do in a fresh conversation.
+    pub fn answer(&self, prompt: &str) -> Result<Vec<Answer>, Error> {
+        let ranking =
+            self.with_shelves(|shelves| ranker::rank(prompt, shelves, &Options::default()))?;
+        let answers = ranking.candidates.into_iter().map(|candidate| Answer {
+            name: self.names[candidate.doc as usize].clone(),
+            confidence: candidate.confidence,
+            shown: candidate.shown && host::is_request(prompt),
+        });
+        Ok(answers.collect())
+    }
+}
+
+pub fn parse(skill: &Skill) -> Parsed {
+    let file = ElementFile {
+        path: PathBuf::from(&skill.id),
+        stamp: Stamp::MISSING,
+        kind: Kind::Skill,
+        source: Source::User,
+        naming: Naming::Path(skill.id.clone()),
+        precedence: 0,
+    };
+    catalog::parse_text(&file, decode(skill.text.clone().into_bytes()))
+}

@@ -1,0 +1,90 @@
+//! A suite: a folder with a library of skills and labelled prompts, one JSON object a line.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::{Case, Expectation};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::{decode, read_text};
+
+const QUERIES: &str = "queries.jsonl";
+/// Ten times the largest public library.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Skill {
+    /// Its folder's name, and so its invocable name.
+    pub id: String,
+    /// The whole of `SKILL.md`.
+    pub text: String,
+}
+
+#[derive(Deserialize)]
+struct Query {
+    prompt: String,
+    kind: String,
+    #[serde(default)]
+    relevant: Vec<String>,
+    #[serde(default)]
+    not_relevant: Vec<String>,
+    source: Option<String>,
+}
+
+pub fn is_suite(folder: &Path) -> bool {
+    folder.join(QUERIES).is_file()
+}
+
+/// From `skills.jsonl.gz`, or else `skills.jsonl`.
+pub fn read_skills(folder: &Path) -> Result<Vec<Skill>, Diagnostic> {
+    let (packed, plain) = (folder.join("skills.jsonl.gz"), folder.join("skills.jsonl"));
+    if !packed.is_file() && plain.is_file() {
+        return read_lines(&plain, &read_text(&plain, MAX_FILE_BYTES)?, Ok);
+    }
+    let mut bytes = Vec::new();
+    File::open(&packed)
+        .and_then(|file| {
+            flate2::read::MultiGzDecoder::new(file).take(MAX_FILE_BYTES).read_to_end(&mut bytes)
+        })
+        .map_err(|error| Diagnostic::new(&packed, error))?;
+    read_lines(&packed, &decode(bytes), Ok)
+}
+
+pub fn read_cases(folder: &Path) -> Result<Vec<Case>, Diagnostic> {
+    let path = folder.join(QUERIES);
+    read_lines(&path, &read_text(&path, MAX_FILE_BYTES)?, |query: Query| {
+        let expectation = match query.kind.trim().to_lowercase().replace('_', "-").as_str() {
+            "positive" if query.relevant.is_empty() => {
+                return Err("a positive prompt needs a relevant skill".to_owned());
+            }
+            "positive" => Expectation::Positive(query.relevant),
+            "near-miss" => Expectation::NearMiss(query.not_relevant),
+            "silent" => Expectation::Silent,
+            other => return Err(format!("kind is {other:?}, not positive, near-miss or silent")),
+        };
+        let source = query.source.unwrap_or_else(|| folder.display().to_string());
+        Ok(Case { prompt: query.prompt, expectation, source })
+    })
+}
+
+fn line_fault(error: &serde_json::Error) -> String {
+    let cause = error.to_string().replace("at line 1 column", "at column");
+    if error.is_data() { cause } else { format!("not one JSON object a line: {cause}") }
+}
+
+fn read_lines<Line: DeserializeOwned, T>(
+    path: &Path,
+    text: &str,
+    convert: impl Fn(Line) -> Result<T, String>,
+) -> Result<Vec<T>, Diagnostic> {
+    let read = |(number, line): (u32, &str)| {
+        serde_json::from_str(line)
+            .map_err(|error| line_fault(&error))
+            .and_then(&convert)
+            .map_err(|cause| Diagnostic::new(path, cause).at_line(number))
+    };
+    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).map(read).collect()
+}

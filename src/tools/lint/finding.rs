@@ -1,0 +1,42 @@
+//! What a rule reports.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use super::Code;
+use crate::base::inert;
+
+/// Enough of a value to find it on its line.
+const MAX_QUOTED_CHARS: usize = 80;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Finding {
+    pub path: PathBuf,
+    /// Counted from 1. A finding about the whole file has line 1.
+    pub line: u32,
+    pub code: Code,
+    pub message: String,
+    pub remedy: String,
+}
+
+/// The findings about one file.
+pub struct Report<'a> {
+    path: &'a Path,
+    pub findings: Vec<Finding>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(path: &'a Path) -> Self {
+        Self { path, findings: Vec::new() }
+    }
+
+    pub fn add(&mut self, code: Code, line: u32, message: impl Display, remedy: impl Display) {
+        let (message, remedy) = (message.to_string(), remedy.to_string());
+        self.findings.push(Finding { path: self.path.to_owned(), line, code, message, remedy });
+    }
+}
+
+/// The author's own text, for a message.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", inert::line(text, MAX_QUOTED_CHARS))
+}

@@ -1,0 +1,97 @@
+//! Files that a skill tells the model to read or run, and that are not there.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::finding::quoted;
+use super::{Code, Document, Report};
+use crate::base::spelling::did_you_mean;
+
+/// The host replaces this with the skill's folder.
+const SKILL_FOLDER_VARIABLE: &str = "${CLAUDE_SKILL_DIR}/";
+/// The specification's folders for what a skill brings along.
+const BUNDLED_FOLDERS: [&str; 3] = ["references", "scripts", "assets"];
+/// A path with one of these is a pattern or a blank to fill in.
+const PLACEHOLDER_MARKS: &str = "{}<>[]()*$|…";
+
+pub fn check(document: &Document, report: &mut Report) {
+    let (body, folder) = (document.header.body, document.target.folder());
+    let mut seen = HashSet::new();
+    for (offset, code, path) in references(body, folder) {
+        if !seen.insert(path.clone()) || folder.join(&path).exists() {
+            continue;
+        }
+        let lines_above = memchr::memchr_iter(b'\n', &body.as_bytes()[..offset]).count();
+        let line = document.header.body_line() + lines_above as u32;
+        let message = format!("{} does not exist{}", quoted(&path), guess(&folder.join(&path)));
+        report.add(code, line, message, "add the file, or give its path from the skill's folder");
+    }
+}
+
+/// Each path with its offset in the body, the surest kinds first.
+fn references(body: &str, folder: &Path) -> Vec<(usize, Code, String)> {
+    let mut found = Vec::new();
+    let mut is_link_text = false;
+    for (event, range) in Parser::new_ext(body, Options::ENABLE_FOOTNOTES).into_offset_iter() {
+        match event {
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                is_link_text = true;
+                found.extend(linked(&dest_url).map(|path| (range.start, Code::BrokenLink, path)));
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => is_link_text = false,
+            Event::Code(text) if !is_link_text && is_bundled(&text, folder) => {
+                found.push((range.start, Code::MissingFile, text.into_string()));
+            }
+            _ => {}
+        }
+    }
+    for (offset, variable) in body.match_indices(SKILL_FOLDER_VARIABLE) {
+        let rest = &body[offset + variable.len()..];
+        let word = rest.split(|c: char| c.is_whitespace() || "\"'`),;:#".contains(c)).next();
+        let path = word.unwrap_or(rest).trim_end_matches('.');
+        if is_file_path(path) {
+            found.push((offset, Code::BrokenLink, path.to_owned()));
+        }
+    }
+    found.sort_by_key(|&(offset, code, _)| (code, offset));
+    found
+}
+
+/// The file that a link leads to, unless it leads to a site, an anchor or a blank such as `url`.
+fn linked(destination: &str) -> Option<String> {
+    let path = destination.split(['#', '?']).next()?;
+    let is_elsewhere = path.starts_with(['/', '~']) || path.starts_with("www.");
+    let is_local = !is_elsewhere && !path.contains([':', '@']);
+    let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+    (is_local && is_file_path(&path)).then(|| path.into_owned())
+}
+
+/// `scripts/build.sh` may be the user's project's. It is the skill's if the skill has that folder.
+/// Projects seldom have a `references/`.
+fn is_bundled(code: &str, folder: &Path) -> bool {
+    let Some((top, _)) = code.trim_start_matches("./").split_once('/') else { return false };
+    BUNDLED_FOLDERS.contains(&top)
+        && !code.contains([' ', ':', '#'])
+        && is_file_path(code)
+        && Path::new(code).extension().is_some()
+        && (top == "references" || folder.join(top).is_dir())
+}
+
+fn is_file_path(path: &str) -> bool {
+    let is_placeholder = path.contains(|c| PLACEHOLDER_MARKS.contains(c))
+        || path.contains("...")
+        || path.contains("path/to/");
+    !is_placeholder && path.contains(['.', '/'])
+}
+
+fn guess(missing: &Path) -> String {
+    let neighbours = missing.parent().and_then(|folder| folder.read_dir().ok());
+    let mut names: Vec<String> = (neighbours.into_iter().flatten().flatten())
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect();
+    names.sort();
+    let name = missing.file_name().unwrap_or_default().to_string_lossy();
+    did_you_mean(&name, names.iter().map(String::as_str))
+}

@@ -1,0 +1,93 @@
+//! What is wrong with skills, commands and agents, for their authors. `docs/lint.md` has the rules.
+//!
+//! Each file is checked by itself, and then against the others. No index is read or written.
+
+mod body;
+mod code;
+mod fields;
+mod finding;
+mod links;
+mod names;
+mod ranking;
+mod syntax;
+mod target;
+
+use rayon::prelude::*;
+
+use crate::base::files::{decode, read_optional_bytes};
+use crate::catalog::frontmatter::Frontmatter;
+use crate::catalog::{Kind, MAX_FILE_BYTES, Survey};
+pub use code::{Code, Severity};
+pub use finding::Finding;
+use finding::Report;
+pub use target::{Target, Targets};
+
+/// A file that could be read.
+struct Document<'a> {
+    target: &'a Target,
+    header: Frontmatter<'a>,
+}
+
+/// The findings, by path and then line. `installed` is what else a reference may name.
+pub fn lint(targets: &[Target], installed: &Survey) -> Result<Vec<Finding>, skillcue_index::Error> {
+    let mut reports: Vec<Report> = targets.iter().map(|target| Report::new(&target.path)).collect();
+    let texts: Vec<Option<String>> =
+        targets.par_iter().zip(&mut reports).map(|(target, report)| read(target, report)).collect();
+    let documents: Vec<Document> = (targets, &texts, &mut reports)
+        .into_par_iter()
+        .filter_map(|(target, text, report)| {
+            let document = Document { target, header: Frontmatter::parse(text.as_ref()?) };
+            check_alone(&document, report);
+            Some(document)
+        })
+        .collect();
+
+    let mut findings: Vec<Finding> = reports.into_iter().flat_map(|it| it.findings).collect();
+    findings.extend(names::check(&documents, installed));
+    findings.extend(ranking::check(&documents)?);
+    findings.sort();
+    Ok(findings)
+}
+
+fn read(target: &Target, report: &mut Report) -> Option<String> {
+    let bytes = read_optional_bytes(&target.path, MAX_FILE_BYTES)
+        .map_err(|diagnostic| diagnostic.message)
+        .and_then(|bytes| bytes.ok_or_else(|| "the link's target does not exist".to_owned()));
+    match bytes {
+        Ok(bytes) => {
+            syntax::check_encoding(&bytes, report);
+            Some(decode(bytes))
+        }
+        Err(cause) => {
+            let remedy = format!("make it a readable file of at most {MAX_FILE_BYTES} bytes");
+            report.add(Code::UnreadableFile, 1, format!("the file is skipped: {cause}"), remedy);
+            None
+        }
+    }
+}
+
+fn check_alone(document: &Document, report: &mut Report) {
+    if let Some((message, remedy)) = document.target.misplacement() {
+        report.add(Code::NotLoaded, 1, message, remedy);
+    }
+    syntax::check(document, report);
+    if document.has_sound_header() {
+        fields::check(document, report);
+    }
+    body::check(document, report);
+    if document.target.kind == Kind::Skill {
+        links::check(document, report);
+    }
+}
+
+impl Document<'_> {
+    /// The fields of any other header are guesses, and findings about them would bury the cause.
+    fn has_sound_header(&self) -> bool {
+        self.header.is_present() && self.header.fault.is_none()
+    }
+
+    /// Where to point for a key, present or not.
+    fn line_of(&self, key: &str) -> u32 {
+        self.header.line_of(key).unwrap_or(1)
+    }
+}

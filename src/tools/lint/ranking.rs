@@ -1,0 +1,130 @@
+//! What only the ranker can see: descriptions that name no subject, and ones that it cannot tell
+//! apart. The checked files are indexed in memory, as if they were all that is installed.
+
+use ranker::model::lexicon;
+use ranker::{Entry, Shelf, Standing};
+use rayon::prelude::*;
+use skillcue_index::{Corpus, Error, encode};
+
+use super::{Code, Document, Finding, Report};
+use crate::catalog::Kind;
+use crate::tech::facets::term_set;
+
+/// A rival shadows a skill if it scores this share of the skill's own score on the skill's own
+/// description. Below it, most pairs are neighbours that a prompt can tell apart.
+const SHADOWING_SHARE: f32 = 0.88;
+/// A rival must mean much the same too, and not just repeat the words.
+const SHADOWING_SIMILARITY: f32 = 0.7;
+
+/// Words such as "help", "file" and "tool" sway a text's meaning no more than this.
+const COMMON_SWAY: f32 = 1.5;
+/// Words such as "various" and "helper" are said in passing, and are no skill's subject.
+const MAX_INCIDENTALITY: f32 = 3.2;
+/// One word such as "docker" has more substance than this, and so has "commit message".
+const MIN_SUBSTANCE: f32 = 0.5;
+
+/// A file that the model picks by its description.
+struct Described<'a> {
+    document: &'a Document<'a>,
+    description: String,
+}
+
+pub fn check(documents: &[Document]) -> Result<Vec<Finding>, Error> {
+    let (mut findings, mut skills, mut agents) = (Vec::new(), Vec::new(), Vec::new());
+    for described in documents.iter().filter_map(Described::of) {
+        match (described.document.target.kind, is_vague(&described.description)) {
+            // A command is mostly typed, and its description is only a label in a menu.
+            (Kind::Command, true) => {}
+            (_, true) => findings.extend(described.finding(
+                Code::VagueDescription,
+                "the description names no subject that a prompt could match",
+                "name the tools, files and tasks that it is for, in the words that users type",
+            )),
+            (Kind::Agent, false) => agents.push(described),
+            (_, false) => skills.push(described),
+        }
+    }
+    // A skill and an agent on one subject often belong together.
+    findings.extend(shadowed(&skills)?);
+    findings.extend(shadowed(&agents)?);
+    Ok(findings)
+}
+
+/// A term that the lexicon lacks is a name, or in another language: either way it can be found.
+fn is_vague(description: &str) -> bool {
+    let substance = |term: &String| match lexicon::row(lexicon::hash(term)) {
+        Some(row) if row.traits.incidentality > MAX_INCIDENTALITY => 0.0,
+        Some(row) => (row.traits.sway - COMMON_SWAY).max(0.0),
+        None => MIN_SUBSTANCE,
+    };
+    term_set(description).iter().map(substance).sum::<f32>() < MIN_SUBSTANCE
+        && !has_proper_name(description)
+}
+
+/// README and Google Keep are subjects, however common their words are.
+fn has_proper_name(description: &str) -> bool {
+    let words: Vec<&str> = description.split_whitespace().collect();
+    words.windows(2).any(|pair| {
+        let starts_sentence = pair[0].ends_with(['.', '!', '?', ':']);
+        !starts_sentence && pair[1].len() > 1 && pair[1].starts_with(char::is_uppercase)
+    })
+}
+
+fn shadowed(all: &[Described]) -> Result<Vec<Finding>, Error> {
+    if all.len() < 2 {
+        return Ok(Vec::new());
+    }
+    let corpus = ranker::build_corpus(None, all.len(), |at| all[at].entry())?;
+    let standing = vec![Standing::Skill as u8; all.len()];
+    let rival_of = |at: usize| {
+        let shelves = [Shelf { corpus: &Corpus::open(&corpus)?, standing: &standing }];
+        let nearest = ranker::relevant(&all[at].description, &shelves, 2)?;
+        // The ranker lists one of two copies, so the other does not even find itself.
+        let own = nearest.iter().find(|it| it.doc as usize == at).map_or(0.0, |it| it.score);
+        let rival = nearest.iter().find(|it| it.doc as usize != at).filter(|it| {
+            it.score >= SHADOWING_SHARE * own && it.similarity >= SHADOWING_SIMILARITY
+        });
+        Ok(rival.map(|it| it.doc as usize))
+    };
+    let rivals: Vec<Option<usize>> =
+        (0..all.len()).into_par_iter().map(rival_of).collect::<Result<_, Error>>()?;
+
+    let pairs = rivals.iter().enumerate().filter_map(|(at, rival)| Some((at, (*rival)?)));
+    let once_each = pairs.filter(|&(at, rival)| rivals[rival] != Some(at) || rival < at);
+    let finding = |(at, rival): (usize, usize)| {
+        let rival = all[rival].document.target.path.display();
+        let message =
+            format!("{rival} fits this description about as well, so either may be picked");
+        let remedy = "merge the two, or say in each description what sets it apart";
+        all[at].finding(Code::Shadowed, &message, remedy)
+    };
+    Ok(once_each.flat_map(finding).collect())
+}
+
+impl<'a> Described<'a> {
+    fn of(document: &'a Document<'a>) -> Option<Self> {
+        let header = &document.header;
+        if !document.has_sound_header() || header.flag("disable-model-invocation") == Some(true) {
+            return None;
+        }
+        let occasion = header.text("when_to_use").unwrap_or_default();
+        Some(Self { document, description: format!("{} {occasion}", header.text("description")?) })
+    }
+
+    fn entry(&self) -> Entry {
+        let Document { target, header } = self.document;
+        let name = target.folder_name().map(String::from).or_else(|| header.text("name"));
+        Entry::Fresh {
+            name: name.or_else(|| target.stem().map(String::from)).unwrap_or_default(),
+            description: self.description.clone(),
+            body: header.body.to_owned(),
+            record: encode(&()),
+        }
+    }
+
+    fn finding(&self, code: Code, message: &str, remedy: &str) -> Vec<Finding> {
+        let mut report = Report::new(&self.document.target.path);
+        report.add(code, self.document.line_of("description"), message, remedy);
+        report.findings
+    }
+}

@@ -1,0 +1,197 @@
+//! Which files to check, and what each of them is.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use walkdir::WalkDir;
+
+use crate::catalog::{Kind, SKILL_FILE, Source, Survey};
+
+const PLUGIN_MARKER: &str = ".claude-plugin";
+/// What they hold is someone else's, or a copy.
+const SKIPPED_FOLDERS: [&str; 6] =
+    [".git", "node_modules", ".venv", "site-packages", "__pycache__", "worktrees"];
+/// Build tools leave this file in their output, whatever they call the folder.
+const CACHE_MARKER: &str = "CACHEDIR.TAG";
+
+#[derive(Debug)]
+pub struct Target {
+    /// As the user would type it.
+    pub path: PathBuf,
+    pub kind: Kind,
+    /// Links are not resolved: the host names a skill after the link.
+    absolute: PathBuf,
+}
+
+/// Each file once, however many paths lead to it.
+#[derive(Default)]
+pub struct Targets {
+    pub all: Vec<Target>,
+    seen: HashSet<PathBuf>,
+}
+
+impl Targets {
+    /// Adds a file, or each skill, command and agent in a folder at any depth, and counts them.
+    pub fn add_path(&mut self, given: &Path) -> io::Result<usize> {
+        let is_folder = fs::metadata(given)?.is_dir();
+        let root = absolute(given)?;
+        if !is_folder {
+            let kind = kind_of(&root, root.parent().unwrap_or(&root)).unwrap_or(Kind::Skill);
+            self.add(Target { path: given.to_owned(), kind, absolute: root });
+            return Ok(1);
+        }
+        fs::read_dir(given)?;
+        let mut found = 0;
+        let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|it| it.depth() == 0 || !is_skipped(it)) {
+            // A `SKILL.md` that links to nothing is an error of the walk, and worth a finding.
+            let absolute = match entry {
+                Ok(entry) if entry.file_type().is_dir() => continue,
+                Ok(entry) => entry.into_path(),
+                Err(error) => error.path().map(Path::to_owned).unwrap_or_default(),
+            };
+            if let (Some(kind), Ok(below)) =
+                (kind_of(&absolute, &root), absolute.strip_prefix(&root))
+            {
+                let path = given.join(below);
+                let path = path.strip_prefix(".").unwrap_or(&path).to_owned();
+                self.add(Target { path, kind, absolute });
+                found += 1;
+            }
+        }
+        Ok(found)
+    }
+
+    /// Adds what the host loads from the wanted sources.
+    pub fn add_installed(&mut self, survey: &Survey, is_wanted: impl Fn(&Source) -> bool) {
+        for file in &survey.files {
+            let is_checked = matches!(file.kind, Kind::Skill | Kind::Command | Kind::Agent);
+            if is_wanted(&file.source) && is_checked && !is_readme(&file.path) {
+                let (path, absolute) = (file.path.clone(), file.path.clone());
+                self.add(Target { path, kind: file.kind, absolute });
+            }
+        }
+    }
+
+    fn add(&mut self, target: Target) {
+        let real = target.absolute.canonicalize().unwrap_or_else(|_| target.absolute.clone());
+        if self.seen.insert(real) {
+            self.all.push(target);
+        }
+    }
+}
+
+impl Target {
+    pub(super) fn folder(&self) -> &Path {
+        self.absolute.parent().unwrap_or(&self.absolute)
+    }
+
+    /// The folder's name, for a skill that the host names after it.
+    pub(super) fn folder_name(&self) -> Option<&str> {
+        let is_named_so = self.kind == Kind::Skill
+            && is_skill_file(&self.absolute)
+            && !self.folder().join(PLUGIN_MARKER).exists();
+        self.folder().file_name()?.to_str().filter(|_| is_named_so)
+    }
+
+    pub(super) fn stem(&self) -> Option<&str> {
+        self.absolute.file_stem()?.to_str()
+    }
+
+    /// The plugin or `.claude` folder that this came with: the parent of `skills/` or `agents/`.
+    pub(super) fn bundle(&self) -> &Path {
+        let is_collection =
+            |folder: &&Path| ["skills", "agents", "commands"].iter().any(|it| folder.ends_with(it));
+        let collection = self.folder().ancestors().find(is_collection);
+        collection.unwrap_or(self.folder()).parent().unwrap_or(self.folder())
+    }
+
+    /// Why the host does not find a skill where it is, and the remedy.
+    pub(super) fn misplacement(&self) -> Option<(&'static str, String)> {
+        if self.kind != Kind::Skill {
+            return None;
+        }
+        if is_skills_folder(self.folder()) {
+            let name = self.stem().filter(|_| !is_skill_file(&self.absolute)).unwrap_or("NAME");
+            let remedy = format!("move it to {name}/{SKILL_FILE}");
+            return Some(("Claude Code loads a skill only from a folder of its own", remedy));
+        }
+        if is_skill_file(&self.absolute) && !self.absolute.ends_with(SKILL_FILE) {
+            let remedy = format!("rename it to {SKILL_FILE}");
+            return Some(("Claude Code loads only the name SKILL.md, in that letter case", remedy));
+        }
+        // A plugin there has folders of its own, and a skill may carry others as its material.
+        let mut above = self.folder().ancestors().skip(1);
+        let top = above.find(|folder| folder.parent().is_some_and(is_skills_folder))?;
+        (!top.join(PLUGIN_MARKER).exists() && !top.join(SKILL_FILE).exists()).then(|| {
+            let remedy = "move its folder up, or index the collection with `skillcue library add`";
+            ("Claude Code looks only one folder deep in .claude/skills", remedy.to_owned())
+        })
+    }
+}
+
+/// `..` has no name, and a skill's folder needs one.
+fn absolute(path: &Path) -> io::Result<PathBuf> {
+    let climbs = path.components().any(|part| part == std::path::Component::ParentDir);
+    if climbs { path.canonicalize() } else { std::path::absolute(path) }
+}
+
+fn is_skipped(entry: &walkdir::DirEntry) -> bool {
+    let is_foreign = || {
+        SKIPPED_FOLDERS.iter().any(|name| entry.file_name() == *name)
+            || entry.path().join(CACHE_MARKER).exists()
+    };
+    entry.file_type().is_dir() && is_foreign() && !entry.path().join(SKILL_FILE).exists()
+}
+
+/// A folder called `agents` or `commands` counts if the user named it, or if it lies where a host
+/// would look. Elsewhere it is as likely to hold documentation.
+fn kind_of(path: &Path, root: &Path) -> Option<Kind> {
+    if is_skill_file(path) {
+        return Some(Kind::Skill);
+    }
+    if path.extension()? != "md" || is_readme(path) {
+        return None;
+    }
+    if is_skills_folder(path.parent()?) {
+        return starts_with_fence(path).then_some(Kind::Skill);
+    }
+    path.ancestors().skip(1).find_map(|folder| {
+        let kind = match folder.file_name()?.to_str()? {
+            "agents" => Kind::Agent,
+            "commands" => Kind::Command,
+            _ => return None,
+        };
+        (folder == root || is_bundle(folder.parent()?)).then_some(kind)
+    })
+}
+
+fn is_bundle(folder: &Path) -> bool {
+    folder.ends_with(".claude")
+        || folder.join(PLUGIN_MARKER).exists()
+        || (folder.join("skills").is_dir() && !folder.join(SKILL_FILE).exists())
+}
+
+fn is_skills_folder(folder: &Path) -> bool {
+    folder.ends_with(".claude/skills")
+}
+
+fn is_skill_file(path: &Path) -> bool {
+    has_name(path, SKILL_FILE)
+}
+
+fn is_readme(path: &Path) -> bool {
+    has_name(path, "README.md")
+}
+
+fn has_name(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|actual: &OsStr| actual.eq_ignore_ascii_case(name))
+}
+
+/// Tells a stray skill from notes that someone keeps beside their skills.
+fn starts_with_fence(path: &Path) -> bool {
+    let text = crate::base::files::read_text(path, crate::catalog::MAX_FILE_BYTES);
+    text.is_ok_and(|text| text.starts_with("---"))
+}

@@ -1,0 +1,7 @@
+//! The work behind the commands that do more than rank a prompt. No tool imports another.
+
+pub mod eval;
+
+pub(crate) mod compile;
+pub(crate) mod lint;
+pub(crate) mod profile;

@@ -1,0 +1,222 @@
+//! Scoring everything installed against a brief, with the scorer that ranks prompts.
+
+mod fit;
+mod servers;
+
+use std::collections::BTreeMap;
+
+use ranker::{Shelf, Standing};
+use skillcue_index::DocId;
+
+use super::brief::Brief;
+use super::format::Section;
+use super::setup_skill;
+use super::stack::{Stack, serves};
+use crate::catalog::{Access, Kind};
+use crate::index::{Error, Index, Inventory, Item};
+use crate::tech::facets::Technology;
+use fit::{Fit, Text};
+
+/// The least share of the best score for each tier.
+const TIER_SHARES: [f32; 3] = [0.60, 0.30, 0.15];
+/// Enough to fill the tiers after a draft's exclusions.
+const MAX_SKILLS: usize = 40;
+/// Of each other kind: those down to the second tier's share, and no more than a reader will weigh.
+const MAX_OTHERS: usize = 5;
+
+/// Requirements cover a whole project, of which the agent does a part.
+const REQUIREMENTS_WEIGHT: f32 = 0.5;
+/// For an element that is dedicated to a language, or to one language's framework, which neither
+/// the agent's description nor its project names.
+const UNASKED_FACTOR: f32 = 0.5;
+
+/// By shelf and place on it.
+type ByDocument<T> = BTreeMap<(usize, DocId), T>;
+
+pub struct Candidate<'a> {
+    pub item: &'a Item,
+    /// The part that it would play. A skill that only the user can run is a command.
+    pub kind: Kind,
+    /// Its share of the best score of its kind.
+    pub score: f32,
+    is_sure: bool,
+    pub evidence: Vec<String>,
+}
+
+pub struct Search<'a> {
+    pub index: &'a Index,
+    pub inventory: &'a Inventory,
+    pub brief: &'a Brief,
+    pub stack: &'a Stack,
+}
+
+impl<'a> Search<'a> {
+    /// Kind by kind, skills first, and in each the best first.
+    pub fn candidates(&self) -> Result<Vec<Candidate<'a>>, Error> {
+        let mut all = self.ranked(Kind::Skill, MAX_SKILLS, TIER_SHARES[2])?;
+        for kind in [Kind::Agent, Kind::Command, Kind::Rule] {
+            all.extend(self.ranked(kind, MAX_OTHERS, TIER_SHARES[1])?);
+        }
+        all.extend(self.mcp_servers());
+        all.extend(self.language_servers());
+        Ok(all)
+    }
+
+    fn ranked(
+        &self,
+        kind: Kind,
+        most: usize,
+        least_share: f32,
+    ) -> Result<Vec<Candidate<'a>>, Error> {
+        let eligible: BTreeMap<_, _> =
+            self.playing(kind).map(|item| (item.document, item)).collect();
+        let (summary, detail) = (self.brief.summary(), self.brief.detail());
+        // Each is ranked alone, since a long one would drown the other.
+        let texts = [
+            ("keyword", 1.0, Text { summary: &summary, detail: &detail }),
+            (
+                "requirement",
+                REQUIREMENTS_WEIGHT,
+                Text { summary: "", detail: &self.brief.requirements },
+            ),
+        ];
+        let mut scored = BTreeMap::new();
+        for (label, weight, text) in texts.into_iter().filter(|_| !eligible.is_empty()) {
+            let fits = fits_among(self.index, &text, &eligible)?;
+            for (document, fit) in &fits {
+                let Some(first) = eligible.get(document) else { continue };
+                for item in with_copies(first, &eligible, &fits) {
+                    let candidate = scored
+                        .entry(item.document)
+                        .or_insert(Candidate::new(item, kind, 0.0, None));
+                    candidate.score += weight * fit.score * self.prior(item);
+                    candidate.is_sure |= fit.is_sure;
+                    candidate.note(label, &fit.matched);
+                }
+            }
+        }
+        let mut fitting: Vec<_> = scored.into_values().collect();
+        fitting.sort_by(|a, b| b.score.total_cmp(&a.score));
+        rescale(&mut fitting);
+        fitting.retain(|candidate| candidate.score >= least_share);
+        fitting.truncate(most);
+
+        let pinned = self.brief.pinned.iter().filter_map(|name| self.inventory.find(kind, name));
+        for item in pinned.filter(|_| kind == Kind::Skill).rev() {
+            fitting.retain(|candidate| candidate.item.document != item.document);
+            fitting.insert(0, Candidate::new(item, kind, 1.0, Some("declared:auto_skills".into())));
+        }
+        Ok(fitting)
+    }
+
+    /// What speaks against an element, whatever words it shares with the agent.
+    fn prior(&self, item: &Item) -> f32 {
+        let named = self.stack.clone().over(&Stack::of_requirements(&self.brief.summary()));
+        let languages = named.languages();
+        let is_asked = |it: &&Technology| {
+            named.has(&it.name) || languages.iter().any(|own| serves(own, &it.name))
+        };
+        let facets = item.facets();
+        let is_bound = facets.subjects.iter().any(|it| it.is_language || !it.runs_on.is_empty());
+        let is_unasked = facets.is_dedicated && is_bound && !facets.subjects.iter().any(is_asked);
+        if is_unasked { UNASKED_FACTOR } else { 1.0 }
+    }
+
+    fn playing(&self, kind: Kind) -> impl Iterator<Item = &'a Item> {
+        self.inventory.of_kind(kind).filter(move |item| {
+            let bare_name = item.name().rsplit(':').next();
+            match (kind, item.element.kind, &item.element.access) {
+                _ if setup_skill::goes_by(item.name()) => false,
+                (Kind::Skill, Kind::Skill, Access::Model)
+                | (Kind::Command, Kind::Command, Access::Model) => true,
+                (Kind::Command, _, Access::UserOnly(_)) => true,
+                (Kind::Agent, _, Access::Model) => bare_name != self.brief.name.rsplit(':').next(),
+                (.., access) => *access == Access::Passive,
+            }
+        })
+    }
+}
+
+/// The scorer's answer when only the eligible documents compete.
+fn fits_among(
+    index: &Index,
+    text: &Text,
+    eligible: &ByDocument<&Item>,
+) -> Result<ByDocument<Fit>, Error> {
+    Ok(index.with_shelves(|shelves| {
+        let mut standings: Vec<_> =
+            shelves.iter().map(|it| vec![Standing::Out as u8; it.standing.len()]).collect();
+        eligible
+            .keys()
+            .for_each(|&(shelf, doc)| standings[shelf][doc as usize] = Standing::Skill as u8);
+        let narrowed: Vec<_> = shelves
+            .iter()
+            .zip(&standings)
+            .map(|(shelf, standing)| Shelf { standing, ..*shelf })
+            .collect();
+        text.fits(&narrowed)
+    })??)
+}
+
+/// The scorer lists one of a skill's copies, and the decider should see them all.
+fn with_copies<'a>(
+    first: &'a Item,
+    eligible: &ByDocument<&'a Item>,
+    fits: &ByDocument<Fit>,
+) -> Vec<&'a Item> {
+    let description = &first.facts.description;
+    let is_copy = |item: &&Item| {
+        !description.is_empty()
+            && item.facts.description == *description
+            && !fits.contains_key(&item.document)
+    };
+    [first].into_iter().chain(eligible.values().copied().filter(is_copy)).collect()
+}
+
+/// Makes the scores shares of the first.
+pub fn rescale(candidates: &mut [Candidate]) {
+    let best = candidates.first().map_or(1.0, |first| first.score).max(f32::MIN_POSITIVE);
+    candidates.iter_mut().for_each(|candidate| candidate.score /= best);
+}
+
+/// The tier of each score, best first. What a full tier cannot take goes to the next.
+pub fn tiers(scores: impl IntoIterator<Item = f32>) -> impl Iterator<Item = Option<Section>> {
+    let mut room = Section::TIERS.map(|tier| *tier.limits().end());
+    scores.into_iter().map(move |score| {
+        let at = (0..room.len()).find(|&at| score >= TIER_SHARES[at] && room[at] > 0)?;
+        room[at] -= 1;
+        Some(Section::TIERS[at])
+    })
+}
+
+impl<'a> Candidate<'a> {
+    /// `reason` is for one that is chosen by a rule.
+    fn new(item: &'a Item, kind: Kind, score: f32, reason: Option<String>) -> Self {
+        Self {
+            item,
+            kind,
+            score,
+            is_sure: reason.is_some(),
+            evidence: reason.into_iter().collect(),
+        }
+    }
+
+    pub fn confidence(&self) -> &'static str {
+        match self.score {
+            score if score >= TIER_SHARES[0] && self.is_sure => "HIGH",
+            score if score >= TIER_SHARES[1] => "MEDIUM",
+            _ => "LOW",
+        }
+    }
+
+    fn note(&mut self, label: &str, words: &[String]) {
+        if words.is_empty() {
+            self.evidence.push(format!("{label}:(by meaning)"));
+        }
+        for word in words {
+            if self.evidence.iter().all(|it| it.split_once(':').is_none_or(|it| it.1 != word)) {
+                self.evidence.push(format!("{label}:{word}"));
+            }
+        }
+    }
+}
