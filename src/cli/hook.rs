@@ -15,7 +15,7 @@ pub struct Hook {}
 impl Hook {
     /// Reached only when a flag comes before `hook`: otherwise `main` goes straight to the hook.
     pub fn run(self, globals: &Globals) -> Outcome {
-        let mut flags = vec!["--host".into(), globals.host.id().into()];
+        let mut flags = vec!["--host".into(), globals.host.adapter().id().into()];
         flags.extend(globals.project.iter().flat_map(|path| ["--project".into(), path.into()]));
         crate::hook::run(&flags);
         Outcome::Fine

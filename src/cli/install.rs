@@ -39,7 +39,7 @@ impl Install {
         let environment = globals.environment()?;
         let command = command_for(target.scope)?;
         let setup = Setup { environment: &environment, scope: target.scope, program: &command };
-        let edit = environment.host.install(&setup).with_context(refusal)?;
+        let edit = environment.host.adapter().install(&setup).with_context(refusal)?;
 
         let verb = match (edit.changes_anything(), target.dry_run) {
             (false, _) => "already installed",
@@ -55,6 +55,7 @@ impl Install {
         setup_skill::install(&environment, &target)?;
         let switched_off = environment
             .host
+            .adapter()
             .wiring(&environment)
             .switched_off
             .map(|(path, setting)| format!("{} has {setting}, so no hook runs", shown(&path)));
@@ -63,7 +64,7 @@ impl Install {
         }
         if !target.dry_run {
             reindex::build_and_report(&environment)?;
-            let product = environment.host.product();
+            let product = environment.host.adapter().product();
             match edit.next_step {
                 Some(step) => say(step)?,
                 None => {

@@ -130,11 +130,12 @@ fn entry_for(root: &Path, scope: Layer, environment: &Environment) -> anyhow::Re
 
 /// A permission is never widened without a yes.
 fn offer_rule(environment: &Environment, root: &Path, is_agreed: bool) -> anyhow::Result<()> {
-    let permissions = environment.host.read_permissions();
+    let permissions = environment.host.adapter().read_permissions();
     let Some(permissions) = permissions.filter(|it| !it.is_allowed(environment, root)) else {
         return Ok(());
     };
-    let (rule, host) = (inert::escaped(&permissions.rule(root)), environment.host.product());
+    let (rule, host) =
+        (inert::escaped(&permissions.rule(root)), environment.host.adapter().product());
     if is_agreed || confirms(&format!("let {host} read it without asking, by the rule {rule}?"))? {
         say(format_args!("added {rule} to {}", shown(&permissions.allow(environment, root)?)))?;
     } else {
@@ -187,7 +188,7 @@ fn remove(globals: &Globals, dir: &Path) -> anyhow::Result<()> {
 fn withdraw_rules(project: &Path, root: &Path) -> anyhow::Result<Vec<String>> {
     let mut report = Vec::new();
     for host in Host::ALL {
-        if let Some(permissions) = host.read_permissions()
+        if let Some(permissions) = host.adapter().read_permissions()
             && let Some(path) =
                 permissions.withdraw(&Environment::new(host, project.into())?, root)?
         {

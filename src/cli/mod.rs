@@ -26,6 +26,7 @@ mod suggest;
 mod terminal;
 mod toolbox;
 mod uninstall;
+mod values;
 
 use std::path::PathBuf;
 

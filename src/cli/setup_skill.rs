@@ -49,7 +49,7 @@ fn serves_another_scope(setup: &Setup) -> bool {
         Scope::Project => Scope::Local,
         Scope::Local => Scope::Project,
     };
-    let removal = setup.environment.host.uninstall(&Setup { scope, ..*setup });
+    let removal = setup.environment.host.adapter().uninstall(&Setup { scope, ..*setup });
     removal.is_ok_and(|edit| edit.changes_anything())
 }
 

@@ -22,7 +22,7 @@ impl Uninstall {
         let environment = globals.environment()?;
         let program = command_for(target.scope)?;
         let setup = Setup { environment: &environment, scope: target.scope, program: &program };
-        let edit = environment.host.uninstall(&setup).with_context(refusal)?;
+        let edit = environment.host.adapter().uninstall(&setup).with_context(refusal)?;
 
         let report = match (edit.changes_anything(), target.dry_run) {
             (false, _) => "skillcue has no hooks in",
@@ -34,7 +34,7 @@ impl Uninstall {
         };
         say(format_args!("{report} {}", shown(&edit.path)))?;
         setup_skill::uninstall(&setup, &target)?;
-        for place in environment.host.wiring(&environment).places {
+        for place in environment.host.adapter().wiring(&environment).places {
             if place.path != edit.path {
                 point_out(&place, environment.host)?;
             }

@@ -76,7 +76,7 @@ pub fn refresh_briefly(environment: &Environment) {
 
 fn spawn(chore: Chore, environment: &Environment) -> io::Result<Child> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(["hook", Chore::FLAG, chore.name(), "--host", environment.host.id()]);
+    command.args(["hook", Chore::FLAG, chore.name(), "--host", environment.host.adapter().id()]);
     command.arg("--project").arg(&environment.project);
     // The host waits for whatever holds the hook's pipes.
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());

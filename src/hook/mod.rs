@@ -50,9 +50,9 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
         return Err(Silence::Disabled);
     }
     let flags = flags?;
-    let event = flags.host.parse(&json)?.ok_or(Silence::OtherEvent)?;
+    let event = flags.host.adapter().parse(&json)?.ok_or(Silence::OtherEvent)?;
 
-    let project = (flags.project.or_else(|| flags.host.launch_dir()))
+    let project = (flags.project.or_else(|| flags.host.adapter().launch_dir()))
         .unwrap_or_else(|| PathBuf::from(event.working_directory.as_deref().unwrap_or(".")));
     let project = std::path::absolute(project).map_err(Silence::NoProject)?;
     let environment = Environment::new(flags.host, project)?;
@@ -74,7 +74,7 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
         log(format_args!("{text}"));
     }
     let mut stdout = io::stdout().lock();
-    let line = flags.host.render(&event.occasion, &reply);
+    let line = flags.host.adapter().render(&event.occasion, &reply);
     stdout.write_all(line.as_bytes()).and_then(|()| stdout.flush()).map_err(Silence::Output)
 }
 

@@ -27,7 +27,7 @@ pub fn answer(
     let mut memory =
         conversation.map_or_else(Memory::default, |id| Memory::at_next_prompt(&environment, id));
     let reply = consult(&environment, conversation, prompt).and_then(|mut found| {
-        let tools = environment.host.tools();
+        let tools = environment.host.adapter().tools();
         let context = compose(&mut found.suggestions, found.cues, tools, &mut memory);
         if found.keeps_stats {
             usage::record(&environment, conversation, &found.suggestions);

@@ -51,7 +51,7 @@ impl<'a> Usable<'a> {
         let Some(switches) = switches else { return Vec::new() };
         background::start(Chore::Refresh, self.environment);
         let ids: Vec<&str> = switches.plugins.iter().map(|(_, id)| id.as_str()).collect();
-        let off = self.environment.host.plugins_turned_off(self.environment, &ids);
+        let off = self.environment.host.adapter().plugins_turned_off(self.environment, &ids);
         switches
             .plugins
             .into_iter()

@@ -26,7 +26,7 @@ pub struct NoHome;
 impl Environment {
     pub fn new(host: Host, project: PathBuf) -> Result<Self, NoHome> {
         let home = path_variable(if cfg!(windows) { "USERPROFILE" } else { "HOME" });
-        let config_dir = |host: Host| host.config_dir(home.as_deref()).ok_or(NoHome);
+        let config_dir = |host: Host| host.adapter().config_dir(home.as_deref()).ok_or(NoHome);
         let host_dir = config_dir(host)?;
         let claude_dir =
             if host == Host::Claude { host_dir.clone() } else { config_dir(Host::Claude)? };

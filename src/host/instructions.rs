@@ -11,7 +11,7 @@ const SHARED_NAMES: [&str; 4] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", 
 
 /// Those that this host loads: the user's, then the project's.
 pub fn loaded(environment: &Environment) -> Vec<PathBuf> {
-    let names = environment.host.memory_files();
+    let names = environment.host.adapter().memory_files();
     let users = names.first().map(|name| environment.host_dir.join(name));
     users.into_iter().filter(|path| path.is_file()).chain(in_project(environment, names)).collect()
 }

@@ -18,7 +18,6 @@ mod setup;
 mod skill_tree;
 mod wiring;
 
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -32,17 +31,13 @@ pub use permissions::ReadPermissions;
 pub use setup::{Edit, Scope, Setup};
 pub use wiring::{Handler, Registered, Requirement, Wiring};
 
-/// A coding agent. It dereferences to its [`Adapter`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+/// A coding agent that can run the hook.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Host {
-    /// Claude Code
     #[default]
     Claude,
-    /// Codex CLI
     Codex,
-    /// Gemini CLI
     Gemini,
-    /// opencode
     Opencode,
 }
 
@@ -125,30 +120,30 @@ pub struct Tools {
 impl Host {
     pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Gemini, Self::Opencode];
 
-    pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|host| host.id() == id)
-    }
-
-    /// What a command line needs at its end to act on this host.
-    pub fn flag(self) -> String {
-        if self == Self::default() { String::new() } else { format!(" --host {}", self.id()) }
-    }
-
-    /// A command as a message tells the user to type it.
-    pub fn command(self, words: &str) -> String {
-        format!("skillcue {words}{}", self.flag())
-    }
-}
-
-impl Deref for Host {
-    type Target = dyn Adapter;
-
-    fn deref(&self) -> &Self::Target {
+    pub fn adapter(self) -> &'static dyn Adapter {
         match self {
             Self::Claude => &claude::Claude,
             Self::Codex => &codex::Codex,
             Self::Gemini => &gemini::Gemini,
             Self::Opencode => &opencode::Opencode,
         }
+    }
+
+    pub fn from_id(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|host| host.adapter().id() == id)
+    }
+
+    /// What a command line needs at its end to act on this host.
+    pub fn flag(self) -> String {
+        if self == Self::default() {
+            String::new()
+        } else {
+            format!(" --host {}", self.adapter().id())
+        }
+    }
+
+    /// A command as a message tells the user to type it.
+    pub fn command(self, words: &str) -> String {
+        format!("skillcue {words}{}", self.flag())
     }
 }

@@ -7,14 +7,11 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::files;
 
 /// Which of a host's settings files holds the hooks.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Scope {
-    /// All your projects
     #[default]
     User,
-    /// This project, for everyone who works on it
     Project,
-    /// This project, for you alone (Claude Code only)
     Local,
 }
 
@@ -33,7 +30,7 @@ pub struct Setup<'a> {
 impl Setup<'_> {
     /// The scope, for a host that keeps no private settings in a project.
     pub(super) fn shared_scope(&self) -> anyhow::Result<Scope> {
-        let product = self.environment.host.product();
+        let product = self.environment.host.adapter().product();
         anyhow::ensure!(
             Scope::SHARED.contains(&self.scope),
             "{product} has no local settings; use --scope user or --scope project"

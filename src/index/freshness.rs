@@ -111,6 +111,6 @@ type Variables = Vec<Option<OsString>>;
 
 /// The environment variables that bear on what the index is made from.
 fn variables(host: Host) -> Variables {
-    let names = ["HOME", "SKILLCUE_MANAGED_DIR"].iter().chain(host.variables());
+    let names = ["HOME", "SKILLCUE_MANAGED_DIR"].iter().chain(host.adapter().variables());
     names.map(std::env::var_os).chain([toolbox::config_variable().map(OsString::from)]).collect()
 }

@@ -50,7 +50,7 @@ fn build(
 ) -> Result<Index, Error> {
     let view_path = state::view(environment);
     let settings = settings::load(environment);
-    let mut survey = environment.host.survey(environment);
+    let mut survey = environment.host.adapter().survey(environment);
     library::add_to(&mut survey, environment, &settings.settings);
     progress.start(survey.files.len() + survey.declared.len() + survey.bundled.len());
 

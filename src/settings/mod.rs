@@ -67,12 +67,10 @@ pub struct Written {
     pub line: Option<u32>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Layer {
-    /// All your projects
     #[default]
     User,
-    /// This project, for everyone who works on it
     Project,
 }
 

@@ -88,7 +88,7 @@ pub fn hook_input(bytes: &[u8]) {
 
     let Some(object) = object else { return };
     for host in Host::ALL {
-        let Ok(Some(event)) = host.parse(&object) else { continue };
+        let Ok(Some(event)) = host.adapter().parse(&object) else { continue };
         if let (Occasion::Prompt(prompt), Some(whole), Host::Claude) =
             (event.occasion, &whole, host)
         {

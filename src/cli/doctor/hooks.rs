@@ -6,11 +6,12 @@ use crate::cli::install::{command_for, in_scope};
 use crate::host::{Environment, Registered, Scope, Setup, Wiring};
 
 pub fn registration(environment: &Environment) -> Vec<Finding> {
-    let wiring = environment.host.wiring(environment);
+    let wiring = environment.host.adapter().wiring(environment);
     let mut findings = obstacles(&wiring);
     match wiring.places.as_slice() {
         [] => {
-            let message = format!("skillcue is not registered with {}", environment.host.product());
+            let message =
+                format!("skillcue is not registered with {}", environment.host.adapter().product());
             findings.push(reinstall(environment, message, Some(Scope::User)));
         }
         places => {
@@ -113,6 +114,7 @@ fn reinstall(environment: &Environment, message: String, scope: Option<Scope>) -
     finding.fixed_by(move |environment| {
         environment
             .host
+            .adapter()
             .install(&Setup { environment, scope, program: &command_for(scope)? })?
             .apply()
     })

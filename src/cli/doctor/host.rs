@@ -7,8 +7,8 @@ use super::{Finding, process};
 use crate::host::Environment;
 
 pub fn version(environment: &Environment) -> Vec<Finding> {
-    let Some(requirement) = environment.host.requirement() else { return Vec::new() };
-    let (product, program) = (environment.host.product(), requirement.program);
+    let Some(requirement) = environment.host.adapter().requirement() else { return Vec::new() };
+    let (product, program) = (environment.host.adapter().product(), requirement.program);
     let oldest = dotted(requirement.oldest);
     let check_by_hand = format!("make sure that {product} is {oldest} or later");
     let unknown = |cause: String| Finding::warning(cause, &check_by_hand);

@@ -73,7 +73,7 @@ pub fn skipped_files(environment: &Environment) -> Vec<Finding> {
 
 pub fn toolbox(environment: &Environment) -> Vec<Finding> {
     let remedy = format!("mend the file; {} tests it", environment.host.command("toolbox check"));
-    let plugins = environment.host.survey(environment).plugins;
+    let plugins = environment.host.adapter().survey(environment).plugins;
     let warnings = Resolution::new(environment, &plugins, &[]).warnings.into_iter();
     let finding = |warning: crate::toolbox::Warning| match warning.gravity {
         Gravity::Note => None,

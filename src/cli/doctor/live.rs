@@ -56,9 +56,11 @@ pub fn round_trip(environment: &Environment) -> Vec<Finding> {
 fn send(environment: &Environment, skill: Option<&Element>) -> anyhow::Result<(String, f64)> {
     let ask = |skill: &Element| format!("use the {} skill: {}", skill.name, skill.description);
     let prompt = inert::line(&skill.map_or("hello".into(), ask), MAX_PROMPT_CHARS);
-    let event = json!({"hook_event_name": environment.host.prompt_event(), "prompt": prompt});
+    let event =
+        json!({"hook_event_name": environment.host.adapter().prompt_event(), "prompt": prompt});
     let mut hook = Command::new(std::env::current_exe()?);
-    hook.args(["hook", "--host", environment.host.id(), "--project"]).arg(&environment.project);
+    hook.args(["hook", "--host", environment.host.adapter().id(), "--project"])
+        .arg(&environment.project);
     let (reply, took) = process::output(hook.env_remove("SKILLCUE_DISABLE"), &event.to_string())?;
     if !reply.is_empty() {
         serde_json::from_str::<Value>(&reply)?;

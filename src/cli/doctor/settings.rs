@@ -15,7 +15,7 @@ pub fn files(environment: &Environment) -> Vec<Finding> {
 pub fn libraries(environment: &Environment) -> Vec<Finding> {
     let libraries = library::all(environment, &settings::load(environment).settings);
     let finding = |library: &library::Library| {
-        let (root, host) = (library.root.display(), environment.host.product());
+        let (root, host) = (library.root.display(), environment.host.adapter().product());
         let path = library.root.to_string_lossy();
         let argument = shlex::try_quote(&path).unwrap_or_default();
         match library.missing_rule(environment) {

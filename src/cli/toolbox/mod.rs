@@ -61,7 +61,7 @@ impl Toolbox {
 }
 
 fn resolve(environment: &Environment, stack: &[String]) -> Resolution {
-    Resolution::new(environment, &environment.host.survey(environment).plugins, stack)
+    Resolution::new(environment, &environment.host.adapter().survey(environment).plugins, stack)
 }
 
 /// The hook goes on without an invalid file. Here someone is waiting to hear of it.

@@ -65,7 +65,7 @@ impl Library {
 
     /// The permission rule for want of which the host asks before it reads each skill.
     pub fn missing_rule(&self, environment: &Environment) -> Option<String> {
-        let permissions = environment.host.read_permissions()?;
+        let permissions = environment.host.adapter().read_permissions()?;
         let is_fine = self.fault.is_some()
             || self.is_in_project(environment)
             || permissions.is_allowed(environment, &self.root);

@@ -22,15 +22,10 @@ pub struct Query {
     pub explain: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
-    /// Planning: research hooks and coding styles
     Blueprint,
-    /// Building: all of build_task
-    #[value(alias = "build_task")]
     BuildTask,
-    /// Reviewing: the quality gate
-    #[value(alias = "quality_gate")]
     QualityGate,
 }
 

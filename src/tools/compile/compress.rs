@@ -12,15 +12,11 @@ const ABBREVIATIONS: [&str; 5] = ["e.g.", "i.e.", "vs.", "etc.", "cf."];
 const MIN_SENTENCE_CHARS: usize = 12;
 
 /// From the shortest text to the fullest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
-    /// The first sentence of each of a rule's points, and one line a skill
     UltraLight,
-    /// Rules without code and tables, and the first sentence of each of a skill's points
     Light,
-    /// All but long code examples
     Standard,
-    /// Everything
     Extended,
 }
 

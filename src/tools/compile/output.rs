@@ -2,15 +2,11 @@
 
 use super::MarkedFile;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
-    /// Markdown
     Raw,
-    /// The SYSTEM instruction of an Ollama Modelfile
     Ollama,
-    /// One JSON string, for a request's system message
     JsonString,
-    /// A conventions file, for aider --read
     Aider,
 }
 

@@ -2,39 +2,63 @@
 
 use serde::Serialize;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Code {
-    UnreadableFile,
-    NotLoaded,
-    NotUtf8,
-    MissingFrontmatter,
-    BrokenFrontmatter,
-    ValueCut,
-    UnquotedValue,
-    DuplicateKey,
-    MisspeltKey,
-    OutdatedKey,
-    InvalidValue,
-    MissingName,
-    InvalidName,
-    NameMismatch,
-    DuplicateName,
-    MissingDescription,
-    LongDescription,
-    LongCompatibility,
-    NeverInvocable,
-    AgentWithoutFork,
-    ForkWithoutAgent,
-    EmptyBody,
-    LongBody,
-    OversizedBody,
-    BrokenLink,
-    MissingFile,
-    UnknownAgent,
-    UnknownSkill,
-    Shadowed,
-    VagueDescription,
+/// Declares [`Code`] from rows of `Variant => "name": Severity`.
+macro_rules! codes {
+    ($($variant:ident => $name:literal: $severity:ident,)+) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        pub enum Code {
+            $(#[serde(rename = $name)] $variant,)+
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+
+            pub fn severity(self) -> Severity {
+                match self {
+                    $(Self::$variant => Severity::$severity,)+
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    UnreadableFile => "unreadable-file": Error,
+    NotLoaded => "not-loaded": Error,
+    NotUtf8 => "not-utf8": Warning,
+    MissingFrontmatter => "missing-frontmatter": Error,
+    BrokenFrontmatter => "broken-frontmatter": Error,
+    ValueCut => "value-cut": Error,
+    UnquotedValue => "unquoted-value": Warning,
+    DuplicateKey => "duplicate-key": Warning,
+    MisspeltKey => "misspelt-key": Error,
+    OutdatedKey => "outdated-key": Warning,
+    InvalidValue => "invalid-value": Error,
+    MissingName => "missing-name": Error,
+    InvalidName => "invalid-name": Error,
+    NameMismatch => "name-mismatch": Warning,
+    DuplicateName => "duplicate-name": Error,
+    MissingDescription => "missing-description": Error,
+    LongDescription => "long-description": Warning,
+    LongCompatibility => "long-compatibility": Error,
+    NeverInvocable => "never-invocable": Warning,
+    AgentWithoutFork => "agent-without-fork": Warning,
+    ForkWithoutAgent => "fork-without-agent": Warning,
+    EmptyBody => "empty-body": Error,
+    LongBody => "long-body": Warning,
+    OversizedBody => "oversized-body": Error,
+    BrokenLink => "broken-link": Error,
+    MissingFile => "missing-file": Warning,
+    UnknownAgent => "unknown-agent": Error,
+    UnknownSkill => "unknown-skill": Error,
+    Shadowed => "shadowed": Warning,
+    VagueDescription => "vague-description": Warning,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -46,45 +70,8 @@ pub enum Severity {
     Warning,
 }
 
-impl Code {
-    pub fn severity(self) -> Severity {
-        match self {
-            Self::UnreadableFile
-            | Self::NotLoaded
-            | Self::MissingFrontmatter
-            | Self::BrokenFrontmatter
-            | Self::ValueCut
-            | Self::MisspeltKey
-            | Self::InvalidValue
-            | Self::MissingName
-            | Self::InvalidName
-            | Self::DuplicateName
-            | Self::MissingDescription
-            | Self::LongCompatibility
-            | Self::EmptyBody
-            | Self::OversizedBody
-            | Self::BrokenLink
-            | Self::UnknownAgent
-            | Self::UnknownSkill => Severity::Error,
-            Self::NotUtf8
-            | Self::UnquotedValue
-            | Self::DuplicateKey
-            | Self::OutdatedKey
-            | Self::NameMismatch
-            | Self::LongDescription
-            | Self::NeverInvocable
-            | Self::AgentWithoutFork
-            | Self::ForkWithoutAgent
-            | Self::LongBody
-            | Self::MissingFile
-            | Self::Shadowed
-            | Self::VagueDescription => Severity::Warning,
-        }
-    }
-}
-
 impl std::fmt::Display for Code {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        clap::ValueEnum::to_possible_value(self).map_or(Ok(()), |value| f.pad(value.get_name()))
+        f.pad(self.as_str())
     }
 }
