@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use ranker::MAX_SHOWN;
+use skillcue::base::state::StateDir;
 use skillcue::host::{Environment, Host};
 use skillcue::index::Index;
 
@@ -151,7 +152,7 @@ impl Bench<'_> {
             host_dir: claude_dir.clone(),
             home: Some(self.home.root.clone()),
             claude_dir,
-            state_dir: self.home.state(),
+            state: StateDir::new(self.home.state()),
             project: self.home.project(),
         })?;
         let mut times = Vec::new();

@@ -2,9 +2,9 @@
 
 pub mod files;
 pub mod process;
+pub mod state;
 
 pub(crate) mod diagnostic;
 pub(crate) mod inert;
 pub(crate) mod spelling;
-pub(crate) mod state;
 pub(crate) mod triggers;

@@ -18,67 +18,86 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::host::Environment;
+/// The state directory. Its methods give paths, and touch no file.
+#[derive(Debug, Clone)]
+pub struct StateDir(PathBuf);
 
-pub fn views(environment: &Environment) -> PathBuf {
-    environment.state_dir.join("views")
+impl StateDir {
+    pub fn new(path: PathBuf) -> Self {
+        Self(path)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn views(&self) -> PathBuf {
+        self.0.join("views")
+    }
+
+    pub fn corpora(&self) -> PathBuf {
+        self.0.join("corpora")
+    }
+
+    pub fn corpus(&self, name: &str) -> PathBuf {
+        self.corpora().join(name)
+    }
+
+    pub fn conversations(&self) -> PathBuf {
+        self.0.join("conversations")
+    }
+
+    pub fn conversation(&self, id: &str) -> PathBuf {
+        self.conversations().join(hashed(id.as_bytes()))
+    }
+
+    pub fn starts(&self) -> PathBuf {
+        self.0.join("starts")
+    }
+
+    pub fn start(&self, id: &str) -> PathBuf {
+        self.starts().join(hashed(id.as_bytes()))
+    }
+
+    pub fn standby(&self, project: &Path) -> PathBuf {
+        self.starts().join(format!("plugin-{}", hashed(project.as_os_str().as_encoded_bytes())))
+    }
+
+    pub fn profiles(&self) -> PathBuf {
+        self.0.join("profiles")
+    }
+
+    pub fn bases(&self) -> PathBuf {
+        self.0.join("bases")
+    }
+
+    pub fn last_error(&self) -> PathBuf {
+        self.0.join("last-error")
+    }
+
+    pub fn pruned(&self) -> PathBuf {
+        self.0.join("pruned")
+    }
+
+    pub fn build_lock(&self) -> PathBuf {
+        self.0.join("build.lock")
+    }
+
+    pub fn draft(&self) -> PathBuf {
+        self.0.join("draft")
+    }
+
+    /// The older one first.
+    pub fn usage_logs(&self) -> [PathBuf; 2] {
+        ["usage.old.jsonl", "usage.jsonl"].map(|name| self.0.join(name))
+    }
 }
 
-/// Going by components ignores a trailing slash.
-pub fn view(environment: &Environment) -> PathBuf {
-    let parts = environment.host_dir.components().chain(environment.project.components());
-    let hash = parts.fold(environment.host as u64, |hash, part| {
-        xxh3_64_with_seed(part.as_os_str().as_encoded_bytes(), hash)
-    });
-    views(environment).join(format!("{hash:016x}"))
-}
-
-pub fn corpora(environment: &Environment) -> PathBuf {
-    environment.state_dir.join("corpora")
-}
-
-pub fn corpus(environment: &Environment, name: &str) -> PathBuf {
-    corpora(environment).join(name)
-}
-
-/// The id comes from outside, so only its hash goes into a path.
-pub fn conversation(environment: &Environment, id: &str) -> PathBuf {
-    environment.state_dir.join(format!("conversations/{:016x}", xxh3_64(id.as_bytes())))
-}
-
-pub fn conversations(environment: &Environment) -> PathBuf {
-    environment.state_dir.join("conversations")
-}
-
-pub fn start(environment: &Environment, id: &str) -> PathBuf {
-    environment.state_dir.join(format!("starts/{:016x}", xxh3_64(id.as_bytes())))
-}
-
-pub fn standby(environment: &Environment) -> PathBuf {
-    let project = xxh3_64(environment.project.as_os_str().as_encoded_bytes());
-    starts(environment).join(format!("plugin-{project:016x}"))
-}
-
-pub fn starts(environment: &Environment) -> PathBuf {
-    environment.state_dir.join("starts")
-}
-
-pub fn last_error(environment: &Environment) -> PathBuf {
-    environment.state_dir.join("last-error")
-}
-
-pub fn pruned(environment: &Environment) -> PathBuf {
-    environment.state_dir.join("pruned")
-}
-
-pub fn build_lock(environment: &Environment) -> PathBuf {
-    environment.state_dir.join("build.lock")
-}
-
-pub fn draft(environment: &Environment) -> PathBuf {
-    environment.state_dir.join("draft")
+/// An id comes from outside, so only its hash goes into a path.
+fn hashed(id: &[u8]) -> String {
+    format!("{:016x}", xxh3_64(id))
 }
 
 /// Opens a file for writing, and makes it and its folder if need be. Nothing is truncated.
@@ -94,7 +113,7 @@ pub fn create(path: &Path) -> io::Result<File> {
 }
 
 /// The files whose names end in a hash. Any other is the user's, and is left alone.
-pub fn state_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let is_ours = |entry: &fs::DirEntry| {
         let name = entry.file_name();
         let hash = name.as_encoded_bytes().last_chunk::<16>();

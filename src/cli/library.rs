@@ -12,8 +12,8 @@ use super::{BadInput, Globals, Outcome};
 use crate::base::inert;
 use crate::catalog::{Access, Element};
 use crate::host::{Environment, Host};
+use crate::indexer;
 use crate::settings::{Editor, Layer, library};
-use crate::{index, indexer};
 
 const KEY: &str = "libraries";
 

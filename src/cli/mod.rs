@@ -34,7 +34,7 @@ use anyhow::Context;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::host::{Environment, Host};
-use crate::index::{self, Index};
+use crate::index::Index;
 use crate::indexer;
 use crate::settings::{self, Settings};
 pub use failure::{BadInput, Outcome};

@@ -5,8 +5,8 @@ use super::terminal::{IndexingBar, did_you_mean, say, shown};
 use super::{BadInput, Globals, Outcome};
 use crate::base::inert::escaped;
 use crate::catalog::{Access, Element};
+use crate::indexer;
 use crate::settings::{Editor, Layer, covers};
-use crate::{index, indexer};
 
 const KEY: &str = "mute";
 

@@ -6,8 +6,7 @@ use serde::Serialize;
 use super::terminal::{self, DIM, GOOD, Table};
 use super::{Globals, Outcome, prompt};
 use crate::catalog::{Access, Kind};
-use crate::hook;
-use crate::suggest::{Depth, Suggestion};
+use crate::suggest::{self, Depth, Suggestion};
 
 /// Rank what is installed against a prompt, as the hook would
 ///
@@ -38,7 +37,7 @@ struct Json<'a> {
 impl Suggest {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let prompt = prompt::read(self.prompt)?;
-        let suggestions = hook::suggest(&globals.index()?, &prompt, Depth::Top(self.top.get()))?;
+        let suggestions = suggest::suggest(&globals.index()?, &prompt, Depth::Top(self.top.get()))?;
         if self.json {
             terminal::print_json(&suggestions.iter().map(Json::of).collect::<Vec<_>>())?;
             return Ok(Outcome::Fine);

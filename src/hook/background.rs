@@ -8,14 +8,13 @@ use std::time::Duration;
 
 use super::{Silence, log, with_links_resolved};
 use crate::host::Environment;
-use crate::indexer::Silent;
-use crate::{index, indexer};
+use crate::indexer::{self, Silent};
 
 /// Long enough for thousands of skills, and about as long as the host takes to start.
 const DEFAULT_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
-pub enum Chore {
+pub enum Job {
     /// Builds the index if it is behind its files once the builder's turn has come.
     Refresh,
     /// Builds it in any case, since damage need not show in a stamp.
@@ -23,11 +22,11 @@ pub enum Chore {
     Prune,
 }
 
-impl Chore {
+impl Job {
     pub const FLAG: &str = "--chore";
 
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Refresh, Self::Repair, Self::Prune].into_iter().find(|chore| chore.name() == name)
+        [Self::Refresh, Self::Repair, Self::Prune].into_iter().find(|job| job.name() == name)
     }
 
     /// What the detached process does.
@@ -49,13 +48,13 @@ impl Chore {
     }
 }
 
-/// Starts the chore and goes on, unless a builder is at work already.
-pub fn start(chore: Chore, environment: &Environment) {
+/// Starts the job and goes on, unless a builder is at work already.
+pub fn start(job: Job, environment: &Environment) {
     if !indexer::can_start_build(environment) {
         return log(format_args!("a build is under way, or the state directory is not writable"));
     }
-    match spawn(chore, environment) {
-        Ok(_) => log(format_args!("started in the background: {}", chore.name())),
+    match spawn(job, environment) {
+        Ok(_) => log(format_args!("started in the background: {}", job.name())),
         Err(error) => log(format_args!("cannot start a process: {error}")),
     }
 }
@@ -64,7 +63,7 @@ pub fn start(chore: Chore, environment: &Environment) {
 pub fn refresh_briefly(environment: &Environment) {
     let wait = std::env::var("SKILLCUE_WAIT_MS").ok().and_then(|text| text.parse().ok());
     let (finished, finish) = mpsc::channel();
-    let waiter = spawn(Chore::Refresh, environment).and_then(|mut builder| {
+    let waiter = spawn(Job::Refresh, environment).and_then(|mut builder| {
         thread::Builder::new().spawn(move || finished.send(builder.wait().is_ok()))
     });
     if let Err(error) = waiter {
@@ -74,9 +73,9 @@ pub fn refresh_briefly(environment: &Environment) {
     }
 }
 
-fn spawn(chore: Chore, environment: &Environment) -> io::Result<Child> {
+fn spawn(job: Job, environment: &Environment) -> io::Result<Child> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(["hook", Chore::FLAG, chore.name(), "--host", environment.host.adapter().id()]);
+    command.args(["hook", Job::FLAG, job.name(), "--host", environment.host.adapter().id()]);
     command.arg("--project").arg(&environment.project);
     // The host waits for whatever holds the hook's pipes.
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Silence;
-use super::background::Chore;
+use super::background::Job;
 use crate::host::Host;
 
 #[derive(Default)]
@@ -12,7 +12,7 @@ pub struct Flags {
     pub host: Host,
     pub project: Option<PathBuf>,
     /// Internal: the hook has started this process, and sends it no event.
-    pub chore: Option<Chore>,
+    pub job: Option<Job>,
 }
 
 /// A flag or host that this version does not know may change what the answer should be, so it is
@@ -30,7 +30,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Flags, Silence> {
                 flags.host = Host::from_id(id).ok_or_else(|| Silence::UnknownHost(id.into()))?;
             }
             ("--project", Some(project)) => flags.project = Some(project.into()),
-            (Chore::FLAG, Some(chore)) => flags.chore = Chore::named(chore),
+            (Job::FLAG, Some(job)) => flags.job = Job::named(job),
             _ => return Err(Silence::UnknownFlag(name.to_owned())),
         }
     }

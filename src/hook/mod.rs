@@ -19,7 +19,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use crate::base::process;
-use crate::host::{Environment, Occasion};
+use crate::host::{Environment, EventKind};
 pub use input::{MAX_INPUT_BYTES, read_object};
 use silence::{Silence, is_switched_on, keep_for_doctor, log};
 
@@ -41,8 +41,8 @@ pub fn is_disabled() -> bool {
 
 fn answer(flags: &[OsString]) -> Result<(), Silence> {
     let flags = flags::parse(flags);
-    if let Ok(flags::Flags { chore: Some(chore), project: Some(project), host }) = &flags {
-        return chore.run(Environment::new(*host, project.clone())?);
+    if let Ok(flags::Flags { job: Some(job), project: Some(project), host }) = &flags {
+        return job.run(Environment::new(*host, project.clone())?);
     }
     // An event is read even if it goes unanswered, so that the host never writes to a closed pipe.
     let json = input::read_event()?;
@@ -56,25 +56,25 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
         .unwrap_or_else(|| PathBuf::from(event.working_directory.as_deref().unwrap_or(".")));
     let project = std::path::absolute(project).map_err(Silence::NoProject)?;
     let environment = Environment::new(flags.host, project)?;
-    if standby::is_left_to_settings(&environment, &event.occasion) {
+    if standby::is_left_to_settings(&environment, &event.kind) {
         return Err(Silence::LeftToSettings);
     }
     let conversation = event.conversation.as_deref();
-    let reply = match &event.occasion {
-        Occasion::Prompt(text) => prompt::answer(environment, conversation, text)?,
-        Occasion::SessionStart(how) => session_start::answer(environment, conversation, *how)?,
-        Occasion::SubagentStart { agent, parent } => {
+    let reply = match &event.kind {
+        EventKind::Prompt(text) => prompt::answer(environment, conversation, text)?,
+        EventKind::SessionStart(how) => session_start::answer(environment, conversation, *how)?,
+        EventKind::SubagentStart { agent, parent } => {
             subagent_start::answer(environment, parent.as_deref(), agent)?
         }
-        Occasion::Change => return Err(change::follow(environment, conversation)),
-        Occasion::Use(used) => return Err(usage::observe(environment, conversation, used)),
+        EventKind::Change => return Err(change::follow(environment, conversation)),
+        EventKind::Use(used) => return Err(usage::observe(environment, conversation, used)),
     };
 
     for text in [&reply.context, &reply.notice].into_iter().flatten() {
         log(format_args!("{text}"));
     }
     let mut stdout = io::stdout().lock();
-    let line = flags.host.adapter().render(&event.occasion, &reply);
+    let line = flags.host.adapter().render(&event.kind, &reply);
     stdout.write_all(line.as_bytes()).and_then(|()| stdout.flush()).map_err(Silence::Output)
 }
 

@@ -2,7 +2,7 @@
 
 use std::panic;
 
-use super::background::{self, Chore};
+use super::background::{self, Job};
 use super::silence::{keep_for_doctor, log};
 use crate::base::process;
 use crate::host::Environment;
@@ -14,7 +14,7 @@ pub fn exit_quietly(suspect: Option<Environment>) {
         log(format_args!("{panic}"));
         // The message could quote the prompt.
         panic.location().inspect(|place| keep_for_doctor(&format_args!("a panic at {place}")));
-        suspect.iter().for_each(|environment| background::start(Chore::Repair, environment));
+        suspect.iter().for_each(|environment| background::start(Job::Repair, environment));
         process::exit_at_once()
     }));
 }

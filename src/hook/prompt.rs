@@ -2,7 +2,7 @@
 
 use std::mem::ManuallyDrop;
 
-use super::background::{self, Chore};
+use super::background::{self, Job};
 use super::usable::Usable;
 use super::{Silence, log, panics, usage, with_links_resolved, wording};
 use crate::host::{self, Environment, Reply, Tools};
@@ -11,7 +11,7 @@ use crate::index::{self, Briefing, Index};
 use crate::session::usage::Tool;
 use crate::session::{Memory, Start};
 use crate::suggest::{Depth, Suggestion, suggest};
-use crate::toolbox::Cue;
+use crate::toolbox::ToolboxLine;
 
 /// Keeps a toolbox entry apart from an element of the same name in a conversation's memory.
 const TOOLBOX_CATEGORY: &str = "toolbox";
@@ -28,7 +28,7 @@ pub fn answer(
         conversation.map_or_else(Memory::default, |id| Memory::at_next_prompt(&environment, id));
     let reply = consult(&environment, conversation, prompt).and_then(|mut found| {
         let tools = environment.host.adapter().tools();
-        let context = compose(&mut found.suggestions, found.cues, tools, &mut memory);
+        let context = compose(&mut found.suggestions, found.toolbox_lines, tools, &mut memory);
         if found.keeps_stats {
             usage::record(&environment, conversation, &found.suggestions);
         }
@@ -47,7 +47,7 @@ pub fn answer(
 /// What the index has for a prompt.
 struct Found {
     suggestions: Vec<Suggestion>,
-    cues: Vec<Cue>,
+    toolbox_lines: Vec<ToolboxLine>,
     /// The toolbox, if the conversation started before it was ready.
     late: Option<Briefing>,
     tells_user: bool,
@@ -83,11 +83,17 @@ fn consult(
         let mut suggestions = suggest(&index, prompt, Depth::Shown)?;
         suggestions.retain(|suggestion| usable.is_on(&suggestion.element));
         let Tuning { notice: tells_user, stats: keeps_stats, .. } = *index.tuning()?;
-        Ok(Found { suggestions, cues: usable.cues_for(prompt)?, late, tells_user, keeps_stats })
+        Ok(Found {
+            suggestions,
+            toolbox_lines: usable.cues_for(prompt)?,
+            late,
+            tells_user,
+            keeps_stats,
+        })
     };
     // The term dictionary's reader can panic on damaged bytes.
     panics::exit_quietly(Some(environment.clone()));
-    Ok(read().inspect_err(|_| background::start(Chore::Repair, environment))?)
+    Ok(read().inspect_err(|_| background::start(Job::Repair, environment))?)
 }
 
 fn with_briefing(
@@ -106,15 +112,15 @@ fn with_briefing(
 /// Memory only takes away: a runner-up never steps in for what has been named.
 fn compose(
     suggestions: &mut Vec<Suggestion>,
-    mut cues: Vec<Cue>,
+    mut toolbox_lines: Vec<ToolboxLine>,
     tools: Tools,
     memory: &mut Memory,
 ) -> Result<String, Silence> {
-    if suggestions.is_empty() && cues.is_empty() {
+    if suggestions.is_empty() && toolbox_lines.is_empty() {
         return Err(Silence::NothingFits);
     }
     suggestions.retain(|it| memory.admit(Tool::of(it.element.kind).as_str(), &it.element.name));
-    cues.retain(|cue| memory.admit(TOOLBOX_CATEGORY, &cue.key));
-    let lines: Vec<&str> = cues.iter().map(|cue| cue.line.as_str()).collect();
+    toolbox_lines.retain(|cue| memory.admit(TOOLBOX_CATEGORY, &cue.key));
+    let lines: Vec<&str> = toolbox_lines.iter().map(|cue| cue.line.as_str()).collect();
     wording::context(suggestions, &lines, tools).ok_or(Silence::AlreadyNamed)
 }

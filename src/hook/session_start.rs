@@ -1,9 +1,9 @@
 //! The start of a conversation: bring the index up to date, and give the toolbox.
 
-use super::background::{self, Chore};
+use super::background::{self, Job};
 use super::{Silence, log, with_links_resolved};
 use crate::base::files::Stamp;
-use crate::host::{Beginning, Environment, Reply};
+use crate::host::{Environment, Reply, StartReason};
 use crate::index::{self, Briefing, Index};
 use crate::indexer;
 use crate::session::{Memory, Start};
@@ -11,10 +11,10 @@ use crate::session::{Memory, Start};
 pub fn answer(
     environment: Environment,
     conversation: Option<&str>,
-    beginning: Beginning,
+    reason: StartReason,
 ) -> Result<Reply, Silence> {
     let environment = with_links_resolved(environment);
-    if let Some(conversation) = conversation.filter(|_| beginning != Beginning::Resumed)
+    if let Some(conversation) = conversation.filter(|_| reason != StartReason::Resumed)
         && let Err(error) = Memory::forget(&environment, conversation)
     {
         log(format_args!("cannot clear the conversation's memory: {error}"));
@@ -26,7 +26,7 @@ pub fn answer(
             (Ok(index), None) => start.record(index),
             _ => start.defer(outdated.unwrap_or(Stamp::MISSING), &briefing),
         };
-        if let Err(error) = note_start(&environment, conversation, beginning, record) {
+        if let Err(error) = note_start(&environment, conversation, reason, record) {
             log(format_args!("{error}"));
         }
     }
@@ -42,7 +42,7 @@ fn best_index(environment: &Environment) -> (Result<Index, index::Error>, Option
     let old = match Index::open(environment) {
         Ok(index) if index.is_current() => {
             if indexer::is_pruning_due(environment) {
-                background::start(Chore::Prune, environment);
+                background::start(Job::Prune, environment);
             }
             return (Ok(index), None);
         }
@@ -58,15 +58,15 @@ fn best_index(environment: &Environment) -> (Result<Index, index::Error>, Option
 fn note_start(
     environment: &Environment,
     conversation: &str,
-    beginning: Beginning,
+    reason: StartReason,
     record: impl Fn(&mut Start) -> Result<(), index::Error>,
 ) -> Result<(), index::Error> {
     let mut start = Start::of(environment, conversation);
     let launch = host_process(environment).map(|key| Start::of(environment, &key));
-    match (beginning, launch) {
-        (Beginning::Compacted, _) if start.is_known() => Ok(()),
-        (Beginning::Cleared, Some(launch)) if launch.is_known() => start.copy(&launch),
-        (Beginning::Launched | Beginning::Resumed, Some(mut launch)) => {
+    match (reason, launch) {
+        (StartReason::Compacted, _) if start.is_known() => Ok(()),
+        (StartReason::Cleared, Some(launch)) if launch.is_known() => start.copy(&launch),
+        (StartReason::Launched | StartReason::Resumed, Some(mut launch)) => {
             record(&mut start).and_then(|()| record(&mut launch))
         }
         _ => record(&mut start),

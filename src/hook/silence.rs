@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use crate::base::inert;
 use crate::host::{Environment, Host, NoHome};
 use crate::index;
+use crate::session::LastError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Silence {
@@ -23,7 +24,7 @@ pub enum Silence {
     InputTooLarge(usize),
     #[error("stdin is not valid JSON: {0}")]
     Malformed(#[from] serde_json::Error),
-    #[error("skillcue does not handle this event")]
+    #[error("skillcue does not alias this event")]
     OtherEvent,
     #[error("the event needs no answer")]
     NoAnswerNeeded,
@@ -69,7 +70,7 @@ impl Silence {
 pub fn keep_for_doctor(failure: &dyn fmt::Display) {
     if let Ok(environment) = Environment::new(Host::default(), ".".into()) {
         // With nowhere to write, `doctor` finds that out by itself.
-        let _ = session::LastError::record(&environment, failure);
+        let _ = LastError::record(&environment, failure);
     }
 }
 

@@ -2,16 +2,16 @@
 //! stands by, so that skillcue speaks once and the two never have to agree on anything.
 
 use super::log;
-use crate::host::{Environment, Occasion, claude_plugin};
+use crate::host::{Environment, EventKind, claude_plugin};
 use crate::session::Standby;
 
 /// Settings are read at a start and after a change. A prompt reads only the result.
-pub fn is_left_to_settings(environment: &Environment, occasion: &Occasion) -> bool {
+pub fn is_left_to_settings(environment: &Environment, kind: &EventKind) -> bool {
     if !claude_plugin::is_this_process() {
         return false;
     }
-    let known = match occasion {
-        Occasion::SessionStart(_) | Occasion::Change => None,
+    let known = match kind {
+        EventKind::SessionStart(_) | EventKind::Change => None,
         _ => Standby::read(environment),
     };
     let standby = known.unwrap_or_else(|| {
@@ -21,5 +21,5 @@ pub fn is_left_to_settings(environment: &Environment, occasion: &Occasion) -> bo
         }
         standby
     });
-    standby.covers(claude_plugin::event_name(occasion))
+    standby.covers(claude_plugin::event_name(kind))
 }

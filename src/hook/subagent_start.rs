@@ -4,7 +4,7 @@
 
 use ranker::Standing;
 
-use super::background::{self, Chore};
+use super::background::{self, Job};
 use super::usable::Usable;
 use super::{Silence, with_links_resolved};
 use crate::base::inert;
@@ -23,8 +23,8 @@ pub fn answer(
     agent: &str,
 ) -> Result<Reply, Silence> {
     let environment = with_links_resolved(environment);
-    let mut index = Index::open(&environment)
-        .inspect_err(|_| background::start(Chore::Repair, &environment))?;
+    let mut index =
+        Index::open(&environment).inspect_err(|_| background::start(Job::Repair, &environment))?;
     let mut elements =
         index.documents().filter_map(|(shelf, doc)| index.element(shelf, doc).ok()?);
     let element =

@@ -2,11 +2,11 @@
 
 use std::cell::OnceCell;
 
-use super::background::{self, Chore};
+use super::background::{self, Job};
 use crate::catalog::{Element, Source};
 use crate::host::Environment;
-use crate::index::{Error, Index, Switches};
-use crate::toolbox::Cue;
+use crate::index::{Error, Index, PluginSettings};
+use crate::toolbox::ToolboxLine;
 
 /// Looks at the host's settings only when there is something to say.
 pub struct Usable<'a> {
@@ -25,17 +25,18 @@ impl<'a> Usable<'a> {
         !self.turned_off().contains(plugin)
     }
 
-    /// The toolbox's cues for the prompt, less any that names what is muted or cannot be invoked.
-    pub fn cues_for(&self, prompt: &str) -> Result<Vec<Cue>, Error> {
-        let cues = self.index.cues()?;
-        let fired = cues.fire(prompt);
+    /// The toolbox's lines for the prompt, less any that names what is muted or cannot be invoked.
+    pub fn cues_for(&self, prompt: &str) -> Result<Vec<ToolboxLine>, Error> {
+        let toolbox_lines = self.index.toolbox_lines()?;
+        let fired = toolbox_lines.fire(prompt);
         // A merged toolbox does not say which plugin a cue came from.
         if fired.is_empty() || !self.turned_off().is_empty() {
             return Ok(Vec::new());
         }
-        let cued = self.index.cued_elements()?;
+        let mentioned = self.index.mentioned_elements()?;
         let is_lost = |name: &str| {
-            cued.iter()
+            mentioned
+                .iter()
                 .any(|(it, is_offered)| it.name == name && !(*is_offered && it.path.exists()))
         };
         Ok(fired.into_iter().filter(|cue| !cue.names().any(is_lost)).cloned().collect())
@@ -46,13 +47,13 @@ impl<'a> Usable<'a> {
     }
 
     fn plugins_turned_off(&self) -> Vec<String> {
-        let may_differ = |it: &Switches| !it.plugins.is_empty() && !it.are_untouched();
-        let switches = self.index.switches().ok().filter(may_differ);
-        let Some(switches) = switches else { return Vec::new() };
-        background::start(Chore::Refresh, self.environment);
-        let ids: Vec<&str> = switches.plugins.iter().map(|(_, id)| id.as_str()).collect();
+        let may_differ = |it: &PluginSettings| !it.plugins.is_empty() && !it.are_untouched();
+        let plugin_settings = self.index.plugin_settings().ok().filter(may_differ);
+        let Some(plugin_settings) = plugin_settings else { return Vec::new() };
+        background::start(Job::Refresh, self.environment);
+        let ids: Vec<&str> = plugin_settings.plugins.iter().map(|(_, id)| id.as_str()).collect();
         let off = self.environment.host.adapter().plugins_turned_off(self.environment, &ids);
-        switches
+        plugin_settings
             .plugins
             .into_iter()
             .filter(|(_, id)| off.contains(id))

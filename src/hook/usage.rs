@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Silence, log, with_links_resolved};
 use crate::catalog::is_safe_name;
 use crate::host::{Environment, Use};
-use crate::index::{Handle, Index};
+use crate::index::{Alias, Index};
 use crate::session::Memory;
 use crate::session::usage::{self, Entry, Event, Tool};
 use crate::settings;
@@ -49,15 +49,15 @@ fn append(environment: &Environment, entries: &[Entry]) {
 
 /// A name that the index lacks, such as one of the host's own, is taken as it is.
 fn identify(used: &Use, index: Option<&Index>) -> Option<(Event, Tool, String)> {
-    let (event, tool, handle) = match used {
-        Use::Skill(name) => (Event::Used, Tool::Skill, Handle::Alias(bare(name))),
-        Use::Typed(name) => (Event::Typed, Tool::Skill, Handle::Alias(bare(name))),
-        Use::Agent(name) => (Event::Used, Tool::Agent, Handle::Agent(name)),
-        Use::Read(path) => (Event::Used, Tool::Skill, Handle::File(Path::new(&**path))),
+    let (event, tool, alias) = match used {
+        Use::Skill(name) => (Event::Used, Tool::Skill, Alias::Skill(bare(name))),
+        Use::Typed(name) => (Event::Typed, Tool::Skill, Alias::Skill(bare(name))),
+        Use::Agent(name) => (Event::Used, Tool::Agent, Alias::Agent(name)),
+        Use::Read(path) => (Event::Used, Tool::Skill, Alias::File(Path::new(&**path))),
     };
-    let name = match (index.and_then(|index| index.element_behind(handle).ok()?), handle) {
+    let name = match (index.and_then(|index| index.element_by_alias(alias).ok()?), alias) {
         (Some(element), _) => element.name,
-        (None, Handle::Alias(name) | Handle::Agent(name)) if is_safe_name(name) => name.to_owned(),
+        (None, Alias::Skill(name) | Alias::Agent(name)) if is_safe_name(name) => name.to_owned(),
         // Reading an installed skill's file is editing it, not using it.
         (None, _) => return None,
     };

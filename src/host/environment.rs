@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::Host;
 use crate::base::files::is_inside;
+use crate::base::state::StateDir;
 
 #[derive(Debug, Clone)]
 pub struct Environment {
@@ -14,7 +17,7 @@ pub struct Environment {
     /// `$CLAUDE_CONFIG_DIR`, else `~/.claude`, whatever the host.
     pub claude_dir: PathBuf,
     /// `$SKILLCUE_HOME`, else `skillcue/` in the Claude config directory.
-    pub state_dir: PathBuf,
+    pub state: StateDir,
     /// The absolute directory in which the host was launched.
     pub project: PathBuf,
 }
@@ -32,7 +35,16 @@ impl Environment {
             if host == Host::Claude { host_dir.clone() } else { config_dir(Host::Claude)? };
         let state_dir =
             path_variable("SKILLCUE_HOME").unwrap_or_else(|| claude_dir.join("skillcue"));
-        Ok(Self { host, host_dir, home, claude_dir, state_dir, project })
+        Ok(Self { host, host_dir, home, claude_dir, state: StateDir::new(state_dir), project })
+    }
+
+    /// The view of this project under this host. Going by components ignores a trailing slash.
+    pub fn view_file(&self) -> PathBuf {
+        let parts = self.host_dir.components().chain(self.project.components());
+        let hash = parts.fold(self.host as u64, |hash, part| {
+            xxh3_64_with_seed(part.as_os_str().as_encoded_bytes(), hash)
+        });
+        self.state.views().join(format!("{hash:016x}"))
     }
 
     /// What a clone brings along: the git repository around the project, else the project.

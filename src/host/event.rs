@@ -7,12 +7,12 @@ pub struct Event<'a> {
     /// Absent where the host names none, and for a subagent, which has a context of its own.
     pub conversation: Option<Cow<'a, str>>,
     pub working_directory: Option<Cow<'a, str>>,
-    pub occasion: Occasion<'a>,
+    pub kind: EventKind<'a>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Occasion<'a> {
-    SessionStart(Beginning),
+pub enum EventKind<'a> {
+    SessionStart(StartReason),
     /// A file that the host loads has changed.
     Change,
     Prompt(Cow<'a, str>),
@@ -36,7 +36,7 @@ pub enum Use<'a> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Beginning {
+pub enum StartReason {
     Launched,
     /// The model still sees what it was told earlier in the conversation.
     Resumed,

@@ -7,7 +7,7 @@ use serde::de::Visitor;
 use serde::{Deserialize, Deserializer as _, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Beginning, Event, Occasion, Reply, Use};
+use super::{Event, EventKind, Reply, StartReason, Use};
 
 const SESSION_START: &str = "SessionStart";
 
@@ -74,39 +74,39 @@ struct SkillCall<'a> {
 impl Dialect {
     pub fn parse<'a>(&self, json: &'a str) -> serde_json::Result<Option<Event<'a>>> {
         let input: Input = serde_json::from_str(json)?;
-        Ok(self.occasion(&input).map(|occasion| input.event(occasion)))
+        Ok(self.kind(&input).map(|kind| input.event(kind)))
     }
 
-    pub fn occasion<'a>(&self, input: &Input<'a>) -> Option<Occasion<'a>> {
+    pub fn kind<'a>(&self, input: &Input<'a>) -> Option<EventKind<'a>> {
         let name = text(input.hook_event_name)?;
         if name == self.prompt {
-            return text(input.prompt).map(Occasion::Prompt);
+            return text(input.prompt).map(EventKind::Prompt);
         }
         if name == SESSION_START {
-            return Some(Occasion::SessionStart(match text(input.source).as_deref() {
-                Some("resume" | "fork") => Beginning::Resumed,
-                Some("clear") => Beginning::Cleared,
-                Some("compact") => Beginning::Compacted,
-                _ => Beginning::Launched,
+            return Some(EventKind::SessionStart(match text(input.source).as_deref() {
+                Some("resume" | "fork") => StartReason::Resumed,
+                Some("clear") => StartReason::Cleared,
+                Some("compact") => StartReason::Compacted,
+                _ => StartReason::Launched,
             }));
         }
         let SkillUse { event, tool } = self.skill_use.as_ref()?;
         let is_call = name == *event && text(input.tool_name)? == *tool;
         let has_worked = is_call && fields::<SkillCall>(input.tool_response).error.is_none();
         let skill = text(fields::<SkillCall>(input.tool_input).name).filter(|_| has_worked)?;
-        Some(Occasion::Use(Use::Skill(skill)))
+        Some(EventKind::Use(Use::Skill(skill)))
     }
 
-    pub fn render(&self, occasion: &Occasion, reply: &Reply) -> String {
-        let is_start = matches!(occasion, Occasion::SessionStart(_));
+    pub fn render(&self, kind: &EventKind, reply: &Reply) -> String {
+        let is_start = matches!(kind, EventKind::SessionStart(_));
         render(if is_start { SESSION_START } else { self.prompt }, reply)
     }
 }
 
 impl<'a> Input<'a> {
-    pub fn event(&self, occasion: Occasion<'a>) -> Event<'a> {
+    pub fn event(&self, kind: EventKind<'a>) -> Event<'a> {
         let conversation = text(self.session_id).filter(|_| text(self.agent_id).is_none());
-        Event { conversation, working_directory: text(self.cwd), occasion }
+        Event { conversation, working_directory: text(self.cwd), kind }
     }
 }
 

@@ -26,7 +26,7 @@ use crate::catalog::Survey;
 pub use claude::bundled::BUNDLED as CLAUDE_BUNDLED;
 pub use claude::{Offer, offers, plugin as claude_plugin};
 pub use environment::{Environment, NoHome, path_variable};
-pub use event::{Beginning, Event, Occasion, Reply, Use, is_request};
+pub use event::{Event, EventKind, Reply, StartReason, Use, is_request};
 pub use permissions::ReadPermissions;
 pub use setup::{Edit, Scope, Setup};
 pub use wiring::{Handler, Registered, Requirement, Wiring};
@@ -79,7 +79,7 @@ pub trait Adapter {
     fn parse<'a>(&self, json: &'a str) -> serde_json::Result<Option<Event<'a>>>;
 
     /// The reply as one line of JSON.
-    fn render(&self, occasion: &Occasion, reply: &Reply) -> String;
+    fn render(&self, kind: &EventKind, reply: &Reply) -> String;
 
     fn tools(&self) -> Tools;
 

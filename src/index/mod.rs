@@ -5,18 +5,18 @@ mod inventory;
 mod projects;
 mod reader;
 
+pub(crate) mod aliases;
 pub(crate) mod freshness;
-pub(crate) mod handles;
+pub(crate) mod loaded;
 pub(crate) mod mapped;
-pub(crate) mod roster;
-pub(crate) mod switches;
+pub(crate) mod plugin_settings;
 pub(crate) mod tuning;
 pub(crate) mod view;
 
+pub use aliases::Alias;
 pub use error::Error;
-pub use handles::Handle;
 pub use inventory::{Inventory, Item};
+pub use plugin_settings::PluginSettings;
 pub use projects::{Project, index_age, known_projects};
 pub use reader::{Index, Record};
-pub use switches::Switches;
 pub use view::Briefing;

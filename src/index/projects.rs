@@ -20,9 +20,9 @@ pub fn known_projects(environment: &Environment) -> Vec<Project> {
         let project = view::project_of(&path).ok().filter(|project| project.is_dir())?;
         let environment = Environment { project, ..environment.clone() };
         let age = state::age(&path)?;
-        (state::view(&environment) == path).then_some(Project { environment, age })
+        (environment.view_file() == path).then_some(Project { environment, age })
     };
-    let views = state::state_files(&state::views(environment));
+    let views = state::files_in(&environment.state.views());
     let mut projects: Vec<_> = views.filter_map(project_of).collect();
     projects.sort_by(|a, b| a.environment.project.cmp(&b.environment.project));
     projects
@@ -30,5 +30,5 @@ pub fn known_projects(environment: &Environment) -> Vec<Project> {
 
 /// The time since the project's index was built.
 pub fn index_age(environment: &Environment) -> Option<Duration> {
-    state::age(&state::view(environment))
+    state::age(&environment.view_file())
 }

@@ -9,19 +9,18 @@ use serde::{Deserialize, Serialize};
 use skillcue_index::{Corpus, DocId, FarReader};
 use smallvec::SmallVec;
 
+use super::loaded::LoadedSet;
 use super::mapped::Mapped;
-use super::roster::Roster;
-use super::switches::Switches;
+use super::plugin_settings::PluginSettings;
 use super::tuning::{Fired, Tuning};
-use super::view::{Briefing, Cued, Head, View, edition};
-use super::{Error, Handle};
+use super::view::{Briefing, Head, Mentioned, View, edition};
+use super::{Alias, Error};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Stamp;
 use crate::base::process::Embedded;
-use crate::base::state;
 use crate::catalog::{Element, Facts};
 use crate::host::Environment;
-use crate::toolbox::Cues;
+use crate::toolbox::ToolboxLines;
 
 /// Few projects have more shelves, and these need no allocation.
 const USUAL_SHELVES: usize = 4;
@@ -54,7 +53,7 @@ impl Index {
     pub fn open(environment: &Environment) -> Result<Self, Error> {
         let mut retries = 0..MAX_RETRIES;
         loop {
-            match Self::with_view(environment, Mapped::open(&state::view(environment))?) {
+            match Self::with_view(environment, Mapped::open(&environment.view_file())?) {
                 // A reindex has just replaced the view, and pruned the old one's corpus.
                 Err(Error::Read { cause, .. })
                     if cause.kind() == ErrorKind::NotFound && retries.next().is_some() => {}
@@ -68,7 +67,7 @@ impl Index {
         if head.edition != edition() {
             return Err(Error::OtherVersion);
         }
-        let paths = head.shelves.iter().map(|shelf| state::corpus(environment, &shelf.corpus));
+        let paths = head.shelves.iter().map(|shelf| environment.state.corpus(&shelf.corpus));
         let corpora = paths.map(|path| Mapped::open(&path)).collect::<Result<_, _>>()?;
         Ok(Self {
             view,
@@ -145,9 +144,9 @@ impl Index {
     }
 
     /// Like [`Self::element`], for one that the host refers to by something other than its name.
-    pub fn element_behind(&self, handle: Handle) -> Result<Option<Element>, Error> {
+    pub fn element_by_alias(&self, alias: Alias) -> Result<Option<Element>, Error> {
         let view = self.view()?;
-        view.handles()?.document(handle).map_or(Ok(None), |document| view.element(document))
+        view.aliases()?.document(alias).map_or(Ok(None), |document| view.element(document))
     }
 
     /// What a document's file says.
@@ -189,8 +188,8 @@ impl Index {
         &self.head.stack
     }
 
-    pub fn cues(&self) -> Result<Cues, Error> {
-        self.view()?.cues()
+    pub fn toolbox_lines(&self) -> Result<ToolboxLines, Error> {
+        self.view()?.toolbox_lines()
     }
 
     pub fn tuning(&self) -> Result<&Tuning, Error> {
@@ -227,36 +226,37 @@ impl Index {
         self.view()?.diagnostics()
     }
 
-    /// The elements that the toolbox's cues name, each with whether it is loaded and not muted.
-    pub fn cued_elements(&self) -> Result<Vec<(Element, bool)>, Error> {
+    /// The elements that the toolbox's lines name, each with whether it is loaded and not muted.
+    pub fn mentioned_elements(&self) -> Result<Vec<(Element, bool)>, Error> {
         let view = self.view()?;
         let is_loaded = |at| match &self.restricted {
             Some(restricted) => view.standings().is_ok_and(|all| all.get(at) == restricted.get(at)),
             None => true,
         };
-        let cued = |Cued { at, is_muted }| {
+        let mentioned = |Mentioned { at, is_muted }| {
             Ok((view.element(at)?.ok_or(NO_SUCH_DOCUMENT)?, !is_muted && is_loaded(at)))
         };
-        view.cued()?.into_iter().map(cued).collect()
+        view.mentioned()?.into_iter().map(mentioned).collect()
     }
 
-    pub fn switches(&self) -> Result<Switches, Error> {
-        self.view()?.switches()
+    pub fn plugin_settings(&self) -> Result<PluginSettings, Error> {
+        self.view()?.plugin_settings()
     }
 
-    pub(crate) fn roster_digest(&self) -> Result<u64, Error> {
-        self.view()?.roster_digest()
+    pub(crate) fn loaded_digest(&self) -> Result<u64, Error> {
+        self.view()?.loaded_digest()
     }
 
-    pub(crate) fn roster(&self) -> Result<Roster, Error> {
-        self.view()?.roster()
+    pub(crate) fn loaded(&self) -> Result<LoadedSet, Error> {
+        self.view()?.loaded()
     }
 
-    /// Takes the documents whose tickets are not on `roster` out of the ranking.
-    pub(crate) fn admit_only(&mut self, roster: &Roster) -> Result<(), Error> {
+    /// Takes the documents whose keys are not on `loaded` out of the ranking.
+    pub(crate) fn restrict_to(&mut self, loaded: &LoadedSet) -> Result<(), Error> {
         let view = self.view()?;
-        let kept = |(&standing, it)| if roster.admits(it) { standing } else { Standing::Out as u8 };
-        self.restricted = Some(view.standings()?.iter().zip(view.tickets()?).map(kept).collect());
+        let kept =
+            |(&standing, it)| if loaded.contains(it) { standing } else { Standing::Out as u8 };
+        self.restricted = Some(view.standings()?.iter().zip(view.keys()?).map(kept).collect());
         Ok(())
     }
 

@@ -15,32 +15,32 @@ use skillcue_index::{
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Error;
+use super::aliases::Aliases;
 use super::freshness::Freshness;
-use super::handles::Handles;
+use super::loaded::{LoadKey, LoadKeys, LoadedSet};
 use super::mapped::Mapped;
-use super::roster::{Admission, Roster, Ticket};
-use super::switches::Switches;
+use super::plugin_settings::PluginSettings;
 use super::tuning::{Trigger, Tuning};
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{Access, Element, Kind};
-use crate::toolbox::{Cue, Cues};
+use crate::toolbox::{ToolboxLine, ToolboxLines};
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
 const REVISION: u64 = 2;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
-const CUES: Tag = *b"cues";
+const TOOLBOX_LINES: Tag = *b"cues";
 const TUNING: Tag = *b"tune";
 const TRIGGERS: Tag = *b"trig";
 const STANDING: Tag = *b"stnd";
-const ROSTER_DIGEST: Tag = *b"rdig";
-const ROSTER: Tag = *b"rost";
-const TICKETS: Tag = *b"tick";
-const SWITCHES: Tag = *b"swch";
-const CUED: Tag = *b"cued";
+const LOADED_DIGEST: Tag = *b"rdig";
+const LOADED: Tag = *b"rost";
+const LOAD_KEYS: Tag = *b"tick";
+const PLUGIN_SETTINGS: Tag = *b"swch";
+const MENTIONED: Tag = *b"cued";
 const ELEMENTS: Tag = *b"elem";
-const HANDLES: Tag = *b"hand";
+const ALIASES: Tag = *b"hand";
 const BRIEFING: Tag = *b"brif";
 const DIAGNOSTICS: Tag = *b"diag";
 const FRESHNESS: Tag = *b"frsh";
@@ -73,9 +73,9 @@ pub struct Briefing {
     pub for_user: Option<String>,
 }
 
-/// An element that one of the toolbox's cues names.
+/// An element that one of the toolbox's lines names.
 #[derive(Serialize, Deserialize)]
-pub struct Cued {
+pub struct Mentioned {
     pub at: usize,
     pub is_muted: bool,
 }
@@ -84,7 +84,7 @@ pub struct Cued {
 pub struct Contents<'a> {
     pub project: &'a Path,
     pub head: Head,
-    pub cues: Cues,
+    pub toolbox_lines: ToolboxLines,
     pub tuning: Tuning,
     pub triggers: Vec<Trigger>,
     /// For each document, whether the settings keep it from being suggested.
@@ -95,9 +95,9 @@ pub struct Contents<'a> {
     pub bundled: Vec<bool>,
     /// One for each document, without the description, which its corpus has.
     pub elements: Vec<Option<Element>>,
-    pub admission: Admission,
-    pub switches: Switches,
-    pub handles: Handles,
+    pub load_keys: LoadKeys,
+    pub plugin_settings: PluginSettings,
+    pub aliases: Aliases,
     pub briefing: Briefing,
     pub diagnostics: Vec<Diagnostic>,
     pub freshness: Freshness,
@@ -111,17 +111,17 @@ impl Contents<'_> {
         });
         let mut file = ContainerWriter::new(KIND);
         file.add(HEAD, encode(&self.head))
-            .add(ROSTER_DIGEST, encode(&self.admission.roster.digest()))
-            .add(CUES, encode(&self.cues))
+            .add(LOADED_DIGEST, encode(&self.load_keys.loaded.digest()))
+            .add(TOOLBOX_LINES, encode(&self.toolbox_lines))
             .add(TUNING, encode(&self.tuning))
-            .add(CUED, encode(&self.cued()))
+            .add(MENTIONED, encode(&self.mentioned()))
             .add(STANDING, seal(standings.collect()))
             .add_records(ELEMENTS, self.elements.iter().map(encode))
-            .add(SWITCHES, encode(&self.switches))
-            .add(ROSTER, seal(self.admission.roster.as_bytes().to_vec()))
-            .add(TICKETS, seal(self.admission.tickets.as_flattened().to_vec()))
+            .add(PLUGIN_SETTINGS, encode(&self.plugin_settings))
+            .add(LOADED, seal(self.load_keys.loaded.as_bytes().to_vec()))
+            .add(LOAD_KEYS, seal(self.load_keys.keys.as_flattened().to_vec()))
             .add_records(TRIGGERS, self.triggers.iter().map(encode))
-            .add(HANDLES, encode(&self.handles))
+            .add(ALIASES, encode(&self.aliases))
             .add(BRIEFING, encode(&self.briefing))
             .add(DIAGNOSTICS, encode(&self.diagnostics))
             .add(FRESHNESS, encode(&self.freshness))
@@ -129,12 +129,12 @@ impl Contents<'_> {
         file
     }
 
-    fn cued(&self) -> Vec<Cued> {
-        let names: BTreeSet<&str> = self.cues.all().flat_map(Cue::names).collect();
-        let is_cued = |element: &Element| names.contains(element.name.as_str());
+    fn mentioned(&self) -> Vec<Mentioned> {
+        let names: BTreeSet<&str> = self.toolbox_lines.all().flat_map(ToolboxLine::names).collect();
+        let is_mentioned = |element: &Element| names.contains(element.name.as_str());
         let places = self.elements.iter().enumerate();
-        let cued = places.filter(|(_, it)| it.as_ref().is_some_and(is_cued));
-        cued.map(|(at, _)| Cued { at, is_muted: self.muted[at] }).collect()
+        let mentioned = places.filter(|(_, it)| it.as_ref().is_some_and(is_mentioned));
+        mentioned.map(|(at, _)| Mentioned { at, is_muted: self.muted[at] }).collect()
     }
 }
 
@@ -164,8 +164,8 @@ impl<'a> View<'a> {
         self.value(HEAD)
     }
 
-    pub fn cues(&self) -> Result<Cues, Error> {
-        self.value(CUES)
+    pub fn toolbox_lines(&self) -> Result<ToolboxLines, Error> {
+        self.value(TOOLBOX_LINES)
     }
 
     pub fn tuning(&self) -> Result<Tuning, Error> {
@@ -176,8 +176,8 @@ impl<'a> View<'a> {
         Ok(Records::new(self.0.section(TRIGGERS)?).get(number)?)
     }
 
-    pub fn cued(&self) -> Result<Vec<Cued>, Error> {
-        self.value(CUED)
+    pub fn mentioned(&self) -> Result<Vec<Mentioned>, Error> {
+        self.value(MENTIONED)
     }
 
     pub fn standings(&self) -> Result<&'a [u8], Error> {
@@ -188,24 +188,24 @@ impl<'a> View<'a> {
         Ok(Records::new(self.0.section(ELEMENTS)?).get(at)?)
     }
 
-    pub fn roster_digest(&self) -> Result<u64, Error> {
-        self.value(ROSTER_DIGEST)
+    pub fn loaded_digest(&self) -> Result<u64, Error> {
+        self.value(LOADED_DIGEST)
     }
 
-    pub fn roster(&self) -> Result<Roster, Error> {
-        Ok(Roster::from_bytes(unseal(self.0.section(ROSTER)?.bytes())?))
+    pub fn loaded(&self) -> Result<LoadedSet, Error> {
+        Ok(LoadedSet::from_bytes(unseal(self.0.section(LOADED)?.bytes())?))
     }
 
-    pub fn tickets(&self) -> Result<&'a [Ticket], Error> {
-        Ok(unseal(self.0.section(TICKETS)?.bytes())?.as_chunks().0)
+    pub fn keys(&self) -> Result<&'a [LoadKey], Error> {
+        Ok(unseal(self.0.section(LOAD_KEYS)?.bytes())?.as_chunks().0)
     }
 
-    pub fn switches(&self) -> Result<Switches, Error> {
-        Ok(decode(self.0.section(SWITCHES)?.fetch(&mut Vec::new()))?)
+    pub fn plugin_settings(&self) -> Result<PluginSettings, Error> {
+        Ok(decode(self.0.section(PLUGIN_SETTINGS)?.fetch(&mut Vec::new()))?)
     }
 
-    pub fn handles(&self) -> Result<Handles, Error> {
-        self.value(HANDLES)
+    pub fn aliases(&self) -> Result<Aliases, Error> {
+        self.value(ALIASES)
     }
 
     pub fn briefing(&self) -> Result<Briefing, Error> {

@@ -7,13 +7,12 @@ use super::lock::BuildLock;
 use super::prune::prune;
 use super::tuning;
 use crate::base::files::Stamp;
-use crate::base::state;
 use crate::catalog::{self, Element, Facts, Kind, Source, Survey};
 use crate::host::Environment;
+use crate::index::aliases::Aliases;
 use crate::index::freshness::Freshness;
-use crate::index::handles::Handles;
-use crate::index::roster::Admission;
-use crate::index::switches::Switches;
+use crate::index::loaded::LoadKeys;
+use crate::index::plugin_settings::PluginSettings;
 use crate::index::view::{self, Briefing, Contents, Head, ShelfHead};
 use crate::index::{Error, Index};
 use crate::settings::{self, library};
@@ -48,7 +47,7 @@ fn build(
     progress: &dyn Progress,
     lock: BuildLock,
 ) -> Result<Index, Error> {
-    let view_path = state::view(environment);
+    let view_path = environment.view_file();
     let settings = settings::load(environment);
     let mut survey = environment.host.adapter().survey(environment);
     library::add_to(&mut survey, environment, &settings.settings);
@@ -71,10 +70,10 @@ fn build(
     };
     let bundled = order.iter().map(|&at| is_bundled(at)).collect();
     elements.resize(order.len(), None);
-    let switches = Switches::of(&survey);
+    let plugin_settings = PluginSettings::of(&survey);
     let toolbox = toolbox::load(environment, &survey.plugins, &installed);
 
-    let corpora = shelves.iter().map(|shelf| state::corpus(environment, &shelf.corpus));
+    let corpora = shelves.iter().map(|shelf| environment.state.corpus(&shelf.corpus));
     let stamps = (corpora.map(|path| (path.clone(), Stamp::of(&path))))
         .chain(survey.watched)
         .chain(toolbox.watched)
@@ -86,13 +85,13 @@ fn build(
     let notices = [tuned.notice, toolbox.notice].into_iter().flatten();
     let for_user = notices.reduce(|first, second| first + "\n" + &second);
     let contents = Contents {
-        admission: Admission::new(&elements, &survey.folders, survey.is_fixed_at_start),
-        switches,
+        load_keys: LoadKeys::new(&elements, &survey.folders, survey.is_fixed_at_start),
+        plugin_settings,
         project: &environment.project,
         freshness: Freshness::new(environment.host, stamps.chain(tuned.watched), survey.excerpts),
         head: Head { edition: view::edition(), shelves, stack: toolbox.stack },
-        cues: toolbox.cues,
-        handles: Handles::of(&elements, aliases),
+        toolbox_lines: toolbox.lines,
+        aliases: Aliases::of(&elements, aliases),
         tuning: tuned.tuning,
         triggers: tuned.triggers,
         silenced: tuned.silenced,

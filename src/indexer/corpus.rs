@@ -47,7 +47,7 @@ impl Builder<'_> {
     pub fn provide(&self, role: &str, inputs: &[Input]) -> Result<Built, Error> {
         let keys: Vec<u64> = inputs.iter().map(Input::key).collect();
         let name = format!("{role}-{:016x}", hash(&keys));
-        let path = state::corpus(self.environment, &name);
+        let path = self.environment.state.corpus(&name);
         let facts = match read_sound(&path) {
             Some((_, records)) => {
                 self.progress.advance(inputs.len());
@@ -84,7 +84,7 @@ impl Builder<'_> {
 
     /// The corpus likeliest to hold the same files: the project's last, else anyone's latest.
     fn nearest(&self, role: &str) -> Option<PathBuf> {
-        state::state_files(&state::corpora(self.environment))
+        state::files_in(&self.environment.state.corpora())
             .filter_map(|path| {
                 let name = path.file_name()?.to_str().filter(|name| name.starts_with(role))?;
                 let is_ours = self.previous.iter().any(|previous| previous == name);

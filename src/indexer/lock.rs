@@ -22,13 +22,13 @@ pub struct BuildLock {
 
 impl BuildLock {
     pub fn wait(environment: &Environment) -> Result<Self, Error> {
-        let path = state::build_lock(environment);
+        let path = environment.state.build_lock();
         let file = state::create(&path).map_err(Error::writing(&path))?;
         match file.lock() {
             Err(error) if error.kind() != ErrorKind::Unsupported => {
                 Err(Error::writing(&path)(error))
             }
-            _ => Ok(Self { _file: file, draft: state::draft(environment) }),
+            _ => Ok(Self { _file: file, draft: environment.state.draft() }),
         }
     }
 
@@ -55,6 +55,6 @@ fn write(path: &Path, contents: &ContainerWriter) -> io::Result<()> {
 
 /// Whether the state directory is writable and no builder is at work. It never waits.
 pub fn can_start_build(environment: &Environment) -> bool {
-    state::create(&state::build_lock(environment))
+    state::create(&environment.state.build_lock())
         .is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
 }

@@ -20,16 +20,16 @@ const MAX_CORPORA_BYTES: u64 = 1 << 30;
 
 /// Every build prunes. This tells a start that none has run lately.
 pub fn is_pruning_due(environment: &Environment) -> bool {
-    state::age(&state::pruned(environment)).is_none_or(|age| age > DAY)
+    state::age(&environment.state.pruned()).is_none_or(|age| age > DAY)
 }
 
 /// The view of `environment` stays, however old it is.
 pub fn prune(environment: &Environment, _held: &BuildLock) {
     let used = prune_views(environment);
-    let corpora = state::state_files(&state::corpora(environment));
+    let corpora = state::files_in(&environment.state.corpora());
     corpora.filter(|path| !used.contains(path)).for_each(remove);
 
-    for folder in [state::conversations(environment), state::starts(environment)] {
+    for folder in [environment.state.conversations(), environment.state.starts()] {
         for (place, (age, path)) in newest_first(&folder).into_iter().enumerate() {
             if place >= MAX_CONVERSATIONS || age > MAX_AGE {
                 remove(path);
@@ -37,23 +37,23 @@ pub fn prune(environment: &Environment, _held: &BuildLock) {
         }
     }
     // A builder that was killed may have left one.
-    remove(state::draft(environment));
-    let marker = state::create(&state::pruned(environment));
+    remove(environment.state.draft());
+    let marker = state::create(&environment.state.pruned());
     let _ = marker.and_then(|file| file.set_modified(std::time::SystemTime::now()));
 }
 
 /// Gives the corpora that the remaining views use.
 fn prune_views(environment: &Environment) -> HashSet<PathBuf> {
-    let own = state::view(environment);
+    let own = environment.view_file();
     let (mut used, mut views, mut bytes) = (HashSet::new(), 0, 0);
-    for (age, path) in newest_first(&state::views(environment)) {
+    for (age, path) in newest_first(&environment.state.views()) {
         let has_room = views < MAX_VIEWS && bytes < MAX_CORPORA_BYTES && age <= MAX_AGE;
         if path != own && !(has_room && has_project(&path)) {
             remove(path);
             continue;
         }
         views += 1;
-        for corpus in view::corpora_of(&path).iter().map(|name| state::corpus(environment, name)) {
+        for corpus in view::corpora_of(&path).iter().map(|name| environment.state.corpus(name)) {
             if !used.contains(&corpus) {
                 bytes += corpus.metadata().map_or(0, |metadata| metadata.len());
                 used.insert(corpus);
@@ -70,7 +70,7 @@ fn has_project(view: &Path) -> bool {
 
 fn newest_first(folder: &Path) -> Vec<(Duration, PathBuf)> {
     let aged = |path: PathBuf| Some((state::age(&path)?, path));
-    let mut files: Vec<_> = state::state_files(folder).filter_map(aged).collect();
+    let mut files: Vec<_> = state::files_in(folder).filter_map(aged).collect();
     files.sort();
     files
 }

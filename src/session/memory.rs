@@ -34,7 +34,7 @@ pub struct Memory {
 impl Memory {
     /// Opens the conversation's memory, and counts one more prompt. What cannot be read is empty.
     pub fn at_next_prompt(environment: &Environment, conversation: &str) -> Self {
-        let path = state::conversation(environment, conversation);
+        let path = environment.state.conversation(conversation);
         let mut file = OpenOptions::new().read(true).write(true).open(&path).ok();
         let mut slots = file.as_mut().and_then(|file| read_slots(file).ok()).unwrap_or_default();
         let mut changed = false;
@@ -46,7 +46,7 @@ impl Memory {
     }
 
     pub fn forget(environment: &Environment, conversation: &str) -> io::Result<()> {
-        match fs::remove_file(state::conversation(environment, conversation)) {
+        match fs::remove_file(environment.state.conversation(conversation)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
             other => other,
         }
@@ -59,7 +59,7 @@ impl Memory {
         category: &str,
         name: &str,
     ) -> io::Result<()> {
-        let path = state::conversation(environment, conversation);
+        let path = environment.state.conversation(conversation);
         state::create(&path)?;
         let mut file = OpenOptions::new().read(true).append(true).open(path)?;
         let (slots, new) = (read_slots(&mut file)?, slot(category, name, LOADED));

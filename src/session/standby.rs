@@ -15,7 +15,7 @@ impl Standby {
 
     /// The file is nearly always empty, which one system call tells.
     pub fn read(environment: &Environment) -> Option<Self> {
-        let path = state::standby(environment);
+        let path = environment.state.standby(&environment.project);
         match path.metadata().ok()?.len() {
             0 => Some(Self(String::new())),
             _ => fs::read_to_string(path).ok().map(Self),
@@ -24,7 +24,7 @@ impl Standby {
 
     /// The file is not emptied first, since other conversations read it.
     pub fn write(&self, environment: &Environment) -> io::Result<()> {
-        let mut file = state::create(&state::standby(environment))?;
+        let mut file = state::create(&environment.state.standby(&environment.project))?;
         file.write_all(self.0.as_bytes())?;
         file.set_len(self.0.len() as u64)
     }

@@ -1,6 +1,6 @@
 //! What the host had loaded when a conversation started.
 //!
-//! The file is three 8-byte numbers, which every prompt reads, and then a [`Roster`], which a prompt
+//! The file is three 8-byte numbers, which every prompt reads, and then a [`LoadedSet`], which a prompt
 //! reads only if the view's own differs. A torn file fails its digest and counts as absent.
 
 use std::fs::{self, File};
@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::base::files::Stamp;
 use crate::base::state;
 use crate::host::Environment;
-use crate::index::roster::Roster;
+use crate::index::loaded::LoadedSet;
 use crate::index::{Briefing, Error, Index};
 
 type Header = [[u8; 8]; 3];
@@ -26,8 +26,8 @@ pub struct Start {
 
 #[derive(Clone, Copy)]
 struct State {
-    /// The digest of the roster. [`NONE`] while the start's build is still under way.
-    roster: u64,
+    /// The digest of the loaded. [`NONE`] while the start's build is still under way.
+    loaded: u64,
     /// The view that served while that build ran.
     old_view: Stamp,
     /// The digest of the briefing that the old view gave. [`NONE`] once the right one is given.
@@ -37,13 +37,13 @@ struct State {
 impl Start {
     /// What cannot be read is a conversation whose start was not seen.
     pub fn of(environment: &Environment, conversation: &str) -> Self {
-        let path = state::start(environment, conversation);
+        let path = environment.state.start(conversation);
         let mut header = Header::default();
         let read = File::open(&path).and_then(|mut it| it.read_exact(header.as_flattened_mut()));
-        let [roster, old_view, briefed] = header.map(u64::from_le_bytes);
+        let [loaded, old_view, briefed] = header.map(u64::from_le_bytes);
         Self {
             path,
-            state: read.ok().map(|()| State { roster, old_view: Stamp(old_view), briefed }),
+            state: read.ok().map(|()| State { loaded, old_view: Stamp(old_view), briefed }),
         }
     }
 
@@ -58,7 +58,7 @@ impl Start {
 
     /// The host has just loaded what the view after `old_view` will hold.
     pub fn defer(&mut self, old_view: Stamp, given: &Briefing) -> Result<(), Error> {
-        self.write(State { roster: NONE, old_view, briefed: digest(given) }, &[])
+        self.write(State { loaded: NONE, old_view, briefed: digest(given) }, &[])
     }
 
     /// Takes over another conversation's record, as the same host process goes on.
@@ -71,7 +71,7 @@ impl Start {
     /// Completes a deferred record, if its build has finished.
     pub fn settle(&mut self, index: &Index) -> Result<(), Error> {
         match self.state {
-            Some(State { roster: NONE, old_view, briefed }) if index.stamp() != old_view => {
+            Some(State { loaded: NONE, old_view, briefed }) if index.stamp() != old_view => {
                 self.adopt(index, briefed)
             }
             _ => Ok(()),
@@ -80,38 +80,38 @@ impl Start {
 
     /// The briefing that a deferred start could not give, once.
     pub fn take_late_briefing(&mut self, index: &Index) -> Result<Option<Briefing>, Error> {
-        let Some(state) = self.state.filter(|it| it.roster != NONE && it.briefed != NONE) else {
+        let Some(state) = self.state.filter(|it| it.loaded != NONE && it.briefed != NONE) else {
             return Ok(None);
         };
-        let roster = self.roster().unwrap_or_else(|| Roster::from_bytes(&[]));
-        self.write(State { briefed: NONE, ..state }, roster.as_bytes())?;
+        let loaded = self.loaded().unwrap_or_else(|| LoadedSet::from_bytes(&[]));
+        self.write(State { briefed: NONE, ..state }, loaded.as_bytes())?;
         Ok(Some(index.briefing()?).filter(|briefing| digest(briefing) != state.briefed))
     }
 
     /// Takes out of `index` what the host has not loaded in this conversation.
     pub fn restrict(&self, index: &mut Index) -> Result<(), Error> {
         let Some(state) = self.state else { return Ok(()) };
-        if state.roster == index.roster_digest()? {
+        if state.loaded == index.loaded_digest()? {
             return Ok(());
         }
-        self.roster().map_or(Ok(()), |roster| index.admit_only(&roster))
+        self.loaded().map_or(Ok(()), |loaded| index.restrict_to(&loaded))
     }
 
-    fn roster(&self) -> Option<Roster> {
-        let roster = Roster::from_bytes(fs::read(&self.path).ok()?.get(size_of::<Header>()..)?);
-        (roster.digest() == self.state?.roster).then_some(roster)
+    fn loaded(&self) -> Option<LoadedSet> {
+        let loaded = LoadedSet::from_bytes(fs::read(&self.path).ok()?.get(size_of::<Header>()..)?);
+        (loaded.digest() == self.state?.loaded).then_some(loaded)
     }
 
     fn adopt(&mut self, index: &Index, briefed: u64) -> Result<(), Error> {
-        let roster = index.roster()?;
-        let state = State { roster: roster.digest(), old_view: Stamp::MISSING, briefed };
-        self.write(state, roster.as_bytes())
+        let loaded = index.loaded()?;
+        let state = State { loaded: loaded.digest(), old_view: Stamp::MISSING, briefed };
+        self.write(state, loaded.as_bytes())
     }
 
-    fn write(&mut self, state: State, roster: &[u8]) -> Result<(), Error> {
+    fn write(&mut self, state: State, loaded: &[u8]) -> Result<(), Error> {
         self.state = Some(state);
-        let header: Header = [state.roster, state.old_view.0, state.briefed].map(u64::to_le_bytes);
-        self.replace(&[header.as_flattened(), roster].concat()).map_err(Error::writing(&self.path))
+        let header: Header = [state.loaded, state.old_view.0, state.briefed].map(u64::to_le_bytes);
+        self.replace(&[header.as_flattened(), loaded].concat()).map_err(Error::writing(&self.path))
     }
 
     /// Emptying the file first would make some file systems flush it as it closes.

@@ -24,7 +24,7 @@ use crate::host::Environment;
 use names::Installed;
 pub use resolution::Resolution;
 pub use sources::config::{config_path, config_variable};
-pub use speech::{Cue, Cues};
+pub use speech::{ToolboxLine, ToolboxLines};
 pub use warning::{Gravity, Warning};
 
 /// What a view keeps of the toolbox.
@@ -38,7 +38,7 @@ pub struct Loaded {
     pub briefing: Option<String>,
     /// One line for the user, when the configuration needs mending.
     pub notice: Option<String>,
-    pub cues: Cues,
+    pub lines: ToolboxLines,
 }
 
 /// Never fails: what cannot be read is left out and named in the notice.
@@ -49,7 +49,7 @@ pub fn load(environment: &Environment, plugins: &[Plugin], elements: &[Element])
         stack: resolution.stack_words(),
         briefing: speech::briefing(&resolution, &installed),
         notice: speech::notice(&resolution),
-        cues: Cues::new(&resolution.toolbox, &installed),
+        lines: ToolboxLines::new(&resolution.toolbox, &installed),
         watched: resolution.watched,
     }
 }

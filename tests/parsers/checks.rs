@@ -8,7 +8,7 @@ use std::sync::{LazyLock, Once};
 use ranker::{Entry, Options, Shelf, Standing};
 use skillcue::base::files::{self, Stamp};
 use skillcue::catalog::{self, ElementFile, Kind, Naming, Source};
-use skillcue::host::{Host, Occasion};
+use skillcue::host::{EventKind, Host};
 use skillcue_index::{Corpus, encode};
 
 const SKILLS: [(&str, &str); 4] = [
@@ -89,9 +89,7 @@ pub fn hook_input(bytes: &[u8]) {
     let Some(object) = object else { return };
     for host in Host::ALL {
         let Ok(Some(event)) = host.adapter().parse(&object) else { continue };
-        if let (Occasion::Prompt(prompt), Some(whole), Host::Claude) =
-            (event.occasion, &whole, host)
-        {
+        if let (EventKind::Prompt(prompt), Some(whole), Host::Claude) = (event.kind, &whole, host) {
             assert_eq!(whole["prompt"], *prompt);
         }
     }

@@ -13,7 +13,7 @@ use crate::{indexer, settings};
 const MAX_FILES_SHOWN: usize = 20;
 
 pub fn state_directory(environment: &Environment) -> Vec<Finding> {
-    let folder = &environment.state_dir;
+    let folder = environment.state.path();
     let written = std::fs::create_dir_all(folder)
         .and_then(|()| tempfile::tempfile_in(folder))
         .and_then(|mut file| file.write_all(b"probe"));

@@ -12,8 +12,7 @@ use rayon::prelude::*;
 use super::{BadInput, Globals, Outcome, terminal};
 use crate::base::inert;
 use crate::catalog::{Element, Kind};
-use crate::hook;
-use crate::suggest::Depth;
+use crate::suggest::{self, Depth};
 use crate::tools::eval::library::Library;
 use crate::tools::eval::{Answer, Case, Measure, authored, suite};
 use report::Report;
@@ -88,7 +87,7 @@ impl Eval {
             );
         }
         score(cases, |prompt| {
-            let suggestions = hook::suggest(&index, prompt, Depth::Top(MAX_SHOWN))?;
+            let suggestions = suggest::suggest(&index, prompt, Depth::Top(MAX_SHOWN))?;
             let answers = suggestions.into_iter().map(|suggestion| Answer {
                 name: suggestion.element.name,
                 confidence: suggestion.confidence,

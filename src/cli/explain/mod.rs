@@ -7,10 +7,11 @@ use ranker::{MAX_SHOWN, Spot, Verdict};
 use super::{BadInput, Globals, Outcome, prompt, terminal};
 use crate::base::inert;
 use crate::catalog::{Access, Element};
+use crate::host;
 use crate::index::Index;
+use crate::index::tuning::Trigger;
 use crate::settings::{self, SUGGESTED_KINDS, Settings, why_silenced};
-use crate::suggest::Depth;
-use crate::{hook, host};
+use crate::suggest::{self, Depth};
 
 /// Show why a prompt gets the suggestions that it does, and why not another
 #[derive(Args)]
@@ -53,7 +54,7 @@ impl Explain {
         let explanation = index.with_ranker(MAX_SHOWN, |shelves, options| {
             explanation::explain(&prompt, shelves, options, asked)
         })?;
-        let shown = hook::suggest(&index, &prompt, Depth::Shown)?
+        let shown = suggest::suggest(&index, &prompt, Depth::Shown)?
             .into_iter()
             .map(|it| it.element)
             .collect();
@@ -122,7 +123,7 @@ impl<'a> Inquiry<'a> {
     /// What decides before the ranker has a say.
     fn overruled(&self, spot: Spot, element: &Element) -> anyhow::Result<Option<String>> {
         let fired = self.index.fired(self.prompt)?;
-        let is_ours = |it: &&tuning::Trigger| {
+        let is_ours = |it: &&Trigger| {
             self.index.locate(it.document).is_ok_and(|at| at == (spot.shelf, spot.doc))
         };
         Ok(if let Access::Withheld(why) = &element.access {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::filters::Filters;
 use super::terminal::{self, DIM, PLAIN, Table, counted, remark, say};
 use super::{Globals, Outcome};
-use crate::catalog::{self, Access, Kind, Layer};
+use crate::catalog::{Access, Kind};
 use crate::index::{Inventory, Item};
 use crate::settings::Settings;
 use layers::Layer;

@@ -12,7 +12,7 @@ mod wiring;
 use std::path::{Path, PathBuf};
 
 use super::{
-    Adapter, Edit, Event, Occasion, ReadPermissions, Reply, Requirement, Setup, Tools, Wiring,
+    Adapter, Edit, Event, EventKind, ReadPermissions, Reply, Requirement, Setup, Tools, Wiring,
 };
 use crate::catalog::Survey;
 use crate::host::{Environment, path_variable};
@@ -57,8 +57,8 @@ impl Adapter for Claude {
         wire::parse(json)
     }
 
-    fn render(&self, occasion: &Occasion, reply: &Reply) -> String {
-        wire::render(occasion, reply)
+    fn render(&self, kind: &EventKind, reply: &Reply) -> String {
+        wire::render(kind, reply)
     }
 
     fn tools(&self) -> Tools {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{survey, wiring};
 use crate::base::files::can_run;
 use crate::host::hook_table::handlers;
-use crate::host::{Environment, Occasion, Use};
+use crate::host::{Environment, EventKind, Use};
 
 /// Whether the host started this process through the plugin's link.
 ///
@@ -28,14 +28,14 @@ pub fn events_in_settings(environment: &Environment) -> Vec<String> {
         .collect()
 }
 
-pub fn event_name(occasion: &Occasion) -> &'static str {
-    match occasion {
-        Occasion::SessionStart(_) => "SessionStart",
-        Occasion::Change => "ConfigChange",
-        Occasion::Prompt(_) => "UserPromptSubmit",
-        Occasion::SubagentStart { .. } => "SubagentStart",
-        Occasion::Use(Use::Typed(_)) => "UserPromptExpansion",
-        Occasion::Use(_) => "PostToolUse",
+pub fn event_name(kind: &EventKind) -> &'static str {
+    match kind {
+        EventKind::SessionStart(_) => "SessionStart",
+        EventKind::Change => "ConfigChange",
+        EventKind::Prompt(_) => "UserPromptSubmit",
+        EventKind::SubagentStart { .. } => "SubagentStart",
+        EventKind::Use(Use::Typed(_)) => "UserPromptExpansion",
+        EventKind::Use(_) => "PostToolUse",
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::uses;
 use crate::host::hook_json::{self, Dialect, Input, text};
-use crate::host::{Event, Occasion, Reply, Use};
+use crate::host::{Event, EventKind, Reply, Use};
 
 /// Its tool events cover more than skills, so they are read here.
 const COMMON: Dialect = Dialect { prompt: "UserPromptSubmit", skill_use: None };
@@ -14,28 +14,28 @@ pub fn parse(json: &str) -> serde_json::Result<Option<Event<'_>>> {
     if is_from_another_host(&input) {
         return Ok(None);
     }
-    let occasion = COMMON.occasion(&input).or_else(|| own_occasion(&input));
-    Ok(occasion.map(|occasion| input.event(occasion)))
+    let kind = COMMON.kind(&input).or_else(|| own_occasion(&input));
+    Ok(kind.map(|kind| input.event(kind)))
 }
 
-pub fn render(occasion: &Occasion, reply: &Reply) -> String {
-    match occasion {
-        Occasion::SubagentStart { .. } => hook_json::render(SUBAGENT_START, reply),
-        _ => COMMON.render(occasion, reply),
+pub fn render(kind: &EventKind, reply: &Reply) -> String {
+    match kind {
+        EventKind::SubagentStart { .. } => hook_json::render(SUBAGENT_START, reply),
+        _ => COMMON.render(kind, reply),
     }
 }
 
-fn own_occasion<'a>(input: &Input<'a>) -> Option<Occasion<'a>> {
+fn own_occasion<'a>(input: &Input<'a>) -> Option<EventKind<'a>> {
     match text(input.hook_event_name)?.as_ref() {
-        "ConfigChange" | "FileChanged" => Some(Occasion::Change),
-        "UserPromptExpansion" => Some(Occasion::Use(Use::Typed(text(input.command_name)?))),
-        SUBAGENT_START => Some(Occasion::SubagentStart {
+        "ConfigChange" | "FileChanged" => Some(EventKind::Change),
+        "UserPromptExpansion" => Some(EventKind::Use(Use::Typed(text(input.command_name)?))),
+        SUBAGENT_START => Some(EventKind::SubagentStart {
             agent: text(input.agent_type)?,
             parent: text(input.session_id),
         }),
         "PostToolUse" => {
             let tool = text(input.tool_name)?;
-            uses::of_tool(&tool, input.tool_input, input.tool_response).map(Occasion::Use)
+            uses::of_tool(&tool, input.tool_input, input.tool_response).map(EventKind::Use)
         }
         _ => None,
     }

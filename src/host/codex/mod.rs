@@ -10,7 +10,7 @@ use super::hook_json::Dialect;
 use super::hook_table::{HookTable, Registration};
 use super::json_document::Syntax;
 use super::scanner::Scanner;
-use super::{Adapter, Edit, Event, Occasion, Reply, Scope, Setup, Tools, Wiring, command_line};
+use super::{Adapter, Edit, Event, EventKind, Reply, Scope, Setup, Tools, Wiring, command_line};
 use crate::catalog::Survey;
 use crate::host::{Environment, path_variable};
 
@@ -50,8 +50,8 @@ impl Adapter for Codex {
         WIRE.parse(json)
     }
 
-    fn render(&self, occasion: &Occasion, reply: &Reply) -> String {
-        WIRE.render(occasion, reply)
+    fn render(&self, kind: &EventKind, reply: &Reply) -> String {
+        WIRE.render(kind, reply)
     }
 
     fn tools(&self) -> Tools {

@@ -12,7 +12,7 @@ use super::hook_json::{Dialect, SkillUse};
 use super::hook_table::{HookTable, Registration};
 use super::json_document::Syntax;
 use super::scanner::Scanner;
-use super::{Adapter, Edit, Event, Occasion, Reply, Scope, Setup, Tools, Wiring};
+use super::{Adapter, Edit, Event, EventKind, Reply, Scope, Setup, Tools, Wiring};
 use crate::catalog::Survey;
 use crate::host::{Environment, path_variable};
 
@@ -59,7 +59,7 @@ impl Adapter for Gemini {
 
     fn parse<'a>(&self, json: &'a str) -> serde_json::Result<Option<Event<'a>>> {
         let mut event = WIRE.parse(json)?;
-        if let Some(Event { occasion: Occasion::Prompt(prompt), .. }) = &mut event {
+        if let Some(Event { kind: EventKind::Prompt(prompt), .. }) = &mut event {
             *prompt = match prompt {
                 Cow::Borrowed(prompt) => typed(prompt).into(),
                 Cow::Owned(prompt) => typed(prompt).to_owned().into(),
@@ -68,8 +68,8 @@ impl Adapter for Gemini {
         Ok(event)
     }
 
-    fn render(&self, occasion: &Occasion, reply: &Reply) -> String {
-        WIRE.render(occasion, reply)
+    fn render(&self, kind: &EventKind, reply: &Reply) -> String {
+        WIRE.render(kind, reply)
     }
 
     fn tools(&self) -> Tools {

@@ -7,7 +7,7 @@ mod survey;
 use std::path::{Path, PathBuf};
 
 use super::hook_json::{Dialect, SkillUse};
-use super::{Adapter, Edit, Event, Occasion, Reply, Setup, Tools, Wiring};
+use super::{Adapter, Edit, Event, EventKind, Reply, Setup, Tools, Wiring};
 use crate::catalog::Survey;
 use crate::host::{Environment, path_variable};
 
@@ -52,8 +52,8 @@ impl Adapter for Opencode {
         WIRE.parse(json)
     }
 
-    fn render(&self, occasion: &Occasion, reply: &Reply) -> String {
-        WIRE.render(occasion, reply)
+    fn render(&self, kind: &EventKind, reply: &Reply) -> String {
+        WIRE.render(kind, reply)
     }
 
     fn tools(&self) -> Tools {

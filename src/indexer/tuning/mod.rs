@@ -24,7 +24,7 @@ pub struct Compiled {
     pub triggers: Vec<Trigger>,
     /// For each document, whether the settings keep it from being suggested.
     pub silenced: Vec<bool>,
-    /// For each document, whether it is muted by name, which holds for the toolbox's cues too.
+    /// For each document, whether it is muted by name, which holds for the toolbox's lines too.
     pub muted: Vec<bool>,
     /// For the user, when a whole file could not be used.
     pub notice: Option<String>,

@@ -26,7 +26,7 @@ pub fn append(environment: &Environment, entries: &[Entry]) -> io::Result<()> {
     }
     let [older, current] = paths(environment);
     let mut file = open(&current).or_else(|_| {
-        fs::create_dir_all(&environment.state_dir)?;
+        fs::create_dir_all(environment.state.path())?;
         open(&current)
     })?;
     file.write_all(&lines)?;
@@ -67,7 +67,7 @@ fn parse(line: &[u8]) -> Option<Entry> {
 
 /// The older first.
 fn paths(environment: &Environment) -> [PathBuf; 2] {
-    ["usage.old.jsonl", "usage.jsonl"].map(|name| environment.state_dir.join(name))
+    environment.state.usage_logs()
 }
 
 fn open(path: &Path) -> io::Result<File> {

@@ -60,7 +60,7 @@ fn read(path: &Path) -> Option<Record> {
 }
 
 fn folder(environment: &Environment) -> PathBuf {
-    environment.state_dir.join("bases")
+    environment.state.bases()
 }
 
 fn record_path(environment: &Environment, lock: &Path) -> PathBuf {

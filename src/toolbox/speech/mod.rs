@@ -1,14 +1,14 @@
 //! The toolbox in words, for the model and the user. Only names that resolve are ever spoken.
 
 mod briefing;
-mod cues;
+mod lines;
 
 use super::merge::{Hook, Research};
 use super::names::Target;
 use super::{Gravity, Resolution};
 use crate::base::inert;
 pub use briefing::briefing;
-pub use cues::{Cue, Cues};
+pub use lines::{ToolboxLine, ToolboxLines};
 
 const MAX_WORD_CHARS: usize = 64;
 const MAX_SENTENCE_CHARS: usize = 160;

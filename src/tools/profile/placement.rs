@@ -74,5 +74,5 @@ fn file_name(name: &str) -> String {
 fn link_path(environment: &Environment, agent_file: &Path) -> PathBuf {
     let file = agent_file.canonicalize().unwrap_or_else(|_| agent_file.to_owned());
     let hash = xxh3_64(file.as_os_str().as_encoded_bytes());
-    environment.state_dir.join(format!("profiles/{hash:016x}.link"))
+    environment.state.profiles().join(format!("{hash:016x}.link"))
 }

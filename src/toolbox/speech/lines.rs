@@ -15,36 +15,36 @@ use crate::toolbox::routes::{self, Crew};
 const MAX_HOOKS_A_PROMPT: usize = 2;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Cues {
+pub struct ToolboxLines {
     /// Its rules are the hooks, and after them the routes.
     matcher: Matcher,
     /// The highest priority first.
-    hooks: Vec<Cue>,
+    hooks: Vec<ToolboxLine>,
     /// A type with nothing to say still competes, or a mixed prompt would seem clear.
-    routes: Vec<Option<Cue>>,
+    routes: Vec<Option<ToolboxLine>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Cue {
-    /// Names the cue in conversation memory.
+pub struct ToolboxLine {
+    /// Names the line in conversation memory.
     pub key: String,
     pub line: String,
 }
 
-impl Cue {
+impl ToolboxLine {
     /// The skills and agents that the line names. Nothing else is in backticks.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.line.split('`').skip(1).step_by(2)
     }
 }
 
-impl Cues {
-    pub fn all(&self) -> impl Iterator<Item = &Cue> {
+impl ToolboxLines {
+    pub fn all(&self) -> impl Iterator<Item = &ToolboxLine> {
         self.hooks.iter().chain(self.routes.iter().flatten())
     }
 
     /// What to say for this prompt, before conversation memory.
-    pub fn fire(&self, prompt: &str) -> Vec<&Cue> {
+    pub fn fire(&self, prompt: &str) -> Vec<&ToolboxLine> {
         let hits = self.matcher.matches(prompt);
         let (hooks, routes) = hits.split_at(hits.partition_point(|it| it.rule < self.hooks.len()));
         let route = routes::clear_type(routes)
@@ -58,7 +58,7 @@ impl Cues {
     }
 
     pub(in crate::toolbox) fn new(toolbox: &Toolbox, installed: &Installed) -> Self {
-        let mut cues = Self::default();
+        let mut lines = Self::default();
         let mut hooks: Vec<_> = toolbox.research_hooks.iter().collect();
         hooks.sort_by_key(|hook| Reverse(hook.source.priority));
         for hook in hooks.into_iter().filter(|hook| hook.details.mode() == Mode::Auto) {
@@ -67,22 +67,26 @@ impl Cues {
             let Some(target) = installed.resolve(&hook.agent, Kind::Agent).or(stand_in) else {
                 continue;
             };
-            hook.details.add_triggers_to(&mut cues.matcher, cues.hooks.len(), Boundary::WordStart);
+            hook.details.add_triggers_to(
+                &mut lines.matcher,
+                lines.hooks.len(),
+                Boundary::WordStart,
+            );
             let (id, errand) = (word(&hook.id), errand(hook, target));
             let line = format!("Toolbox research hook {id} applies: {errand}.");
-            cues.hooks.push(Cue { key: format!("hook:{}", hook.id), line });
+            lines.hooks.push(ToolboxLine { key: format!("hook:{}", hook.id), line });
         }
-        let route = |number| route_cue(&Crew::of(&toolbox.routes, number, installed));
+        let route = |number| route_line(&Crew::of(&toolbox.routes, number, installed));
         let routes: Vec<_> = (0..toolbox.routes.len()).map(route).collect();
         if toolbox.is_declared && routes.iter().any(Option::is_some) {
-            routes::add_phrases(&toolbox.routes, &mut cues.matcher, cues.hooks.len());
-            cues.routes = routes;
+            routes::add_phrases(&toolbox.routes, &mut lines.matcher, lines.hooks.len());
+            lines.routes = routes;
         }
-        cues
+        lines
     }
 }
 
-fn route_cue(crew: &Crew) -> Option<Cue> {
+fn route_line(crew: &Crew) -> Option<ToolboxLine> {
     if crew.is_empty() {
         return None;
     }
@@ -96,5 +100,5 @@ fn route_cue(crew: &Crew) -> Option<Cue> {
     let parts: Vec<_> = parts.into_iter().flatten().collect();
     let task = crew.task_type.replace('_', " ");
     let line = format!("Toolbox route, if this is a {task} task: {}.", parts.join("; "));
-    Some(Cue { key: format!("route:{}", crew.task_type), line })
+    Some(ToolboxLine { key: format!("route:{}", crew.task_type), line })
 }

@@ -8,14 +8,14 @@ use crate::base::files::Stamp;
 use crate::catalog::Survey;
 
 #[derive(Serialize, Deserialize)]
-pub struct Switches {
+pub struct PluginSettings {
     /// The settings files that turn plugins on and off.
     files: Vec<(PathBuf, Stamp)>,
     /// The name and the id of each plugin that was on.
     pub plugins: Vec<(String, String)>,
 }
 
-impl Switches {
+impl PluginSettings {
     pub fn of(survey: &Survey) -> Self {
         let is_switch = |(path, _): &&(PathBuf, _)| {
             survey.settings_files.iter().any(|file| file.as_os_str() == path.as_os_str())
