@@ -1,10 +1,13 @@
 //! What every layer needs, and what knows nothing of skills or hosts.
 
 pub mod files;
+pub mod name;
 pub mod process;
 pub mod state;
 
 pub(crate) mod diagnostic;
 pub(crate) mod inert;
+pub(crate) mod markdown;
+
 pub(crate) mod spelling;
 pub(crate) mod triggers;

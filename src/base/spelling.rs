@@ -1,6 +1,6 @@
 //! Guessing what a mistyped name was meant to be.
 
-use crate::base::inert;
+use crate::base::{inert, name};
 
 /// Below this Jaro-Winkler similarity, a guess is more puzzling than helpful.
 const MIN_SIMILARITY: f64 = 0.8;
@@ -10,7 +10,7 @@ pub fn did_you_mean<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -
     let given = given.to_lowercase();
     let similarity = |name: &str| {
         let name = name.to_lowercase();
-        let unprefixed = name.rsplit(':').next().unwrap_or(&name);
+        let unprefixed = name::short(&name);
         strsim::jaro_winkler(&given, &name).max(strsim::jaro_winkler(&given, unprefixed))
     };
     known

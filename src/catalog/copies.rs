@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::iter;
 
 use super::{Access, Facts, Kind, Source, Survey};
+use crate::base::name;
 
 /// A shorter description, such as "TODO", is shared by skills that have nothing in common.
 const MIN_TELLING_BYTES: usize = 24;
@@ -29,7 +30,7 @@ impl<'a> Copies<'a> {
                 }
                 (source, Kind::Skill | Kind::Command) => {
                     let bare = |name: &'a str| match source {
-                        Source::Plugin(_) => name.split_once(':').map_or(name, |(_, bare)| bare),
+                        Source::Plugin(_) => name::without_prefix(name),
                         _ => name,
                     };
                     copies.names.extend(names_of(facts).map(bare));

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::frontmatter::{self, Cause, Fault, Frontmatter};
-use super::{ElementFile, Kind, Naming, Source, StandardNaming, is_safe_name};
+use super::frontmatter::{self, Cause, Frontmatter, SyntaxError};
+use super::{ElementFile, Kind, Naming, Source, StandardNaming};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{decode, is_utf16, read_bytes};
-use crate::base::inert;
+use crate::base::{inert, name};
 
 /// Claude Code skips larger files.
 pub const MAX_FILE_BYTES: u64 = 1_000_000;
@@ -89,7 +89,7 @@ impl Facts {
 /// Never fails: a file that cannot be used has no name, and a diagnostic says why.
 pub fn parse(file: &ElementFile) -> Parsed {
     let interpreted = read_bytes(&file.path, MAX_FILE_BYTES).and_then(|bytes| {
-        let unreadable = is_utf16(&bytes).then_some(Fault { line: 1, cause: Cause::Utf16 });
+        let unreadable = is_utf16(&bytes).then_some(SyntaxError { line: 1, cause: Cause::Utf16 });
         interpret(file, decode(bytes), unreadable)
     });
     interpreted.unwrap_or_else(skipped)
@@ -110,7 +110,7 @@ fn skipped(diagnostic: Diagnostic) -> Parsed {
 fn interpret(
     file: &ElementFile,
     mut text: String,
-    unreadable: Option<Fault>,
+    unreadable: Option<SyntaxError>,
 ) -> Result<Parsed, Diagnostic> {
     let mut header = Frontmatter::parse(&text);
     header.fault = unreadable.or(header.fault.take());
@@ -149,14 +149,14 @@ fn names(file: &ElementFile, header: &Frontmatter) -> Result<(String, Vec<String
         Naming::PathWithAlias { name, prefix } => {
             aliases.extend(declared.iter().map(|alias| format!("{prefix}{alias}")));
             aliases.extend(declared.filter(|_| !prefix.is_empty()));
-            aliases.retain(|alias| alias != name && is_safe_name(alias));
+            aliases.retain(|alias| alias != name && name::is_safe(alias));
             name.clone()
         }
         Naming::Frontmatter { prefix, fallback } => {
             format!("{prefix}{}", declared.as_ref().unwrap_or(fallback))
         }
         Naming::FrontmatterOnly => match required_name(file, header, None)? {
-            name if name.contains(':') => {
+            name if name::prefix(&name).is_some() => {
                 let message = "the name has a colon, which only plugins may use";
                 return Err(field_problem(file, header, "name", message));
             }
@@ -171,7 +171,7 @@ fn names(file: &ElementFile, header: &Frontmatter) -> Result<(String, Vec<String
             format!("{prefix}{}", name.replace(|c| dashed.contains(c), "-"))
         }
     };
-    if !is_safe_name(&name) {
+    if !name::is_safe(&name) {
         let name = inert::line(&inert::escaped(&name), MAX_FALLBACK_CHARS);
         let message = format!("the name \"{name}\" cannot be shown safely; rename it");
         return Err(Diagnostic::new(&file.path, message));

@@ -8,14 +8,12 @@ mod copies;
 mod element;
 mod facts;
 pub mod frontmatter;
-mod name;
 mod policy;
 mod resolve;
 mod survey;
 
 pub use element::{Access, Element, Kind, Source};
 pub use facts::{Facts, MAX_FILE_BYTES, Parsed, SkillKind, parse, parse_text};
-pub use name::is_safe_name;
 pub use policy::{Denial, NamePattern, Override, Policy, matches_wildcards};
 pub use resolve::resolve;
 pub use survey::{Bundled, ElementFile, Naming, Plugin, SKILL_FILE, StandardNaming, Survey};

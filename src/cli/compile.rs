@@ -16,7 +16,8 @@ use crate::index::{Inventory, Item};
 use crate::session::usage;
 use crate::settings::Settings;
 use crate::tools::compile::{
-    self, Extent, Focus, Format, Gathered, Level, MarkedFile, Output, Packed, Part, Request, Role,
+    self, Criteria, Extent, Format, Gathered, Level, MarkedFile, Output, Packed, Part, PartKind,
+    Request,
 };
 
 /// Pack the project's rules, toolbox and best skills into one prompt
@@ -65,7 +66,7 @@ struct Json<'a> {
 #[derive(Serialize)]
 struct PartJson<'a> {
     name: &'a str,
-    kind: Role,
+    kind: PartKind,
     always: bool,
     extent: Extent,
 }
@@ -122,14 +123,14 @@ impl Compile {
             environment: &environment,
             index: &index,
             inventory: &inventory,
-            focus: Focus { task: task.as_deref(), agent, uses: &uses, settings: &settings },
+            criteria: Criteria { task: task.as_deref(), agent, uses: &uses, settings: &settings },
             rule_level: self.level.unwrap_or(Level::Extended),
             skill_level: self.level.unwrap_or(Level::for_budget(budget)),
             is_required: &|name| {
                 self.always.iter().any(|always| always == name)
                     || settings.always.iter().any(|always| always.covers(name))
             },
-            vouched_for: &self.always,
+            trusted: &self.always,
             destination: self.into.as_deref(),
         })?;
         terminal::print_diagnostics(&warnings)?;
@@ -147,7 +148,8 @@ impl Compile {
     ) -> Result<(), BadInput> {
         let items = [Kind::Rule, Kind::Skill, Kind::Agent].map(|kind| inventory.of_kind(kind));
         let mut names: Vec<&str> = items.into_iter().flatten().map(Item::name).collect();
-        names.extend(parts.iter().filter(|it| it.role == Role::Rule).map(|it| it.name.as_str()));
+        names
+            .extend(parts.iter().filter(|it| it.kind == PartKind::Rule).map(|it| it.name.as_str()));
         names.extend(self.into.iter().filter_map(|path| path.to_str()));
         let unknown = |name: &str| {
             let guess = did_you_mean(name, names.iter().copied());
@@ -184,13 +186,13 @@ fn agent<'a>(inventory: &'a Inventory, name: &str) -> Result<&'a Item, BadInput>
 /// Rules that did not fit are named: the user wrote them to be followed.
 fn summary(packed: &Packed, budget: usize) -> String {
     let included = |role, noun| {
-        let parts = packed.parts.iter().filter(|(part, _)| part.role == role);
+        let parts = packed.parts.iter().filter(|(part, _)| part.kind == role);
         terminal::counted(parts.filter(|(_, extent)| *extent != Extent::Omitted).count(), noun)
     };
-    let (rules, skills) = (included(Role::Rule, "rule"), included(Role::Skill, "skill"));
+    let (rules, skills) = (included(PartKind::Rule, "rule"), included(PartKind::Skill, "skill"));
     let mut summary = format!("{rules} and {skills} in {} of {budget} tokens", packed.tokens);
     for (extent, label) in [(Extent::Shortened, "shortened"), (Extent::Omitted, "left out")] {
-        let parts = packed.parts.iter().filter(|it| it.0.role != Role::Skill && it.1 == extent);
+        let parts = packed.parts.iter().filter(|it| it.0.kind != PartKind::Skill && it.1 == extent);
         let names: Vec<&str> = parts.map(|(part, _)| part.name.as_str()).collect();
         if !names.is_empty() {
             summary += &format!("\n{label}: {}", names.join(", "));
@@ -201,6 +203,6 @@ fn summary(packed: &Packed, budget: usize) -> String {
 
 impl<'a> PartJson<'a> {
     fn of(&(part, extent): &(&'a Part, Extent)) -> Self {
-        Self { name: &part.name, kind: part.role, always: part.is_required, extent }
+        Self { name: &part.name, kind: part.kind, always: part.is_required, extent }
     }
 }

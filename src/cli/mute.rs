@@ -1,9 +1,9 @@
-use anyhow::bail;
 use clap::Args;
 
-use super::terminal::{IndexingBar, did_you_mean, say, shown};
+use super::terminal::{IndexingBar, say, shown};
 use super::{BadInput, Globals, Outcome};
 use crate::base::inert::escaped;
+use crate::base::name;
 use crate::catalog::{Access, Element};
 use crate::indexer;
 use crate::settings::{Editor, Layer, covers};
@@ -105,15 +105,5 @@ fn full_name<'a>(given: &'a str, elements: &'a [Element]) -> anyhow::Result<&'a 
     if names.iter().any(|name| covers(given, name)) {
         return Ok(given);
     }
-    let ending = format!(":{given}");
-    let prefixed: Vec<&str> = names.iter().copied().filter(|it| it.ends_with(&ending)).collect();
-    let given = escaped(given);
-    match prefixed[..] {
-        [only] => Ok(only),
-        [] => {
-            let guess = did_you_mean(&given, names);
-            bail!(BadInput(format!("no skill, command or agent is named {given}{guess}")))
-        }
-        _ => bail!(BadInput(format!("{given} could be {}", prefixed.join(" or ")))),
-    }
+    Ok(name::resolve(given, &names).map_err(BadInput)?)
 }

@@ -121,6 +121,6 @@ fn compose(
     }
     suggestions.retain(|it| memory.admit(Tool::of(it.element.kind).as_str(), &it.element.name));
     toolbox_lines.retain(|cue| memory.admit(TOOLBOX_CATEGORY, &cue.key));
-    let lines: Vec<&str> = toolbox_lines.iter().map(|cue| cue.line.as_str()).collect();
-    wording::context(suggestions, &lines, tools).ok_or(Silence::AlreadyNamed)
+
+    wording::context(suggestions, &toolbox_lines, tools).ok_or(Silence::AlreadyNamed)
 }

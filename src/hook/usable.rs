@@ -34,12 +34,12 @@ impl<'a> Usable<'a> {
             return Ok(Vec::new());
         }
         let mentioned = self.index.mentioned_elements()?;
-        let is_lost = |name: &str| {
+        let is_lost = |name: &String| {
             mentioned
                 .iter()
-                .any(|(it, is_offered)| it.name == name && !(*is_offered && it.path.exists()))
+                .any(|(it, is_offered)| it.name == *name && !(*is_offered && it.path.exists()))
         };
-        Ok(fired.into_iter().filter(|cue| !cue.names().any(is_lost)).cloned().collect())
+        Ok(fired.into_iter().filter(|cue| !cue.names.iter().any(is_lost)).cloned().collect())
     }
 
     fn turned_off(&self) -> &[String] {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Silence, log, with_links_resolved};
-use crate::catalog::is_safe_name;
+use crate::base::name;
 use crate::host::{Environment, Use};
 use crate::index::{Alias, Index};
 use crate::session::Memory;
@@ -57,7 +57,7 @@ fn identify(used: &Use, index: Option<&Index>) -> Option<(Event, Tool, String)> 
     };
     let name = match (index.and_then(|index| index.element_by_alias(alias).ok()?), alias) {
         (Some(element), _) => element.name,
-        (None, Alias::Skill(name) | Alias::Agent(name)) if is_safe_name(name) => name.to_owned(),
+        (None, Alias::Skill(name) | Alias::Agent(name)) if name::is_safe(name) => name.to_owned(),
         // Reading an installed skill's file is editing it, not using it.
         (None, _) => return None,
     };

@@ -7,6 +7,7 @@ use crate::base::inert;
 use crate::catalog::{Access, Element, Kind};
 use crate::host::Tools;
 use crate::suggest::Suggestion;
+use crate::toolbox::ToolboxLine;
 
 const ATTRIBUTION: &str = "skillcue: ";
 /// Longer than any word, yet short of a pasted token or hash.
@@ -22,12 +23,14 @@ enum Use {
 }
 
 /// `toolbox_lines` come ready. `None` means that there is nothing to say.
-pub fn context(suggestions: &[Suggestion], toolbox_lines: &[&str], tools: Tools) -> Option<String> {
+pub fn context(
+    suggestions: &[Suggestion],
+    toolbox_lines: &[ToolboxLine],
+    tools: Tools,
+) -> Option<String> {
     let mut groups: Vec<(Use, Vec<&Suggestion>)> = Vec::new();
     for suggestion in suggestions {
-        let name = &suggestion.element.name;
-        if toolbox_lines.iter().any(|line| line.split('`').skip(1).step_by(2).any(|it| it == name))
-        {
+        if toolbox_lines.iter().any(|line| line.names.contains(&suggestion.element.name)) {
             continue;
         }
         let usage = Use::of(suggestion);
@@ -38,7 +41,7 @@ pub fn context(suggestions: &[Suggestion], toolbox_lines: &[&str], tools: Tools)
     }
 
     let sentences = groups.iter().map(|(usage, members)| sentence(*usage, members, tools));
-    let mut lines = sentences.chain(toolbox_lines.iter().map(|&line| line.to_owned()));
+    let mut lines = sentences.chain(toolbox_lines.iter().map(|it| it.line.clone()));
     let mut text = lines.next()?;
     if !text.starts_with(ATTRIBUTION) {
         text.insert_str(0, ATTRIBUTION);

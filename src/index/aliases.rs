@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::base::name;
 use crate::catalog::{Access, Element, Kind};
 
 #[derive(Clone, Copy)]
@@ -58,9 +59,7 @@ impl Alias<'_> {
     fn hash(self) -> u64 {
         match self {
             Self::Skill(alias) => xxh3_64_with_seed(alias.as_bytes(), 0),
-            Self::Agent(name) => {
-                xxh3_64_with_seed(name.to_lowercase().replace([' ', '-', '_'], "").as_bytes(), 1)
-            }
+            Self::Agent(name) => xxh3_64_with_seed(name::agent_key(name).as_bytes(), 1),
             Self::File(path) => xxh3_64_with_seed(path.as_os_str().as_encoded_bytes(), 2),
         }
     }

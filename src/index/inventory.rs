@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use skillcue_index::DocId;
 
 use super::{Error, Index};
+use crate::base::name;
 use crate::catalog::{Element, Facts, Kind, Source};
 use crate::tech::facets::Facets;
 
@@ -61,7 +62,7 @@ impl Inventory {
         let all = || self.of_kind(kind);
         let is_short_for = |item: &&Item| match &item.element.source {
             Source::Plugin(plugin) => {
-                item.name().rsplit(':').next() == Some(name)
+                name::short(item.name()) == name
                     || matches!(kind, Kind::Mcp | Kind::Lsp) && plugin == name
             }
             _ => false,

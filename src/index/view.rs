@@ -23,10 +23,10 @@ use super::plugin_settings::PluginSettings;
 use super::tuning::{Trigger, Tuning};
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{Access, Element, Kind};
-use crate::toolbox::{ToolboxLine, ToolboxLines};
+use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 2;
+const REVISION: u64 = 3;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
@@ -130,8 +130,9 @@ impl Contents<'_> {
     }
 
     fn mentioned(&self) -> Vec<Mentioned> {
-        let names: BTreeSet<&str> = self.toolbox_lines.all().flat_map(ToolboxLine::names).collect();
-        let is_mentioned = |element: &Element| names.contains(element.name.as_str());
+        let names: BTreeSet<&String> =
+            self.toolbox_lines.all().flat_map(|line| &line.names).collect();
+        let is_mentioned = |element: &Element| names.contains(&element.name);
         let places = self.elements.iter().enumerate();
         let mentioned = places.filter(|(_, it)| it.as_ref().is_some_and(is_mentioned));
         mentioned.map(|(at, _)| Mentioned { at, is_muted: self.muted[at] }).collect()

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::base::name;
 use crate::catalog::{Access, Element, Kind};
 
 /// What a hook falls back to, and what a missing executor means.
@@ -54,11 +55,11 @@ impl<'a> Installed<'a> {
 }
 
 fn last_segment(name: &str) -> String {
-    name.rsplit(':').next().unwrap_or(name).to_lowercase()
+    name::short(name).to_lowercase()
 }
 
 fn plugin(name: &str) -> Option<String> {
-    name.split_once(':').map(|(plugin, _)| plugin.to_lowercase())
+    name::prefix(name).map(str::to_lowercase)
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {

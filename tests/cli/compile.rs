@@ -242,3 +242,21 @@ fn the_bundled_skill_takes_no_room() {
     sandbox.run(&["install"]).succeeds();
     assert!(!sandbox.run(&["compile"]).succeeds().contains("setup-agent"));
 }
+
+#[test]
+fn into_finds_code_blocks_as_markdown_does() {
+    let example = "<!-- skillcue:start -->";
+    for own in [
+        "- ```sh\n  make\n  ```\n\nThe end.\n".to_owned(),
+        "> ```\n> never closed\n\nThe end.\n".to_owned(),
+        format!("1. ```\n   {example}\n   ```\n"),
+        format!("````md\n```\n{example}\n````\n"),
+    ] {
+        let sandbox = project();
+        sandbox.write("project/NOTES.md", &own);
+        sandbox.compile(&["--into", "NOTES.md"]).succeeds();
+        let once = sandbox.read("project/NOTES.md");
+        assert!(once.starts_with(&format!("{own}\n{example}\n")), "{once}");
+        assert!(sandbox.compile(&["--into", "NOTES.md"]).succeeds().contains("up to date"));
+    }
+}

@@ -69,7 +69,9 @@ pub fn frontmatter(bytes: &[u8]) {
         let file = ElementFile { path, stamp, kind, source, naming, precedence: 0 };
         let catalog::Parsed { facts, body } = catalog::parse_text(&file, text.clone());
         assert!(facts.name.is_some() || !facts.diagnostics.is_empty());
-        assert!(facts.name.iter().chain(&facts.aliases).all(|name| catalog::is_safe_name(name)));
+        assert!(
+            facts.name.iter().chain(&facts.aliases).all(|name| skillcue::base::name::is_safe(name))
+        );
         assert!(!facts.full_description().contains(char::is_control));
         assert!(text.ends_with(&body));
     }

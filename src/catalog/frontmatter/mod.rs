@@ -16,7 +16,7 @@ const FENCE: &str = "---";
 pub struct Frontmatter<'a> {
     /// If the host [drops](Self::is_dropped) the header, these are only what the author meant.
     pub fields: Map<String, Value>,
-    pub fault: Option<Fault>,
+    pub fault: Option<SyntaxError>,
     /// The end of the text: all that follows the header.
     pub body: &'a str,
     /// The start of the text, up to the closing fence.
@@ -24,7 +24,7 @@ pub struct Frontmatter<'a> {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Fault {
+pub struct SyntaxError {
     /// Counted from 1, in the whole text.
     pub line: u32,
     pub cause: Cause,
@@ -44,7 +44,7 @@ pub enum Cause {
 
 /// A top-level `key: value` line, as it is written.
 #[derive(Debug, Clone, Copy)]
-pub struct Entry<'a> {
+pub struct FieldLine<'a> {
     /// Counted from 1, in the whole text.
     pub line: u32,
     pub key: &'a str,
@@ -62,7 +62,7 @@ impl<'a> Frontmatter<'a> {
         let Some(length) = rest.find(FENCE) else {
             let block = rest.split("\n\n").next().unwrap_or(rest);
             parsed.fields = lenient::salvage(block);
-            parsed.fault = Some(Fault { line: 1, cause: Cause::Unclosed });
+            parsed.fault = Some(SyntaxError { line: 1, cause: Cause::Unclosed });
             (parsed.head, parsed.body) = text.split_at(start + block.len());
             return parsed;
         };
@@ -76,15 +76,15 @@ impl<'a> Frontmatter<'a> {
                 parsed.fields = lenient::salvage(block);
                 // The parser counts from the line after the fence.
                 let line = line.map_or(1, |line| line + 1);
-                parsed.fault = Some(Fault { line, cause: Cause::Yaml(cause) });
+                parsed.fault = Some(SyntaxError { line, cause: Cause::Yaml(cause) });
             }
         }
         let is_cut = block.rsplit('\n').next().is_some_and(|line| !line.trim().is_empty());
         if opened.len() < text.len() {
-            parsed.fault = Some(Fault { line: 1, cause: Cause::NotFirst });
+            parsed.fault = Some(SyntaxError { line: 1, cause: Cause::NotFirst });
         } else if is_cut && parsed.fault.is_none() {
             let line = parsed.head.lines().count() as u32;
-            parsed.fault = Some(Fault { line, cause: Cause::CutShort });
+            parsed.fault = Some(SyntaxError { line, cause: Cause::CutShort });
         }
         parsed
     }
@@ -99,9 +99,9 @@ impl<'a> Frontmatter<'a> {
         self.entries().filter(|entry| entry.key == key).last().map(|entry| entry.line)
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
+    pub fn entries(&self) -> impl Iterator<Item = FieldLine<'a>> {
         (1..).zip(self.head.lines()).filter_map(|(line, text)| {
-            lenient::split_field(text).map(|(key, value)| Entry { line, key, value })
+            lenient::split_field(text).map(|(key, value)| FieldLine { line, key, value })
         })
     }
 

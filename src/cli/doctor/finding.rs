@@ -11,7 +11,7 @@ use crate::host::Environment;
 type Fix = Box<dyn FnOnce(&Environment) -> anyhow::Result<()>>;
 
 #[derive(Serialize)]
-pub struct Finding {
+pub struct Diagnosis {
     pub status: Status,
     pub message: String,
     /// Every warning and every problem has one.
@@ -31,7 +31,7 @@ pub enum Status {
     Problem,
 }
 
-impl Finding {
+impl Diagnosis {
     pub fn ok(message: impl Display) -> Self {
         Self { status: Status::Ok, message: message.to_string(), remedy: None, fix: None }
     }

@@ -1,11 +1,11 @@
 //! Whether the host runs skillcue once for each event.
 
-use super::Finding;
+use super::Diagnosis;
 use crate::base::files::{can_run, is_on_path};
 use crate::cli::install::{command_for, in_scope};
 use crate::host::{Environment, Registered, Scope, Setup, Wiring};
 
-pub fn registration(environment: &Environment) -> Vec<Finding> {
+pub fn registration(environment: &Environment) -> Vec<Diagnosis> {
     let wiring = environment.host.adapter().wiring(environment);
     let mut findings = obstacles(&wiring);
     match wiring.places.as_slice() {
@@ -27,7 +27,7 @@ pub fn registration(environment: &Environment) -> Vec<Finding> {
     }
     if findings.is_empty() {
         let (plugins, settings) = by_origin(&wiring.places);
-        findings.push(Finding::ok(match (settings.first(), plugins.is_empty()) {
+        findings.push(Diagnosis::ok(match (settings.first(), plugins.is_empty()) {
             (Some(place), false) => {
                 format!("registered in {}; the plugin stands by", place.path.display())
             }
@@ -43,30 +43,30 @@ fn by_origin(places: &[Registered]) -> (Vec<&Registered>, Vec<&Registered>) {
 }
 
 /// Until its launcher has made the link, a plugin has nothing to run.
-fn unlinked(plugin: &Registered) -> Option<Finding> {
+fn unlinked(plugin: &Registered) -> Option<Diagnosis> {
     let link = plugin.link.as_ref().filter(|link| !(link.is_symlink() && link.exists()))?;
     let message = format!("the plugin has not linked {} to the executable", link.display());
     Some(if is_on_path("skillcue") {
-        Finding::warning(message, "start the host again")
+        Diagnosis::warning(message, "start the host again")
     } else {
-        Finding::problem(message, "put skillcue on PATH, and start the host again")
+        Diagnosis::problem(message, "put skillcue on PATH, and start the host again")
     })
 }
 
-fn obstacles(wiring: &Wiring) -> Vec<Finding> {
+fn obstacles(wiring: &Wiring) -> Vec<Diagnosis> {
     let unreadable = (wiring.unreadable.iter())
-        .map(|cause| Finding::problem(cause, "mend the file; the host ignores all of it"));
+        .map(|cause| Diagnosis::problem(cause, "mend the file; the host ignores all of it"));
     let switched_off = wiring.switched_off.iter().map(|(path, setting)| {
         let message = format!("{} has {setting}, so no hook runs", path.display());
-        Finding::problem(message, "remove that setting")
+        Diagnosis::problem(message, "remove that setting")
     });
     let disabled = crate::hook::is_disabled()
-        .then(|| Finding::problem("SKILLCUE_DISABLE is set, so the hook is silent", "unset it"));
+        .then(|| Diagnosis::problem("SKILLCUE_DISABLE is set, so the hook is silent", "unset it"));
     unreadable.chain(switched_off).chain(disabled).collect()
 }
 
 /// One `install` mends all that is wrong in a file, so the file gets one finding.
-fn flaw(environment: &Environment, place: &Registered, events: &[&str]) -> Option<Finding> {
+fn flaw(environment: &Environment, place: &Registered, events: &[&str]) -> Option<Diagnosis> {
     let with_handlers = |wrong: fn(usize) -> bool| {
         let count = |event| place.handlers.iter().filter(|it| it.event == event).count();
         events.iter().copied().filter(|&event| wrong(count(event))).collect::<Vec<_>>().join(", ")
@@ -86,28 +86,28 @@ fn flaw(environment: &Environment, place: &Registered, events: &[&str]) -> Optio
     match lost {
         _ if flaws.is_empty() => None,
         Some("skillcue") if place.scope == Some(Scope::Project) => {
-            Some(Finding::problem(message, "put skillcue on PATH"))
+            Some(Diagnosis::problem(message, "put skillcue on PATH"))
         }
         _ => Some(reinstall(environment, message, place.scope)),
     }
 }
 
-fn overlap(environment: &Environment, places: &[&Registered]) -> Option<Finding> {
+fn overlap(environment: &Environment, places: &[&Registered]) -> Option<Diagnosis> {
     // The narrowest scope is the one that can go without loss to other projects.
     let spare = places.iter().filter_map(|place| place.scope).next_back();
     let paths: Vec<_> = places.iter().map(|place| place.path.to_string_lossy()).collect();
     let message = format!("skillcue is registered more than once: in {}", paths.join(" and "));
     let remedy =
         spare.map_or("keep one".into(), |scope| invocation(environment, "uninstall", scope));
-    (places.len() > 1).then(|| Finding::problem(message, remedy))
+    (places.len() > 1).then(|| Diagnosis::problem(message, remedy))
 }
 
 /// A project's settings are the team's, and a plugin's or managed ones are not ours to edit.
-fn reinstall(environment: &Environment, message: String, scope: Option<Scope>) -> Finding {
+fn reinstall(environment: &Environment, message: String, scope: Option<Scope>) -> Diagnosis {
     let Some(scope) = scope else {
-        return Finding::problem(message, "update the plugin or the managed settings");
+        return Diagnosis::problem(message, "update the plugin or the managed settings");
     };
-    let finding = Finding::problem(message, invocation(environment, "install", scope));
+    let finding = Diagnosis::problem(message, invocation(environment, "install", scope));
     if scope == Scope::Project {
         return finding;
     }

@@ -3,15 +3,15 @@
 use std::io::ErrorKind;
 use std::process::Command;
 
-use super::{Finding, process};
+use super::{Diagnosis, process};
 use crate::host::Environment;
 
-pub fn version(environment: &Environment) -> Vec<Finding> {
+pub fn version(environment: &Environment) -> Vec<Diagnosis> {
     let Some(requirement) = environment.host.adapter().requirement() else { return Vec::new() };
     let (product, program) = (environment.host.adapter().product(), requirement.program);
     let oldest = dotted(requirement.oldest);
     let check_by_hand = format!("make sure that {product} is {oldest} or later");
-    let unknown = |cause: String| Finding::warning(cause, &check_by_hand);
+    let unknown = |cause: String| Diagnosis::warning(cause, &check_by_hand);
     vec![match process::output(Command::new(program).arg("--version"), "") {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             unknown(format!("{program} is not on PATH, so its version is unknown"))
@@ -19,11 +19,11 @@ pub fn version(environment: &Environment) -> Vec<Finding> {
         Err(error) => unknown(format!("{program} --version failed: {error}")),
         Ok((text, _)) => match parse(&text) {
             None => unknown(format!("{program} --version gave no version")),
-            Some(found) if found < requirement.oldest => Finding::problem(
+            Some(found) if found < requirement.oldest => Diagnosis::problem(
                 format!("{product} {} is older than {oldest}", dotted(found)),
                 format!("update {product}"),
             ),
-            Some(found) => Finding::ok(format!("{product} {}", dotted(found))),
+            Some(found) => Diagnosis::ok(format!("{product} {}", dotted(found))),
         },
     }]
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Finding;
+use super::Diagnosis;
 use crate::cli::terminal::{IndexingBar, ago, counted};
 use crate::host::Environment;
 use crate::index::{self, Index};
@@ -12,14 +12,14 @@ use crate::{indexer, settings};
 /// More would bury the other findings. `reindex` lists them all.
 const MAX_FILES_SHOWN: usize = 20;
 
-pub fn state_directory(environment: &Environment) -> Vec<Finding> {
+pub fn state_directory(environment: &Environment) -> Vec<Diagnosis> {
     let folder = environment.state.path();
     let written = std::fs::create_dir_all(folder)
         .and_then(|()| tempfile::tempfile_in(folder))
         .and_then(|mut file| file.write_all(b"probe"));
     vec![match written {
-        Ok(()) => Finding::ok(format!("{} is writable", folder.display())),
-        Err(error) => Finding::problem(
+        Ok(()) => Diagnosis::ok(format!("{} is writable", folder.display())),
+        Err(error) => Diagnosis::problem(
             format!("cannot write in {}: {error}", folder.display()),
             "free some space, mend its permissions, or set SKILLCUE_HOME to another folder",
         ),
@@ -27,7 +27,7 @@ pub fn state_directory(environment: &Environment) -> Vec<Finding> {
 }
 
 /// A missing or outdated index is built, as by any command. Damage is reported first.
-pub fn soundness(environment: &Environment) -> Vec<Finding> {
+pub fn soundness(environment: &Environment) -> Vec<Diagnosis> {
     let reindex = format!("run {}", environment.host.command("reindex"));
     let before = match Index::open(environment).and_then(|it| it.verify().map(|()| it)) {
         Ok(index) if index.is_current() => "",
@@ -36,21 +36,23 @@ pub fn soundness(environment: &Environment) -> Vec<Finding> {
         Err(error) => {
             let rebuild =
                 |it: &Environment| Ok(indexer::rebuild(it, &IndexingBar::default()).map(drop)?);
-            return vec![Finding::problem(error, reindex).fixed_by(rebuild)];
+            return vec![Diagnosis::problem(error, reindex).fixed_by(rebuild)];
         }
     };
     let index = indexer::refresh(environment, &IndexingBar::default());
     vec![match index.and_then(|index| index.bare_elements()) {
-        Ok(elements) => Finding::ok(format!(
+        Ok(elements) => Diagnosis::ok(format!(
             "{}, checksums right, built {}{before}",
             counted(elements.len(), "element"),
             ago(index::index_age(environment).unwrap_or_default()),
         )),
-        Err(error) => Finding::problem(error, format!("mend the state directory, then {reindex}")),
+        Err(error) => {
+            Diagnosis::problem(error, format!("mend the state directory, then {reindex}"))
+        }
     }]
 }
 
-pub fn skipped_files(environment: &Environment) -> Vec<Finding> {
+pub fn skipped_files(environment: &Environment) -> Vec<Diagnosis> {
     let Ok(mut diagnostics) = Index::open(environment).and_then(|index| index.diagnostics()) else {
         return Vec::new();
     };
@@ -59,26 +61,26 @@ pub fn skipped_files(environment: &Environment) -> Vec<Finding> {
     diagnostics.retain(|it| !faults.contains(it));
     let shown = diagnostics.iter().take(MAX_FILES_SHOWN);
     let mut findings: Vec<_> =
-        shown.map(|it| Finding::warning(it, "mend or remove the file")).collect();
+        shown.map(|it| Diagnosis::warning(it, "mend or remove the file")).collect();
     match diagnostics.len() - findings.len() {
-        _ if findings.is_empty() => findings.push(Finding::ok("none skipped")),
+        _ if findings.is_empty() => findings.push(Diagnosis::ok("none skipped")),
         0 => {}
         more => {
             let remedy = format!("{} lists all", environment.host.command("reindex"));
-            findings.push(Finding::warning(format!("{more} more"), remedy));
+            findings.push(Diagnosis::warning(format!("{more} more"), remedy));
         }
     }
     findings
 }
 
-pub fn toolbox(environment: &Environment) -> Vec<Finding> {
+pub fn toolbox(environment: &Environment) -> Vec<Diagnosis> {
     let remedy = format!("mend the file; {} tests it", environment.host.command("toolbox check"));
     let plugins = environment.host.adapter().survey(environment).plugins;
     let warnings = Resolution::new(environment, &plugins, &[]).warnings.into_iter();
     let finding = |warning: crate::toolbox::Warning| match warning.gravity {
         Gravity::Note => None,
-        Gravity::Flaw | Gravity::Problem => Some(Finding::warning(warning.text, &remedy)),
-        Gravity::Invalid => Some(Finding::problem(warning.text, &remedy)),
+        Gravity::Flaw | Gravity::Problem => Some(Diagnosis::warning(warning.text, &remedy)),
+        Gravity::Invalid => Some(Diagnosis::problem(warning.text, &remedy)),
     };
     warnings.filter_map(finding).collect()
 }

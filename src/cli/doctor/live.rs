@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{Finding, process};
+use super::{Diagnosis, process};
 use crate::base::inert;
 use crate::catalog::{Access, Element, Kind};
 use crate::cli::terminal::ago;
@@ -15,11 +15,11 @@ use crate::session::LastError;
 /// Enough of a description to match its skill, in an event that fits in any pipe.
 const MAX_PROMPT_CHARS: usize = 300;
 
-pub fn last_error(environment: &Environment) -> Vec<Finding> {
+pub fn last_error(environment: &Environment) -> Vec<Diagnosis> {
     let fix = environment.host.command("doctor --fix");
     vec![match LastError::read(environment) {
-        None => Finding::ok("none"),
-        Some(LastError { message, age }) => Finding::warning(
+        None => Diagnosis::ok("none"),
+        Some(LastError { message, age }) => Diagnosis::warning(
             format!("{}: {message}", ago(age)),
             format!("if it comes back, start the host with SKILLCUE_LOG=1; {fix} forgets it"),
         )
@@ -28,24 +28,24 @@ pub fn last_error(environment: &Environment) -> Vec<Finding> {
 }
 
 /// Runs this executable, never the one that the settings name: a project could name any program.
-pub fn round_trip(environment: &Environment) -> Vec<Finding> {
+pub fn round_trip(environment: &Environment) -> Vec<Diagnosis> {
     // On a damaged index the hook would start a repair, which is for `--fix` to do.
     let elements = Index::open(environment).and_then(|it| it.verify().and_then(|()| it.elements()));
     let Ok(elements) = elements else {
-        return vec![Finding::warning("not tried, for want of an index", "mend the index first")];
+        return vec![Diagnosis::warning("not tried, for want of an index", "mend the index first")];
     };
     let skill = elements.iter().find(|it| it.kind == Kind::Skill && it.access == Access::Model);
     let suggest = environment.host.command("suggest");
     let remedy = format!("run {suggest} with a prompt of your own, which reports any error");
     vec![match (send(environment, skill), skill) {
-        (Err(error), _) => Finding::problem(format!("the hook failed: {error:#}"), remedy),
+        (Err(error), _) => Diagnosis::problem(format!("the hook failed: {error:#}"), remedy),
         (Ok((_, took)), None) => {
-            Finding::ok(format!("the hook ran in {took:.1} ms; there is no skill to suggest"))
+            Diagnosis::ok(format!("the hook ran in {took:.1} ms; there is no skill to suggest"))
         }
         (Ok((reply, took)), Some(Element { name, .. })) if reply.contains(name) => {
-            Finding::ok(format!("the hook named {name} in {took:.1} ms"))
+            Diagnosis::ok(format!("the hook named {name} in {took:.1} ms"))
         }
-        (Ok((_, took)), Some(Element { name, .. })) => Finding::warning(
+        (Ok((_, took)), Some(Element { name, .. })) => Diagnosis::warning(
             format!("the hook ran in {took:.1} ms, but did not name {name} when asked for it"),
             remedy,
         ),

@@ -17,9 +17,9 @@ use super::terminal::{self, DIM, counted};
 use super::{Globals, Outcome};
 use crate::base::inert;
 use crate::host::{Environment, Host};
-use finding::{Finding, Status};
+use finding::{Diagnosis, Status};
 
-type Check = fn(&Environment) -> Vec<Finding>;
+type Check = fn(&Environment) -> Vec<Diagnosis>;
 
 /// In the order in which they run. `index` brings the index up to date for those after it.
 const CHECKS: &[(&str, Check)] = &[
@@ -59,7 +59,7 @@ struct Report {
 struct Row {
     check: &'static str,
     #[serde(flatten)]
-    finding: Finding,
+    finding: Diagnosis,
 }
 
 impl Doctor {
@@ -82,9 +82,9 @@ impl Doctor {
 }
 
 /// What was mended, and then what the check finds afterwards.
-fn mend(check: Check, environment: &Environment) -> Vec<Finding> {
+fn mend(check: Check, environment: &Environment) -> Vec<Diagnosis> {
     let findings = check(environment);
-    if !findings.iter().any(Finding::is_fixable) {
+    if !findings.iter().any(Diagnosis::is_fixable) {
         return findings;
     }
     let mut findings: Vec<_> = findings.into_iter().filter_map(|it| it.fix(environment)).collect();

@@ -10,7 +10,7 @@ use ranker::MAX_SHOWN;
 use rayon::prelude::*;
 
 use super::{BadInput, Globals, Outcome, terminal};
-use crate::base::inert;
+use crate::base::{inert, name};
 use crate::catalog::{Element, Kind};
 use crate::suggest::{self, Depth};
 use crate::tools::eval::library::Library;
@@ -134,19 +134,8 @@ fn score(
 fn installed(name: &str, elements: &[Element]) -> Result<String, String> {
     let suggested =
         elements.iter().filter(|e| matches!(e.kind, Kind::Skill | Kind::Command | Kind::Agent));
-    let names = suggested.map(|element| element.name.as_str());
-    if names.clone().any(|known| known == name) {
-        return Ok(name.to_owned());
-    }
-    let is_same =
-        |known: &&str| known.rsplit(':').next().is_some_and(|last| last.eq_ignore_ascii_case(name));
-    match names.clone().filter(is_same).collect::<Vec<_>>()[..] {
-        [only] => Ok(only.to_owned()),
-        [] => Err(format!("no skill {name:?} is installed{}", terminal::did_you_mean(name, names))),
-        ref several => {
-            Err(format!("{name:?} may be {}; choose with --skill", several.join(" or ")))
-        }
-    }
+    let names: Vec<&str> = suggested.map(|element| element.name.as_str()).collect();
+    name::resolve(name, &names).map(str::to_owned)
 }
 
 fn parse_minimum(text: &str) -> anyhow::Result<(Measure, f64)> {

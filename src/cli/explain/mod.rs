@@ -5,7 +5,7 @@ use ranker::explanation::{self, Account, Explanation};
 use ranker::{MAX_SHOWN, Spot, Verdict};
 
 use super::{BadInput, Globals, Outcome, prompt, terminal};
-use crate::base::inert;
+use crate::base::{inert, name};
 use crate::catalog::{Access, Element};
 use crate::host;
 use crate::index::Index;
@@ -92,10 +92,7 @@ fn find(index: &Index, name: &str) -> anyhow::Result<Spot> {
         known.extend(index.element(shelf, doc)?.map(|element| (element, Spot { shelf, doc })));
     }
     known.sort_by_key(|(element, _)| (element.name != name, element.kind));
-    let is_it = |element: &Element| {
-        let bare = element.name.rsplit(':').next().unwrap_or_default();
-        [&element.name, bare].iter().any(|it| it.eq_ignore_ascii_case(name.trim_start_matches('/')))
-    };
+    let is_it = |element: &Element| name::ends_with(&element.name, name.trim_start_matches('/'));
     known.iter().find(|(element, _)| is_it(element)).map(|&(_, spot)| spot).ok_or_else(|| {
         let hint = terminal::did_you_mean(name, known.iter().map(|(element, _)| &*element.name));
         let name = inert::escaped(name);

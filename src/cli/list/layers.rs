@@ -4,7 +4,7 @@ use crate::catalog::{Element, Facts, Kind, SkillKind, Source};
 use crate::host::{Environment, instructions};
 
 #[derive(Debug)]
-pub struct Layer {
+pub struct LayerCount {
     /// One word, for scripts.
     pub id: &'static str,
     pub title: &'static str,
@@ -12,13 +12,13 @@ pub struct Layer {
     pub counts: Vec<(&'static str, usize)>,
 }
 
-impl Layer {
+impl LayerCount {
     pub fn total(&self) -> usize {
         self.counts.iter().map(|(_, count)| count).sum()
     }
 }
 
-pub fn layers(environment: &Environment, elements: &[(&Element, &Facts)]) -> [Layer; 6] {
+pub fn layers(environment: &Environment, elements: &[(&Element, &Facts)]) -> [LayerCount; 6] {
     let count = |fits: &dyn Fn(&Element, &Facts) -> bool| {
         elements.iter().filter(|(element, facts)| fits(element, facts)).count()
     };
@@ -33,7 +33,7 @@ pub fn layers(environment: &Environment, elements: &[(&Element, &Facts)]) -> [La
         let from = |source| (source, count(&|it, _| it.kind == kind && word(&it.source) == source));
         ["user", "project", "plugin", "managed"].map(from).to_vec()
     };
-    let layer = |id, title, counts| Layer { id, title, counts };
+    let layer = |id, title, counts| LayerCount { id, title, counts };
 
     let memory = ("memory", instructions::loaded(environment).len());
     let skills = [SkillKind::Task, SkillKind::Hybrid, SkillKind::Knowledge].map(skills);

@@ -12,7 +12,7 @@ use super::{Globals, Outcome};
 use crate::catalog::{Access, Kind};
 use crate::index::{Inventory, Item};
 use crate::settings::Settings;
-use layers::Layer;
+use layers::LayerCount;
 
 /// List what is installed, under the names that the host accepts
 #[derive(Args)]
@@ -106,7 +106,7 @@ fn table(items: &[Item], settings: &Settings) -> Table<4> {
     table
 }
 
-fn summary(layers: &[Layer]) -> Table<3> {
+fn summary(layers: &[LayerCount]) -> Table<3> {
     let mut table = Table::new(["layer", "total", "of which"]).align_right([1]);
     for layer in layers {
         let present = layer.counts.iter().filter(|(_, count)| *count > 0);
@@ -122,7 +122,7 @@ fn skill_kind(item: &Item) -> Option<&'static str> {
 }
 
 impl LayerJson {
-    fn of(layer: Layer) -> Self {
+    fn of(layer: LayerCount) -> Self {
         Self { layer: layer.id, total: layer.total(), counts: layer.counts.into_iter().collect() }
     }
 }

@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::subject::Subject;
 use super::{bad_input, warn};
 use crate::base::files::replace_user_file;
-use crate::catalog::{Kind, is_safe_name};
+use crate::base::name;
+use crate::catalog::Kind;
 use crate::cli::terminal::{self, did_you_mean, shown};
 use crate::cli::{Globals, Outcome};
 use crate::index::{Inventory, Item};
@@ -69,7 +70,7 @@ impl Draft {
         let own: Vec<_> = agent
             .skills
             .iter()
-            .filter(|it| is_safe_name(it))
+            .filter(|it| name::is_safe(it))
             .map(|it| (Kind::Skill, it.clone()))
             .collect();
         let (included, refused) =

@@ -8,12 +8,13 @@ use anyhow::bail;
 use super::descriptor::Descriptor;
 use super::{bad_input, warn};
 use crate::base::files::{decode, read_text};
+use crate::base::name;
 use crate::catalog::Kind;
 use crate::cli::Globals;
 use crate::cli::terminal::did_you_mean;
 use crate::host::Environment;
 use crate::index::{Index, Inventory, Item};
-use crate::tools::profile::{Agent, Brief, Search, Stack, profile_name};
+use crate::tools::profile::{Agent, Brief, Search, Stack};
 
 /// For a descriptor or a requirements document. A book has about half of this.
 const MAX_INPUT_BYTES: u64 = 1_000_000;
@@ -109,13 +110,9 @@ fn descriptor(given: &Path) -> anyhow::Result<Option<Descriptor>> {
 fn agent_file(given: &Path, inventory: &Inventory) -> anyhow::Result<PathBuf> {
     let name = given.to_string_lossy();
     let agents = || inventory.of_kind(Kind::Agent);
-    // The host ignores letter case and separators in an agent's name.
-    let loose = |name: &str| {
-        name.split(':').map(|part| profile_name(part).replace(['-', '_'], "")).collect::<Vec<_>>()
-    };
     let is_path = name.contains(['/', '\\']) || name.to_lowercase().ends_with(".md");
     let installed = inventory.find(Kind::Agent, &name).or_else(|| {
-        agents().find(|it| !is_path && name.is_ascii() && loose(it.name()) == loose(&name))
+        agents().find(|it| !is_path && name::agent_key(it.name()) == name::agent_key(&name))
     });
     match installed {
         Some(item) => Ok(item.element.path.clone()),

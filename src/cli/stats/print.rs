@@ -3,7 +3,7 @@
 use std::io;
 
 use super::SECONDS_PER_DAY;
-use super::report::{Activity, Listed, Report, SourceCost};
+use super::report::{Activity, Report, SourceCost, Unused};
 use crate::cli::terminal::{BOLD, DIM, Table, counted, say};
 use crate::session::usage::{self, Counts};
 
@@ -68,9 +68,9 @@ fn activity(rows: &[Activity]) -> io::Result<()> {
     table.print()
 }
 
-fn never_used(rows: &[Listed]) -> io::Result<()> {
+fn never_used(rows: &[Unused]) -> io::Result<()> {
     let mut table = Table::new(["name", "kind", "characters", "source"]).align_right([2]);
-    for Listed { name, kind, source, listing_chars } in rows {
+    for Unused { name, kind, source, listing_chars } in rows {
         table.row([name, kind.as_str(), &listing_chars.to_string(), source]);
     }
     table.print()

@@ -23,7 +23,7 @@ pub struct Report {
     /// All that was suggested or used, in any project, the busiest first.
     pub elements: Vec<Activity>,
     /// What the host lists here and nobody has used, the costliest first.
-    pub never_used: Vec<Listed>,
+    pub never_used: Vec<Unused>,
     /// The costliest first.
     pub sources: Vec<SourceCost>,
 }
@@ -37,7 +37,7 @@ pub struct Activity {
 }
 
 #[derive(Serialize)]
-pub struct Listed {
+pub struct Unused {
     pub name: String,
     pub kind: Kind,
     pub source: String,
@@ -77,7 +77,7 @@ impl Report {
             cost.used += usize::from(is_used);
             cost.listing_chars += listing_chars;
             if !is_used {
-                never_used.push(Listed { name, kind, source: source.to_string(), listing_chars });
+                never_used.push(Unused { name, kind, source: source.to_string(), listing_chars });
             }
         }
         never_used.sort_by_key(|it| Reverse(it.listing_chars));

@@ -1,92 +1,61 @@
-//! YAML for people and for any parser: short lists on one line, and quotes wherever in doubt.
+//! YAML for people to read. The crate writes it; this file only chooses the styles.
 
-use std::fmt::Write;
-
+use serde::{Serialize, Serializer};
 use serde_json::Value;
+use serde_saphyr::{DoubleQuoted, FlowMap, FlowSeq};
 
 use crate::base::inert;
 
-const MAX_LINE_CHARS: usize = 100;
-/// What a YAML 1.1 parser would not read as text.
-const KEYWORDS: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
+/// A list of plain values stays on one line up to this length.
+const MAX_INLINE_BYTES: usize = 80;
 
 /// A map, in block style.
-pub fn yaml(value: &Value) -> String {
-    let mut text = String::new();
-    write_block(&mut text, value, 0, false);
-    text
+pub fn yaml(value: &Value) -> anyhow::Result<String> {
+    written(&Styled(value))
 }
 
 /// Any value, on one line.
-pub fn inline_yaml(value: &Value) -> String {
-    let joined = |items: Vec<String>| items.join(", ");
-    match value {
-        Value::String(text) => scalar(text),
-        Value::Array(items) => format!("[{}]", joined(items.iter().map(inline_yaml).collect())),
-        Value::Object(entries) => {
-            let entry =
-                |(key, value): (&String, _)| format!("{}: {}", scalar(key), inline_yaml(value));
-            format!("{{{}}}", joined(entries.iter().map(entry).collect()))
-        }
-        other => other.to_string(),
-    }
-}
-
-/// With `after_dash`, the first line continues the one that a list's dash has begun.
-fn write_block(text: &mut String, value: &Value, indent: usize, after_dash: bool) {
-    let lines: Vec<(String, &Value)> = match value {
-        Value::Object(entries) => entries.iter().map(|(key, it)| (scalar(key) + ":", it)).collect(),
-        Value::Array(items) => items.iter().map(|item| ("-".to_owned(), item)).collect(),
-        _ => Vec::new(),
+pub fn inline_yaml(value: &Value) -> anyhow::Result<String> {
+    let text = match value {
+        Value::Array(_) => written(&FlowSeq(Styled(value)))?,
+        Value::Object(_) => written(&FlowMap(Styled(value)))?,
+        _ => written(&Styled(value))?,
     };
-    for (number, (lead, value)) in lines.into_iter().enumerate() {
-        let margin = if number == 0 && after_dash { 1 } else { indent };
-        let inline = inline_yaml(value);
-        let is_block = match value {
-            Value::Object(entries) => !entries.is_empty(),
-            Value::Array(items) => {
-                // Older parsers stumble over a colon between brackets.
-                items
-                    .iter()
-                    .any(|it| it.is_object() || it.as_str().is_some_and(|it| it.contains(':')))
-                    || !items.is_empty() && indent + lead.len() + inline.len() >= MAX_LINE_CHARS
-            }
-            _ => false,
-        };
-        text.extend([&" ".repeat(margin), lead.as_str()]);
-        if !is_block {
-            text.extend([" ", &inline, "\n"]);
-            continue;
-        }
-        if lead != "-" {
-            text.push('\n');
-        }
-        write_block(text, value, indent + 2, lead == "-");
-    }
+    Ok(text.trim_end().to_owned())
 }
 
-fn scalar(text: &str) -> String {
-    let is_plain = text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./: ".contains(c))
-        && !text.ends_with([':', ' '])
-        && !text.contains(": ")
-        && !KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(text));
-    if is_plain {
-        return text.to_owned();
-    }
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        let is_line_break = matches!(c, '\u{2028}' | '\u{2029}' | '\u{FFFE}' | '\u{FFFF}');
-        match c {
-            '"' | '\\' => quoted.extend(['\\', c]),
-            '\n' => quoted.push_str("\\n"),
-            _ if c.is_control() || is_line_break || inert::is_invisible(c) => {
-                let _ = write!(quoted, "\\U{:08X}", u32::from(c));
+/// The crate escapes control characters but not invisible ones, which [`Styled`] has put in quotes.
+fn written(value: &impl Serialize) -> anyhow::Result<String> {
+    let options =
+        serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: false };
+    let text = serde_saphyr::to_string_with_options(value, options)?;
+    let visible = |c: char| match inert::is_invisible(c) {
+        true => format!("\\U{:08X}", u32::from(c)),
+        false => c.to_string(),
+    };
+    Ok(text.chars().map(visible).collect())
+}
+
+struct Styled<'a>(&'a Value);
+
+impl Serialize for Styled<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Older parsers stumble over a colon between brackets.
+        let is_short = |list: String| list.len() <= MAX_INLINE_BYTES && !list.contains(':');
+        match self.0 {
+            Value::String(text) if text.contains(inert::is_invisible) => {
+                DoubleQuoted(text).serialize(serializer)
             }
-            _ => quoted.push(c),
+            Value::Array(items) if is_short(self.0.to_string()) => {
+                FlowSeq(items.iter().map(Styled).collect::<Vec<_>>()).serialize(serializer)
+            }
+            Value::Array(items) => serializer.collect_seq(items.iter().map(Styled)),
+            Value::Object(map) => {
+                serializer.collect_map(map.iter().map(|(key, it)| (key, Styled(it))))
+            }
+            other => other.serialize(serializer),
         }
     }
-    quoted + "\""
 }
 
 #[cfg(test)]
@@ -102,7 +71,7 @@ mod tests {
         let long = [&texts[..], &texts, &texts].concat();
         let value =
             json!({"short": texts, "a: b": [{"long": long, "none": null}, [long]], "m": {}});
-        let text = yaml(&value);
+        let text = yaml(&value).unwrap();
         assert!(!text.contains(['\u{1b}', '\u{202E}']), "{text}");
         assert_eq!(crate::base::files::yaml::parse::<Value>(&text).unwrap(), value, "{text}");
     }

@@ -26,7 +26,7 @@ pub fn run(resolution: &Resolution, json: bool) -> anyhow::Result<Outcome> {
         writeln!(out, "{BOLD}{}{BOLD:#}", inert::escaped(&change.path))?;
         for (sign, style, value) in [('-', WARNING, change.before), ('+', GOOD, change.after)] {
             if !value.is_null() {
-                writeln!(out, "  {style}{sign} {}{style:#}", inline_yaml(&value))?;
+                writeln!(out, "  {style}{sign} {}{style:#}", inline_yaml(&value)?)?;
             }
         }
     }

@@ -19,7 +19,7 @@ pub fn run(environment: &Environment, given: Vec<String>, json: bool) -> anyhow:
     if stack.is_empty() {
         stack.push("generic".to_owned());
     }
-    let names = terminal::inline_yaml(&json!(stack));
+    let names = terminal::inline_yaml(&json!(stack))?;
     let path = toolbox::config_path(&environment.project);
     // This also refuses a link, even one that leads nowhere.
     let mut file = match File::create_new(&path) {

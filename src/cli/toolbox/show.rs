@@ -50,7 +50,7 @@ impl Show {
         if json {
             terminal::print_json(&report)?;
         } else {
-            let yaml = terminal::yaml(&serde_json::to_value(&report)?);
+            let yaml = terminal::yaml(&serde_json::to_value(&report)?)?;
             write!(anstream::stdout(), "## Toolbox Configuration\n\n{yaml}")?;
         }
         Ok(Outcome::Fine)

@@ -1,6 +1,7 @@
 //! Which documents a name in a settings file or a rule file means.
 
 use crate::base::diagnostic::Diagnostic;
+use crate::base::name;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::{Access, Element};
 use crate::settings::{Layer, Written};
@@ -29,14 +30,10 @@ impl<'a> Names<'a> {
     /// By the exact name, else by an alias, else without a plugin's prefix and in any letter case.
     pub fn find(&self, written: &Written) -> Vec<usize> {
         let text = &written.text;
-        let is_loosely = |name: &str| {
-            let bare = name.rsplit(':').next().unwrap_or(name);
-            name.eq_ignore_ascii_case(text) || bare.eq_ignore_ascii_case(text)
-        };
         let tests: [&dyn Fn(&Known) -> bool; 3] = [
             &|known| written.covers(known.name),
             &|known| known.aliases.contains(text),
-            &|known| is_loosely(known.name),
+            &|known| name::ends_with(known.name, text),
         ];
         let mut found = tests.into_iter().map(|test| {
             self.0.iter().filter(|known| test(known)).map(|it| it.document).collect::<Vec<_>>()
@@ -52,7 +49,7 @@ impl<'a> Names<'a> {
     pub fn complaint(&self, unknown: &Written) -> Option<Diagnostic> {
         let names = || self.0.iter().map(|known| known.name);
         let is_slip = |name: &str| {
-            let bare = name.rsplit(':').next().unwrap_or(name);
+            let bare = name::short(name);
             [name, bare].iter().any(|it| strsim::osa_distance(it, &unknown.text) <= MAX_SLIP_EDITS)
         };
         (unknown.layer == Layer::Project || names().any(is_slip)).then(|| {

@@ -29,13 +29,8 @@ pub struct ToolboxLine {
     /// Names the line in conversation memory.
     pub key: String,
     pub line: String,
-}
-
-impl ToolboxLine {
-    /// The skills and agents that the line names. Nothing else is in backticks.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.line.split('`').skip(1).step_by(2)
-    }
+    /// The skills and agents that the line names.
+    pub names: Vec<String>,
 }
 
 impl ToolboxLines {
@@ -74,7 +69,11 @@ impl ToolboxLines {
             );
             let (id, errand) = (word(&hook.id), errand(hook, target));
             let line = format!("Toolbox research hook {id} applies: {errand}.");
-            lines.hooks.push(ToolboxLine { key: format!("hook:{}", hook.id), line });
+            lines.hooks.push(ToolboxLine {
+                key: format!("hook:{}", hook.id),
+                line,
+                names: vec![target.name.into()],
+            });
         }
         let route = |number| route_line(&Crew::of(&toolbox.routes, number, installed));
         let routes: Vec<_> = (0..toolbox.routes.len()).map(route).collect();
@@ -100,5 +99,6 @@ fn route_line(crew: &Crew) -> Option<ToolboxLine> {
     let parts: Vec<_> = parts.into_iter().flatten().collect();
     let task = crew.task_type.replace('_', " ");
     let line = format!("Toolbox route, if this is a {task} task: {}.", parts.join("; "));
-    Some(ToolboxLine { key: format!("route:{}", crew.task_type), line })
+    let names = crew.primary.iter().chain(&crew.supporting).map(|&name| name.into()).collect();
+    Some(ToolboxLine { key: format!("route:{}", crew.task_type), line, names })
 }

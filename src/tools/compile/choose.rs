@@ -24,7 +24,7 @@ const PROJECT_WEIGHT: f32 = 1.0;
 const STACK_WEIGHT: f32 = 1.0;
 const USE_WEIGHT: f32 = 1.0;
 
-pub struct Focus<'a> {
+pub struct Criteria<'a> {
     pub task: Option<&'a str>,
     pub agent: Option<&'a Item>,
     /// How often each name was used.
@@ -36,26 +36,28 @@ pub struct Focus<'a> {
 pub fn skills<'a>(
     index: &Index,
     inventory: &'a Inventory,
-    focus: &Focus,
+    criteria: &Criteria,
 ) -> Result<Vec<&'a Item>, Error> {
     let is_offered = |item: &&Item| {
         matches!(item.element.access, Access::Model | Access::ByPath)
-            && !focus.settings.mutes(item.name())
+            && !criteria.settings.mutes(item.name())
             && !setup_skill::goes_by(item.name())
     };
     let offered: Vec<&Item> = inventory.of_kind(Kind::Skill).filter(is_offered).collect();
     let stack = &Stack::of(index.stack());
-    let role = focus.agent.map(|it| format!("{} {}", it.name(), it.facts.full_description()));
-    let for_task = matches(index, &offered, focus.task.unwrap_or_default())?;
-    let for_agent = matches(index, &offered, &role.unwrap_or_default())?;
+    let agent_text =
+        criteria.agent.map(|it| format!("{} {}", it.name(), it.facts.full_description()));
+    let for_task = matches(index, &offered, criteria.task.unwrap_or_default())?;
+    let for_agent = matches(index, &offered, &agent_text.unwrap_or_default())?;
     let for_stack = matches(index, &offered, &stack.names.join(" "))?;
-    let preloaded: Vec<&Item> = (focus.agent.iter().flat_map(|agent| &agent.facts.skills))
+    let preloaded: Vec<&Item> = (criteria.agent.iter().flat_map(|agent| &agent.facts.skills))
         .filter_map(|name| inventory.find(Kind::Skill, name))
         .collect();
-    let uses = |item: &Item| (focus.uses.get(item.name()).copied().unwrap_or(0) as f32).ln_1p();
+    let uses = |item: &Item| (criteria.uses.get(item.name()).copied().unwrap_or(0) as f32).ln_1p();
     let most_uses = offered.iter().map(|item| uses(item)).fold(f32::EPSILON, f32::max);
     // With no choice to make, a skill needs no reason to be listed.
-    let lists_all = offered.len() <= MAX_SKILLS && focus.task.is_none() && focus.agent.is_none();
+    let lists_all =
+        offered.len() <= MAX_SKILLS && criteria.task.is_none() && criteria.agent.is_none();
 
     let score = |item: &'a Item| {
         let share = |shares: &HashMap<&str, f32>| shares.get(item.name()).copied().unwrap_or(0.0);

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
+
+use crate::base::markdown::parser;
 
 /// A command or a short idiom. Anything longer is a worked example.
 const MAX_SHORT_CODE_LINES: usize = 10;
@@ -162,10 +164,6 @@ fn is_inline(event: &Event) -> bool {
         Event::Rule | Event::Html(_) => false,
         _ => true,
     }
-}
-
-fn parser(markdown: &str) -> Parser<'_> {
-    Parser::new_ext(markdown, Options::ENABLE_TABLES)
 }
 
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::choose::{self, Focus};
+use super::choose::{self, Criteria};
 use super::links::leads_outside;
 use super::markers::without_region;
 use super::part::Material;
-use super::{Level, Part, Role};
+use super::{Level, Part, PartKind};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::read_text;
 use crate::base::inert;
@@ -19,20 +19,20 @@ use crate::tools::profile::Stack;
 /// By convention the rules that nothing overrides, so it needs no marking.
 const CONSTITUTION: &str = ".claude/constitution.md";
 /// The specification's limit on a description.
-const MAX_OCCASION_CHARS: usize = 1_024;
+const MAX_DESCRIPTION_CHARS: usize = 1_024;
 
 pub struct Request<'a> {
     pub environment: &'a Environment,
     pub index: &'a Index,
     pub inventory: &'a Inventory,
-    pub focus: Focus<'a>,
+    pub criteria: Criteria<'a>,
     /// The fullest forms that rules and skills may take.
     pub rule_level: Level,
     pub skill_level: Level,
     /// Whether the user marked this name as always included.
     pub is_required: &'a dyn Fn(&str) -> bool,
     /// The names on the command line. Unlike settings, a clone cannot bring them.
-    pub vouched_for: &'a [String],
+    pub trusted: &'a [String],
     /// The file that the text goes into, which must not be fed back into itself.
     pub destination: Option<&'a Path>,
 }
@@ -48,17 +48,17 @@ pub struct Gathered {
 }
 
 pub fn gather(request: &Request) -> Result<Gathered, index::Error> {
-    let Request { environment, index, inventory, focus, is_required, .. } = request;
+    let Request { environment, index, inventory, criteria, is_required, .. } = request;
     let seen = request.destination.and_then(|path| path.canonicalize().ok()).into_iter().collect();
-    let mut reader = Reader { request, seen, gathered: Gathered::default() };
+    let mut gatherer = Gatherer { request, seen, gathered: Gathered::default() };
 
     let constitution = environment.project.join(CONSTITUTION);
     if constitution.exists() {
-        reader.add(Role::Rule, "constitution", &constitution, String::new(), true);
+        gatherer.add(PartKind::Rule, "constitution", &constitution, String::new(), true);
     }
     for path in instructions::shared(environment) {
-        let name = reader.location(&path);
-        reader.add(Role::Rule, &name, &path, String::new(), is_required(&name));
+        let name = gatherer.location(&path);
+        gatherer.add(PartKind::Rule, &name, &path, String::new(), is_required(&name));
     }
     let stack = Stack::of(index.stack());
     let mut rules: Vec<&Item> = inventory.of_kind(Kind::Rule).collect();
@@ -67,14 +67,16 @@ pub fn gather(request: &Request) -> Result<Gathered, index::Error> {
         .sort_by_key(|rule| (rule.element.source != Source::Project, !rule.facts.paths.is_empty()));
     let own = rules.partition_point(|rule| rule.element.source == Source::Project);
 
-    rules[..own].iter().for_each(|rule| reader.add_item(rule));
-    reader.gathered.parts.extend(index.briefing()?.for_model.as_deref().map(toolbox));
-    rules[own..].iter().for_each(|rule| reader.add_item(rule));
+    rules[..own].iter().for_each(|rule| gatherer.add_item(rule));
+    gatherer.gathered.parts.extend(index.briefing()?.for_model.as_deref().map(toolbox));
+    rules[own..].iter().for_each(|rule| gatherer.add_item(rule));
 
     let others = inventory.of_kind(Kind::Skill).chain(inventory.of_kind(Kind::Agent));
-    others.filter(|item| is_required(item.name())).for_each(|item| reader.add_item(item));
-    choose::skills(index, inventory, focus)?.into_iter().for_each(|item| reader.add_item(item));
-    Ok(reader.gathered)
+    others.filter(|item| is_required(item.name())).for_each(|item| gatherer.add_item(item));
+    choose::skills(index, inventory, criteria)?
+        .into_iter()
+        .for_each(|item| gatherer.add_item(item));
+    Ok(gatherer.gathered)
 }
 
 /// The briefing has one topic a line, after words of introduction that suit only the hook.
@@ -83,27 +85,34 @@ fn toolbox(briefing: &str) -> Part {
     Part::toolbox(&topics.lines().collect::<Vec<_>>())
 }
 
-struct Reader<'a> {
+struct Gatherer<'a> {
     request: &'a Request<'a>,
     /// Real paths: `CLAUDE.md` is often a link to `AGENTS.md`.
     seen: Vec<PathBuf>,
     gathered: Gathered,
 }
 
-impl Reader<'_> {
+impl Gatherer<'_> {
     fn add_item(&mut self, item: &Item) {
-        let (role, occasion) = match (item.element.kind, &item.facts.paths[..]) {
-            (Kind::Rule, []) => (Role::Rule, String::new()),
+        let (kind, when_to_use) = match (item.element.kind, &item.facts.paths[..]) {
+            (Kind::Rule, []) => (PartKind::Rule, String::new()),
             (Kind::Rule, paths) => {
-                (Role::Rule, format!("For files that match {}", paths.join(", ")))
+                (PartKind::Rule, format!("For files that match {}", paths.join(", ")))
             }
-            _ => (Role::Skill, item.facts.full_description()),
+            _ => (PartKind::Skill, item.facts.full_description()),
         };
         let is_required = (self.request.is_required)(item.name());
-        self.add(role, item.name(), &item.element.path, occasion, is_required);
+        self.add(kind, item.name(), &item.element.path, when_to_use, is_required);
     }
 
-    fn add(&mut self, role: Role, name: &str, path: &Path, occasion: String, is_required: bool) {
+    fn add(
+        &mut self,
+        kind: PartKind,
+        name: &str,
+        path: &Path,
+        when_to_use: String,
+        is_required: bool,
+    ) {
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if self.seen.contains(&real) {
             return;
@@ -111,18 +120,18 @@ impl Reader<'_> {
         let body = self.check_link(name, path, &real).and_then(|()| body_of(path));
         self.seen.push(real);
         let body = match body {
-            Ok(body) if role == Role::Rule && body.trim().is_empty() => return,
+            Ok(body) if kind == PartKind::Rule && body.trim().is_empty() => return,
             Ok(body) => body,
             Err(fault) if is_required => return self.gathered.fault = Some(fault),
             Err(warning) => return self.gathered.warnings.push(warning),
         };
-        let occasion =
-            inert::line(&occasion, if is_required { usize::MAX } else { MAX_OCCASION_CHARS });
+        let when_to_use =
+            inert::line(&when_to_use, if is_required { usize::MAX } else { MAX_DESCRIPTION_CHARS });
         let material =
-            Material { name: name.into(), location: self.location(path), occasion, body };
-        self.gathered.parts.push(match role {
-            _ if is_required => Part::required(role, &material),
-            Role::Skill => Part::skill(&material, self.request.skill_level),
+            Material { name: name.into(), location: self.location(path), when_to_use, body };
+        self.gathered.parts.push(match kind {
+            _ if is_required => Part::required(kind, &material),
+            PartKind::Skill => Part::skill(&material, self.request.skill_level),
             _ => Part::rule(&material, self.request.rule_level),
         });
     }
@@ -130,7 +139,7 @@ impl Reader<'_> {
     /// Installers link skills into projects, and a `SKILL.md` is written to be read by a model.
     fn check_link(&self, name: &str, path: &Path, real: &Path) -> Result<(), Diagnostic> {
         let is_safe =
-            real.ends_with(SKILL_FILE) || self.request.vouched_for.iter().any(|it| it == name);
+            real.ends_with(SKILL_FILE) || self.request.trusted.iter().any(|it| it == name);
         if is_safe || !leads_outside(path, self.request.environment) {
             return Ok(());
         }

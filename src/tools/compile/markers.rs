@@ -5,9 +5,12 @@ use std::path::Path;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Encoding;
+use crate::base::markdown;
 
 const START: &str = "skillcue:start";
 const END: &str = "skillcue:end";
+/// Stands in for a new region, to see whether a code block that is never closed would swallow it.
+const PROBE: &str = "\n\nx";
 
 /// A file's bytes, and where in them the compiled text goes.
 pub struct MarkedFile {
@@ -21,7 +24,7 @@ pub struct MarkedFile {
     lead: Option<String>,
 }
 
-enum Place {
+enum Region {
     Between(Range<usize>),
     NewAt(usize),
 }
@@ -42,8 +45,8 @@ impl MarkedFile {
             _ => "\n",
         };
         let (region, lead) = match find(path, &outline)? {
-            Place::Between(region) => (region, None),
-            Place::NewAt(at) => {
+            Region::Between(region) => (region, None),
+            Region::NewAt(at) => {
                 let breaks = match lines(&outline[..at]).last() {
                     None => 0,
                     Some(line) if line.ends_with(['\r', '\n']) => {
@@ -92,7 +95,7 @@ impl MarkedFile {
 
 /// A text without what an earlier run put there, so that compiled text is not compiled again.
 pub fn without_region(path: &Path, text: &str) -> Result<String, Diagnostic> {
-    let Place::Between(region) = find(path, text)? else { return Ok(text.to_owned()) };
+    let Region::Between(region) = find(path, text)? else { return Ok(text.to_owned()) };
     let start_marker = lines(&text[..region.start]).last().unwrap_or_default();
     let end_marker = lines(&text[region.end..]).next().unwrap_or_default();
     Ok([&text[..region.start - start_marker.len()], &text[region.end + end_marker.len()..]]
@@ -100,20 +103,19 @@ pub fn without_region(path: &Path, text: &str) -> Result<String, Diagnostic> {
 }
 
 /// A marker stands alone on its line. One in the user's own code block is only an example.
-fn find(path: &Path, text: &str) -> Result<Place, Diagnostic> {
+fn find(path: &Path, text: &str) -> Result<Region, Diagnostic> {
     let unbalanced = |line: u32, problem: &str| {
         let message = format!("unbalanced markers: {problem}; mend them by hand");
         Err(Diagnostic::new(path, message).at_line(line))
     };
-    let (mut opened, mut region, mut fence) = (None, None, None::<(usize, &str)>);
+    let (mut opened, mut region) = (None, None);
+    let mut code_blocks = code_blocks_from(text, 0);
     let mut next = 0;
     for (number, line) in (1..).zip(lines(text)) {
         let at = next;
         next += line.len();
-        if let Some((_, opener)) = fence {
-            let closes =
-                fence_of(line).is_some_and(|it| it.starts_with(opener) && it == line.trim());
-            fence = fence.filter(|_| !closes);
+        if opened.is_none() && enclosing(&code_blocks, at + line.trim_end().len()).is_some() {
+            continue;
         } else if is_marker(line, START) {
             if opened.is_some() || region.is_some() {
                 return unbalanced(number, &format!("this is a second {START}"));
@@ -124,15 +126,19 @@ fn find(path: &Path, text: &str) -> Result<Place, Diagnostic> {
                 return unbalanced(number, &format!("this {END} has no {START}"));
             };
             region = Some(start..at);
-        } else if opened.is_none() {
-            fence = fence_of(line).map(|opener| (at, opener));
+            // A fence that the region leaves open does not reach into the user's text.
+            code_blocks = code_blocks_from(text, next);
         }
     }
     match (opened, region) {
         (Some((number, _)), _) => unbalanced(number, &format!("this {START} has no {END}")),
-        (None, Some(region)) => Ok(Place::Between(region)),
+        (None, Some(region)) => Ok(Region::Between(region)),
         // After a code block that never closes, the next run would take our markers for examples.
-        (None, None) => Ok(Place::NewAt(fence.map_or(text.len(), |(at, _)| at))),
+        (None, None) => {
+            let unclosed = enclosing(&code_blocks, text.len() + PROBE.len());
+            let line_start = |at: usize| text[..at].rfind(['\r', '\n']).map_or(0, |end| end + 1);
+            Ok(Region::NewAt(unclosed.map_or(text.len(), |block| line_start(block.start))))
+        }
     }
 }
 
@@ -141,12 +147,15 @@ fn is_marker(line: &str, name: &str) -> bool {
     comment.is_some_and(|comment| comment.trim().eq_ignore_ascii_case(name))
 }
 
-/// The run of backticks or tildes with which a line opens or closes a code block.
-fn fence_of(line: &str) -> Option<&str> {
-    let line = line.trim();
-    let mark = ["```", "~~~"].into_iter().find(|mark| line.starts_with(mark))?;
-    let rest = line.trim_start_matches(&mark[..1]);
-    (!rest.contains('`')).then(|| &line[..line.len() - rest.len()])
+/// The fenced blocks of the text from `start` on, as if [`PROBE`] followed it.
+fn code_blocks_from(text: &str, start: usize) -> Vec<Range<usize>> {
+    let rest = text[start..].replace("\r\n", " \n").replace('\r', "\n") + PROBE;
+    markdown::fenced_blocks(&rest).into_iter().map(|it| start + it.start..start + it.end).collect()
+}
+
+/// The block that holds the byte before `end`.
+fn enclosing(blocks: &[Range<usize>], end: usize) -> Option<&Range<usize>> {
+    blocks.get(blocks.partition_point(|block| block.end < end)).filter(|block| block.start < end)
 }
 
 /// Each line with its ending, which may be `\n`, `\r\n` or `\r`.

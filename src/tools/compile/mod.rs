@@ -15,11 +15,11 @@ mod part;
 mod properties;
 mod tokens;
 
-pub use choose::Focus;
+pub use choose::Criteria;
 pub use compress::Level;
 pub use gather::{Gathered, Request, gather};
 pub use links::leads_outside;
 pub use markers::MarkedFile;
 pub use output::{Format, Output};
 pub use pack::{Extent, Packed, pack};
-pub use part::{Part, Role};
+pub use part::{Part, PartKind};

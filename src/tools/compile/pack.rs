@@ -1,6 +1,6 @@
 //! Choosing a form for each part. Each step is measured on the very text that would be emitted.
 
-use super::part::{Form, Part, Role};
+use super::part::{Form, Part, PartKind};
 use super::{Output, tokens};
 
 /// So many skills get a line before any rule is given its full length.
@@ -56,7 +56,8 @@ pub fn pack<'a>(
     }
 
     let optional = (0..parts.len()).filter(|&at| !parts[at].is_required);
-    let (skills, rules): (Vec<_>, Vec<_>) = optional.partition(|&at| parts[at].role == Role::Skill);
+    let (skills, rules): (Vec<_>, Vec<_>) =
+        optional.partition(|&at| parts[at].kind == PartKind::Skill);
     packer.admit(&rules, RULES_FIRST_PERCENT);
     packer.admit(&skills[..skills.len().min(LEADING_SKILLS)], 100);
     packer.grow(&rules);

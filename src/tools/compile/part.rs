@@ -9,7 +9,7 @@ const MAX_SUMMARY_CHARS: usize = 200;
 #[derive(Debug, Clone)]
 pub struct Part {
     pub name: String,
-    pub role: Role,
+    pub kind: PartKind,
     /// Always included, and in full.
     pub is_required: bool,
     /// The fullest first.
@@ -18,7 +18,7 @@ pub struct Part {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Role {
+pub enum PartKind {
     Rule,
     Toolbox,
     Skill,
@@ -38,22 +38,22 @@ pub struct Material {
     pub name: String,
     pub location: String,
     /// When it applies, on one line. It may be empty.
-    pub occasion: String,
+    pub when_to_use: String,
     pub body: String,
 }
 
 impl Part {
-    pub fn required(role: Role, material: &Material) -> Self {
-        let forms = vec![material.section(role, material.body.trim(), true)];
-        Self { name: material.name.clone(), role, is_required: true, forms }
+    pub fn required(kind: PartKind, material: &Material) -> Self {
+        let forms = vec![material.section(kind, material.body.trim(), true)];
+        Self { name: material.name.clone(), kind, is_required: true, forms }
     }
 
     /// At the level if it fits, else shorter, and in the end only its start.
     pub fn rule(material: &Material, level: Level) -> Self {
         let whole = compress(&material.body, Level::Extended);
         let texts = with_starts(down_from(level).map(|it| compress(&material.body, it)));
-        let forms = texts.iter().map(|text| material.section(Role::Rule, text, *text == whole));
-        Self::optional(&material.name, Role::Rule, forms.collect())
+        let forms = texts.iter().map(|text| material.section(PartKind::Rule, text, *text == whole));
+        Self::optional(&material.name, PartKind::Rule, forms.collect())
     }
 
     /// A skill is advice, and loses its detail a level sooner than a rule.
@@ -65,11 +65,12 @@ impl Part {
             _ => Some(compress(&material.body, level)),
         });
         let texts = with_starts(texts);
-        let sections = texts.iter().map(|text| material.section(Role::Skill, text, *text == whole));
-        let Material { name, location, occasion, .. } = material;
-        let summary = inert::line(first_sentence(occasion), MAX_SUMMARY_CHARS);
+        let sections =
+            texts.iter().map(|text| material.section(PartKind::Skill, text, *text == whole));
+        let Material { name, location, when_to_use, .. } = material;
+        let summary = inert::line(first_sentence(when_to_use), MAX_SUMMARY_CHARS);
         let line = Form::Line(format!("- {name} ({location}): {summary}"));
-        Self::optional(name, Role::Skill, sections.chain([line]).collect())
+        Self::optional(name, PartKind::Skill, sections.chain([line]).collect())
     }
 
     /// Takes one topic a line, the most useful first.
@@ -78,29 +79,29 @@ impl Part {
             text: format!("## Toolbox\n\n- {}", topics[..count].join("\n- ")),
             is_whole: count == topics.len(),
         };
-        Self::optional("toolbox", Role::Toolbox, (1..=topics.len()).rev().map(form).collect())
+        Self::optional("toolbox", PartKind::Toolbox, (1..=topics.len()).rev().map(form).collect())
     }
 
     pub(super) fn has_text(&self) -> bool {
         matches!(self.forms.first(), Some(Form::Section { .. }))
     }
 
-    fn optional(name: &str, role: Role, mut forms: Vec<Form>) -> Self {
+    fn optional(name: &str, kind: PartKind, mut forms: Vec<Form>) -> Self {
         forms.dedup();
-        Self { name: name.to_owned(), role, is_required: false, forms }
+        Self { name: name.to_owned(), kind, is_required: false, forms }
     }
 }
 
 impl Material {
-    fn section(&self, role: Role, body: &str, is_whole: bool) -> Form {
-        let Self { name, location, occasion, .. } = self;
-        let (label, place) = match (role, is_whole) {
-            (Role::Skill, true) => ("Skill", format!("From {location}")),
-            (Role::Skill, false) => ("Skill", format!("Shortened from {location}")),
+    fn section(&self, kind: PartKind, body: &str, is_whole: bool) -> Form {
+        let Self { name, location, when_to_use, .. } = self;
+        let (label, place) = match (kind, is_whole) {
+            (PartKind::Skill, true) => ("Skill", format!("From {location}")),
+            (PartKind::Skill, false) => ("Skill", format!("Shortened from {location}")),
             (_, true) => ("Rule", String::new()),
             (_, false) => ("Rule", format!("Shortened from {location}")),
         };
-        let mut paragraphs = vec![format!("## {label}: {name}"), occasion.clone(), place];
+        let mut paragraphs = vec![format!("## {label}: {name}"), when_to_use.clone(), place];
         paragraphs.push(inert::lines(body));
         paragraphs.retain(|paragraph| !paragraph.is_empty());
         Form::Section { text: paragraphs.join("\n\n"), is_whole }

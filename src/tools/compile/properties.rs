@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use super::compress::compress;
 use super::part::Material;
-use super::{Format, Level, MarkedFile, Output, Part, Role, pack, tokens};
+use super::{Format, Level, MarkedFile, Output, Part, PartKind, pack, tokens};
 
 const START: &str = "<!-- skillcue:start -->";
 const END: &str = "<!-- skillcue:end -->";
@@ -54,10 +54,10 @@ fn own_text() -> impl Strategy<Value = String> {
 
 fn part() -> impl Strategy<Value = (Part, String)> {
     (0..8, markdown(), select(Level::ALL.to_vec())).prop_map(|(kind, body, level)| {
-        let (name, location, occasion) = ("a".into(), "a.md".into(), "When due.".into());
-        let material = Material { name, location, occasion, body };
+        let (name, location, when_to_use) = ("a".into(), "a.md".into(), "When due.".into());
+        let material = Material { name, location, when_to_use, body };
         let part = match kind {
-            0 => Part::required(Role::Rule, &material),
+            0 => Part::required(PartKind::Rule, &material),
             1 => Part::toolbox(&["Stack: rust.", "Reviewers: agent `a`."]),
             2..5 => Part::rule(&material, level),
             _ => Part::skill(&material, level),

@@ -1,6 +1,6 @@
 //! The size of the instructions, all of which enter the context when a skill loads.
 
-use super::{Code, Document, Report};
+use super::{Code, Findings, ParsedFile};
 use crate::catalog::Kind;
 
 /// The specification advises this many lines, and 5,000 tokens: about 20,000 bytes of English.
@@ -9,7 +9,7 @@ const MAX_BYTES: usize = 20_000;
 /// Close enough to the limit that the next edit may pass it.
 const WARNING_BYTES: usize = 18_000;
 
-pub fn check(document: &Document, report: &mut Report) {
+pub fn check(document: &ParsedFile, report: &mut Findings) {
     let (body, line) = (document.header.body.trim(), document.header.body_line());
     if body.is_empty() && document.has_sound_header() {
         let remedy = "write the instructions below the frontmatter";

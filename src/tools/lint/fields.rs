@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::finding::quoted;
-use super::{Code, Document, Report};
-use crate::catalog::{Kind, is_safe_name};
+use super::{Code, Findings, ParsedFile};
+use crate::base::name;
+use crate::catalog::Kind;
 
 // The specification's limits.
 const MAX_NAME_CHARS: usize = 64;
@@ -12,7 +13,7 @@ const MAX_DESCRIPTION_CHARS: usize = 1_024;
 const MAX_COMPATIBILITY_CHARS: usize = 500;
 
 #[derive(Clone, Copy)]
-enum Shape {
+enum ValueKind {
     Text,
     Flag,
     /// Text, or a sequence of texts.
@@ -21,29 +22,29 @@ enum Shape {
     OneOf(&'static [&'static str]),
 }
 
-const EFFORT: Shape = Shape::OneOf(&["low", "medium", "high", "xhigh", "max"]);
-const SKILL_SHAPES: [(&str, Shape); 15] = [
-    ("when_to_use", Shape::Text),
-    ("license", Shape::Text),
-    ("compatibility", Shape::Text),
-    ("metadata", Shape::Mapping),
-    ("allowed-tools", Shape::List),
-    ("user-invocable", Shape::Flag),
-    ("disable-model-invocation", Shape::Flag),
+const EFFORT: ValueKind = ValueKind::OneOf(&["low", "medium", "high", "xhigh", "max"]);
+const SKILL_FIELDS: [(&str, ValueKind); 15] = [
+    ("when_to_use", ValueKind::Text),
+    ("license", ValueKind::Text),
+    ("compatibility", ValueKind::Text),
+    ("metadata", ValueKind::Mapping),
+    ("allowed-tools", ValueKind::List),
+    ("user-invocable", ValueKind::Flag),
+    ("disable-model-invocation", ValueKind::Flag),
     ("effort", EFFORT),
-    ("agent", Shape::Text),
-    ("context", Shape::OneOf(&["fork"])),
-    ("model", Shape::Text),
-    ("color", Shape::Text),
-    ("hooks", Shape::Mapping),
-    ("paths", Shape::List),
-    ("depends-on", Shape::List),
+    ("agent", ValueKind::Text),
+    ("context", ValueKind::OneOf(&["fork"])),
+    ("model", ValueKind::Text),
+    ("color", ValueKind::Text),
+    ("hooks", ValueKind::Mapping),
+    ("paths", ValueKind::List),
+    ("depends-on", ValueKind::List),
 ];
-const AGENT_SHAPES: [(&str, Shape); 5] = [
-    ("tools", Shape::List),
-    ("skills", Shape::List),
-    ("model", Shape::Text),
-    ("color", Shape::Text),
+const AGENT_FIELDS: [(&str, ValueKind); 5] = [
+    ("tools", ValueKind::List),
+    ("skills", ValueKind::List),
+    ("model", ValueKind::Text),
+    ("color", ValueKind::Text),
     ("effort", EFFORT),
 ];
 
@@ -54,23 +55,23 @@ const OUTDATED_KEYS: [(&str, &str); 3] = [
     ("run-mode", "write `context: fork`"),
 ];
 
-pub fn check(document: &Document, report: &mut Report) {
+pub fn check(document: &ParsedFile, report: &mut Findings) {
     let kind = document.target.kind;
     if kind != Kind::Command {
         check_name(document, report);
     }
     check_description(document, report);
     if kind == Kind::Agent {
-        return check_shapes(document, &AGENT_SHAPES, report);
+        return check_values(document, &AGENT_FIELDS, report);
     }
-    check_shapes(document, &SKILL_SHAPES, report);
+    check_values(document, &SKILL_FIELDS, report);
     check_invocation(document, report);
     if kind == Kind::Skill {
         check_portability(document, report);
     }
 }
 
-fn check_name(document: &Document, report: &mut Report) {
+fn check_name(document: &ParsedFile, report: &mut Findings) {
     let (line, folder) = (document.line_of("name"), document.target.folder_name());
     let Some(name) = document.header.text("name") else {
         let example = slug(folder.or(document.target.stem()).unwrap_or_default());
@@ -104,10 +105,10 @@ fn skill_name_flaw(name: &str) -> Option<String> {
 
 /// No specification covers agents, so only what the host refuses is a flaw.
 fn agent_name_flaw(name: &str) -> Option<String> {
-    if name.contains(':') {
+    if name::prefix(name).is_some() {
         return Some("has a colon, which only a plugin's prefix may".into());
     }
-    (!is_safe_name(name)).then(|| "cannot be shown safely".into())
+    (!name::is_safe(name)).then(|| "cannot be shown safely".into())
 }
 
 /// The nearest valid name.
@@ -118,7 +119,7 @@ fn slug(text: &str) -> String {
     if slug.is_empty() { "my-skill".into() } else { slug.trim_end_matches('-').into() }
 }
 
-fn check_description(document: &Document, report: &mut Report) {
+fn check_description(document: &ParsedFile, report: &mut Findings) {
     let (line, kind) = (document.line_of("description"), document.target.kind);
     let effect = match kind {
         Kind::Agent => "Claude Code skips the agent",
@@ -144,19 +145,23 @@ fn check_description(document: &Document, report: &mut Report) {
     }
 }
 
-fn check_shapes(document: &Document, shapes: &[(&str, Shape)], report: &mut Report) {
+fn check_values(document: &ParsedFile, shapes: &[(&str, ValueKind)], report: &mut Findings) {
     let header = &document.header;
     for &(key, shape) in shapes {
         let Some(value) = header.fields.get(key).filter(|value| !value.is_null()) else { continue };
         let is_text = |value: &Value| !value.is_array() && !value.is_object();
         let expected = match shape {
-            Shape::Text if !is_text(value) => "text".into(),
-            Shape::Flag if header.flag(key).is_none() => "true or false".into(),
-            Shape::List if !value.as_array().map_or(is_text(value), |v| v.iter().all(is_text)) => {
+            ValueKind::Text if !is_text(value) => "text".into(),
+            ValueKind::Flag if header.flag(key).is_none() => "true or false".into(),
+            ValueKind::List
+                if !value.as_array().map_or(is_text(value), |v| v.iter().all(is_text)) =>
+            {
                 "text, or a list of texts".into()
             }
-            Shape::Mapping if !value.is_object() => "indented `key: value` lines".into(),
-            Shape::OneOf(words) if !words.iter().any(|word| value == word) => words.join(" or "),
+            ValueKind::Mapping if !value.is_object() => "indented `key: value` lines".into(),
+            ValueKind::OneOf(words) if !words.iter().any(|word| value == word) => {
+                words.join(" or ")
+            }
             _ => continue,
         };
         let found = match value {
@@ -169,7 +174,7 @@ fn check_shapes(document: &Document, shapes: &[(&str, Shape)], report: &mut Repo
     }
 }
 
-fn check_invocation(document: &Document, report: &mut Report) {
+fn check_invocation(document: &ParsedFile, report: &mut Findings) {
     let header = &document.header;
     if header.flag("disable-model-invocation") == Some(true)
         && header.flag("user-invocable") == Some(false)
@@ -193,7 +198,7 @@ fn check_invocation(document: &Document, report: &mut Report) {
     }
 }
 
-fn check_portability(document: &Document, report: &mut Report) {
+fn check_portability(document: &ParsedFile, report: &mut Findings) {
     let length = document.header.text("compatibility").map_or(0, |it| it.trim().chars().count());
     if length > MAX_COMPATIBILITY_CHARS {
         let message = format!(

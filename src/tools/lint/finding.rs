@@ -20,12 +20,12 @@ pub struct Finding {
 }
 
 /// The findings about one file.
-pub struct Report<'a> {
+pub struct Findings<'a> {
     path: &'a Path,
     pub findings: Vec<Finding>,
 }
 
-impl<'a> Report<'a> {
+impl<'a> Findings<'a> {
     pub fn new(path: &'a Path) -> Self {
         Self { path, findings: Vec::new() }
     }

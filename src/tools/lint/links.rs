@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::finding::quoted;
-use super::{Code, Document, Report};
+use super::{Code, Findings, ParsedFile};
+use crate::base::markdown;
 use crate::base::spelling::did_you_mean;
 
 /// The host replaces this with the skill's folder.
@@ -16,7 +17,7 @@ const BUNDLED_FOLDERS: [&str; 3] = ["references", "scripts", "assets"];
 /// A path with one of these is a pattern or a blank to fill in.
 const PLACEHOLDER_MARKS: &str = "{}<>[]()*$|…";
 
-pub fn check(document: &Document, report: &mut Report) {
+pub fn check(document: &ParsedFile, report: &mut Findings) {
     let (body, folder) = (document.header.body, document.target.folder());
     let mut seen = HashSet::new();
     for (offset, code, path) in references(body, folder) {
@@ -34,7 +35,7 @@ pub fn check(document: &Document, report: &mut Report) {
 fn references(body: &str, folder: &Path) -> Vec<(usize, Code, String)> {
     let mut found = Vec::new();
     let mut is_link_text = false;
-    for (event, range) in Parser::new_ext(body, Options::ENABLE_FOOTNOTES).into_offset_iter() {
+    for (event, range) in markdown::parser(body).into_offset_iter() {
         match event {
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 is_link_text = true;

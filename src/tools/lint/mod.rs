@@ -19,24 +19,25 @@ use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, Survey};
 pub use code::{Code, Severity};
 pub use finding::Finding;
-use finding::Report;
+use finding::Findings;
 pub use target::{Target, Targets};
 
 /// A file that could be read.
-struct Document<'a> {
+struct ParsedFile<'a> {
     target: &'a Target,
     header: Frontmatter<'a>,
 }
 
 /// The findings, by path and then line. `installed` is what else a reference may name.
 pub fn lint(targets: &[Target], installed: &Survey) -> Result<Vec<Finding>, skillcue_index::Error> {
-    let mut reports: Vec<Report> = targets.iter().map(|target| Report::new(&target.path)).collect();
+    let mut reports: Vec<Findings> =
+        targets.iter().map(|target| Findings::new(&target.path)).collect();
     let texts: Vec<Option<String>> =
         targets.par_iter().zip(&mut reports).map(|(target, report)| read(target, report)).collect();
-    let documents: Vec<Document> = (targets, &texts, &mut reports)
+    let documents: Vec<ParsedFile> = (targets, &texts, &mut reports)
         .into_par_iter()
         .filter_map(|(target, text, report)| {
-            let document = Document { target, header: Frontmatter::parse(text.as_ref()?) };
+            let document = ParsedFile { target, header: Frontmatter::parse(text.as_ref()?) };
             check_alone(&document, report);
             Some(document)
         })
@@ -49,7 +50,7 @@ pub fn lint(targets: &[Target], installed: &Survey) -> Result<Vec<Finding>, skil
     Ok(findings)
 }
 
-fn read(target: &Target, report: &mut Report) -> Option<String> {
+fn read(target: &Target, report: &mut Findings) -> Option<String> {
     let bytes = read_optional_bytes(&target.path, MAX_FILE_BYTES)
         .map_err(|diagnostic| diagnostic.message)
         .and_then(|bytes| bytes.ok_or_else(|| "the link's target does not exist".to_owned()));
@@ -66,7 +67,7 @@ fn read(target: &Target, report: &mut Report) -> Option<String> {
     }
 }
 
-fn check_alone(document: &Document, report: &mut Report) {
+fn check_alone(document: &ParsedFile, report: &mut Findings) {
     if let Some((message, remedy)) = document.target.misplacement() {
         report.add(Code::NotLoaded, 1, message, remedy);
     }
@@ -80,7 +81,7 @@ fn check_alone(document: &Document, report: &mut Report) {
     }
 }
 
-impl Document<'_> {
+impl ParsedFile<'_> {
     /// The fields of any other header are guesses, and findings about them would bury the cause.
     fn has_sound_header(&self) -> bool {
         self.header.is_present() && self.header.fault.is_none()

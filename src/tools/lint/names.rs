@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::finding::quoted;
-use super::{Code, Document, Finding, Report, Target, Targets};
+use super::{Code, Finding, Findings, ParsedFile, Target, Targets};
 use crate::base::files::read_text;
+use crate::base::name;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, Survey};
@@ -15,25 +16,25 @@ const BUILT_IN_AGENTS: [&str; 5] =
 
 /// A field that names another element.
 struct Reference<'a> {
-    document: &'a Document<'a>,
+    document: &'a ParsedFile<'a>,
     key: &'static str,
     kind: Kind,
     name: String,
 }
 
-pub fn check(documents: &[Document], installed: &Survey) -> Vec<Finding> {
+pub fn check(documents: &[ParsedFile], installed: &Survey) -> Vec<Finding> {
     let mut findings = duplicates(documents);
     let references: Vec<Reference> = documents.iter().flat_map(references).collect();
     if !references.is_empty() {
-        let known = Known::around(documents, &references, installed);
+        let known = KnownNames::around(documents, &references, installed);
         findings.extend(references.iter().flat_map(|reference| known.check(reference)));
     }
     findings
 }
 
 /// Only within one plugin or `.claude` folder: across them, one overrides the other on purpose.
-fn duplicates(documents: &[Document]) -> Vec<Finding> {
-    let mut holders: HashMap<(&Path, Kind, String), &Document> = HashMap::new();
+fn duplicates(documents: &[ParsedFile]) -> Vec<Finding> {
+    let mut holders: HashMap<(&Path, Kind, String), &ParsedFile> = HashMap::new();
     let mut findings = Vec::new();
     for document in documents.iter().filter(|document| document.target.kind != Kind::Command) {
         let (target, Some(name)) = (document.target, document.header.text("name")) else {
@@ -43,7 +44,7 @@ fn duplicates(documents: &[Document]) -> Vec<Finding> {
         let holder = *holders.entry((target.bundle(), target.kind, name)).or_insert(document);
         if !std::ptr::eq(holder, document) {
             let message = format!("{message} {}", holder.target.path.display());
-            let mut report = Report::new(&target.path);
+            let mut report = Findings::new(&target.path);
             report.add(
                 Code::DuplicateName,
                 document.line_of("name"),
@@ -56,7 +57,7 @@ fn duplicates(documents: &[Document]) -> Vec<Finding> {
     findings
 }
 
-fn references<'a>(document: &'a Document<'a>) -> impl Iterator<Item = Reference<'a>> {
+fn references<'a>(document: &'a ParsedFile<'a>) -> impl Iterator<Item = Reference<'a>> {
     let keys: &[_] = match document.target.kind {
         _ if !document.has_sound_header() => &[],
         Kind::Agent => &[("skills", Kind::Skill)],
@@ -70,14 +71,14 @@ fn references<'a>(document: &'a Document<'a>) -> impl Iterator<Item = Reference<
 
 /// Names without their plugin's prefix, which depends on how the plugin is installed.
 #[derive(Default)]
-struct Known {
+struct KnownNames {
     skills: BTreeSet<String>,
     agents: BTreeSet<String>,
 }
 
-impl Known {
+impl KnownNames {
     /// What is being checked, what lies beside it, and what is installed.
-    fn around(documents: &[Document], references: &[Reference], installed: &Survey) -> Self {
+    fn around(documents: &[ParsedFile], references: &[Reference], installed: &Survey) -> Self {
         let mut known = Self::default();
         known.agents.extend(BUILT_IN_AGENTS.map(String::from));
         documents.iter().for_each(|document| known.add(document.target, &document.header));
@@ -112,17 +113,16 @@ impl Known {
     }
 
     fn check(&self, Reference { document, key, kind, name }: &Reference) -> Vec<Finding> {
-        let bare = name.rsplit(':').next().unwrap_or(name);
-        // The host ignores case and separators in agents' names.
-        let letters = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
+        let bare = name::short(name);
         let (code, names, exists) = match kind {
             Kind::Agent => {
-                let exists = self.agents.iter().any(|agent| letters(agent) == letters(bare));
+                let exists =
+                    self.agents.iter().any(|agent| name::agent_key(agent) == name::agent_key(bare));
                 (Code::UnknownAgent, &self.agents, exists)
             }
             _ => (Code::UnknownSkill, &self.skills, self.skills.contains(bare)),
         };
-        let mut report = Report::new(&document.target.path);
+        let mut report = Findings::new(&document.target.path);
         if !exists {
             let guess = did_you_mean(bare, names.iter().map(String::as_str));
             let message = format!("there is no {kind} {} here or installed{guess}", quoted(name));

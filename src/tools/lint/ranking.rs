@@ -6,7 +6,7 @@ use ranker::{Entry, Shelf, Standing};
 use rayon::prelude::*;
 use skillcue_index::{Corpus, Error, encode};
 
-use super::{Code, Document, Finding, Report};
+use super::{Code, Finding, Findings, ParsedFile};
 use crate::catalog::Kind;
 use crate::tech::facets::term_set;
 
@@ -25,11 +25,11 @@ const MIN_SUBSTANCE: f32 = 0.5;
 
 /// A file that the model picks by its description.
 struct Described<'a> {
-    document: &'a Document<'a>,
+    document: &'a ParsedFile<'a>,
     description: String,
 }
 
-pub fn check(documents: &[Document]) -> Result<Vec<Finding>, Error> {
+pub fn check(documents: &[ParsedFile]) -> Result<Vec<Finding>, Error> {
     let (mut findings, mut skills, mut agents) = (Vec::new(), Vec::new(), Vec::new());
     for described in documents.iter().filter_map(Described::of) {
         match (described.document.target.kind, is_vague(&described.description)) {
@@ -102,7 +102,7 @@ fn shadowed(all: &[Described]) -> Result<Vec<Finding>, Error> {
 }
 
 impl<'a> Described<'a> {
-    fn of(document: &'a Document<'a>) -> Option<Self> {
+    fn of(document: &'a ParsedFile<'a>) -> Option<Self> {
         let header = &document.header;
         if !document.has_sound_header() || header.flag("disable-model-invocation") == Some(true) {
             return None;
@@ -112,7 +112,7 @@ impl<'a> Described<'a> {
     }
 
     fn entry(&self) -> Entry {
-        let Document { target, header } = self.document;
+        let ParsedFile { target, header } = self.document;
         let name = target.folder_name().map(String::from).or_else(|| header.text("name"));
         Entry::Fresh {
             name: name.or_else(|| target.stem().map(String::from)).unwrap_or_default(),
@@ -123,7 +123,7 @@ impl<'a> Described<'a> {
     }
 
     fn finding(&self, code: Code, message: &str, remedy: &str) -> Vec<Finding> {
-        let mut report = Report::new(&self.document.target.path);
+        let mut report = Findings::new(&self.document.target.path);
         report.add(code, self.document.line_of("description"), message, remedy);
         report.findings
     }

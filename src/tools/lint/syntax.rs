@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use serde::de::IgnoredAny;
 
 use super::finding::quoted;
-use super::{Code, Document, Report};
+use super::{Code, Findings, ParsedFile};
 use crate::base::files::{is_utf16, yaml};
 use crate::catalog::Kind;
-use crate::catalog::frontmatter::{Cause, Entry, Fault};
+use crate::catalog::frontmatter::{Cause, FieldLine, SyntaxError};
 
 /// The keys that change what the host does with a skill or a command.
 const SKILL_KEYS: [&str; 12] = [
@@ -40,7 +40,7 @@ const MIN_LETTERS_FOR_TYPO: usize = 9;
 /// In these a `#` is far more often an issue number or a tag than a comment.
 const PROSE_KEYS: [&str; 2] = ["description", "when_to_use"];
 
-pub fn check_encoding(bytes: &[u8], report: &mut Report) {
+pub fn check_encoding(bytes: &[u8], report: &mut Findings) {
     let Err(error) = std::str::from_utf8(bytes) else { return };
     let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() as u32;
     let message = if is_utf16(bytes) {
@@ -51,8 +51,8 @@ pub fn check_encoding(bytes: &[u8], report: &mut Report) {
     report.add(Code::NotUtf8, line, message, "save the file as UTF-8");
 }
 
-pub fn check(document: &Document, report: &mut Report) {
-    let Document { target, header } = document;
+pub fn check(document: &ParsedFile, report: &mut Findings) {
+    let ParsedFile { target, header } = document;
     if let Some(fault) = &header.fault {
         return report_fault(document, fault, report);
     }
@@ -73,7 +73,7 @@ pub fn check(document: &Document, report: &mut Report) {
     }
 }
 
-fn report_fault(document: &Document, fault: &Fault, report: &mut Report) {
+fn report_fault(document: &ParsedFile, fault: &SyntaxError, report: &mut Findings) {
     // Text that is pasted from a web page brings these along, and they look like plain spaces.
     let has_odd_space = [":\u{A0}", "\n\u{A0}"].iter().any(|it| document.header.head.contains(it));
     let remedy = match fault.cause {
@@ -93,7 +93,11 @@ fn report_fault(document: &Document, fault: &Fault, report: &mut Report) {
 }
 
 /// Keys that resemble no known one are left alone: many tools add their own.
-fn check_spelling(document: &Document, Entry { line, key, .. }: Entry, report: &mut Report) {
+fn check_spelling(
+    document: &ParsedFile,
+    FieldLine { line, key, .. }: FieldLine,
+    report: &mut Findings,
+) {
     let is_agent = document.target.kind == Kind::Agent;
     let known: &[&str] = if is_agent { &AGENT_KEYS } else { &SKILL_KEYS };
     let letters = |key: &str| key.replace(['-', '_'], "").to_lowercase();
@@ -112,7 +116,11 @@ fn check_spelling(document: &Document, Entry { line, key, .. }: Entry, report: &
     }
 }
 
-fn check_quoting(document: &Document, Entry { line, key, value }: Entry, report: &mut Report) {
+fn check_quoting(
+    document: &ParsedFile,
+    FieldLine { line, key, value }: FieldLine,
+    report: &mut Findings,
+) {
     // Such a value may go on in the next line, so this one says nothing by itself.
     if value.starts_with(['"', '\'', '[', '{', '|', '>', '&', '*']) {
         return;

@@ -6,7 +6,7 @@ use ranker::text::{self, Block};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{is_inside, read_text};
-use crate::base::inert;
+use crate::base::{inert, name};
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, Source};
 use crate::host::Environment;
@@ -88,7 +88,7 @@ impl Agent {
 
 /// The name as a profile has to spell it: `Code Reviewer` gives `code-reviewer`.
 pub fn profile_name(name: &str) -> String {
-    let name = name.rsplit(':').next().unwrap_or(name).to_lowercase();
+    let name = name::short(name).to_lowercase();
     let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let joined = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     let joined = joined.trim_start_matches(['_', '-']);

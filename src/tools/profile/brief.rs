@@ -4,6 +4,7 @@ use ranker::text::{self, Block};
 
 use super::agent::Agent;
 use super::stack::Stack;
+use crate::base::markdown;
 use crate::tech::facets::{self, distinct, term_set};
 
 /// A list under a heading with one of these in it names duties.
@@ -74,7 +75,6 @@ pub struct Brief {
 impl Brief {
     /// The agent's own `skills:` line plays no part.
     pub fn of(agent: &Agent) -> Self {
-        let lines = agent.body.lines().filter(|line| !line.trim_start().starts_with("```"));
         Self {
             name: agent.name.clone(),
             description: agent.description.clone(),
@@ -86,7 +86,7 @@ impl Brief {
                 .clone()
                 .or_else(|| agent.allowed_tools.clone())
                 .unwrap_or_else(|| mentioned_tools(&agent.body)),
-            instructions: lines.collect::<Vec<_>>().join("\n"),
+            instructions: markdown::without_fences(&agent.body),
             ..Self::default()
         }
     }

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{read_text, replace_user_file};
+use crate::base::name;
 use crate::catalog::{MAX_FILE_BYTES, SKILL_FILE};
 
 pub const NAME: &str = "setup-agent";
@@ -35,7 +36,7 @@ pub enum State {
 
 /// Whether an element of this name is the skill, as `install` or the plugin brings it.
 pub fn goes_by(name: &str) -> bool {
-    name.rsplit(':').next() == Some(NAME)
+    name::short(name) == NAME
 }
 
 impl SetupSkill {

@@ -7,9 +7,10 @@ use anyhow::{Context, bail};
 use super::agent::is_same_file;
 use super::format::Provenance;
 use crate::base::files::read_text;
+use crate::base::name;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::frontmatter::Frontmatter;
-use crate::catalog::{self, Kind, MAX_FILE_BYTES, SKILL_FILE, is_safe_name};
+use crate::catalog::{self, Kind, MAX_FILE_BYTES, SKILL_FILE};
 use crate::host::{Environment, Offer, offers};
 use crate::index::{Inventory, Item};
 
@@ -102,8 +103,8 @@ fn from_path(path: &Path, kind: Option<Kind>, inventory: &Inventory) -> anyhow::
         if is_skill_file { file.parent().and_then(Path::file_name) } else { file.file_stem() };
     // A fetched skill lies in a scratch folder, and will be installed under its own name.
     let declared = header.text("name").filter(|_| matches!(kind, Kind::Skill | Kind::Agent));
-    let name = declared.filter(|it| is_safe_name(it)).or(by_path.map(name_of)).unwrap_or_default();
-    if !is_safe_name(&name) || header.body.trim().is_empty() && header.fields.is_empty() {
+    let name = declared.filter(|it| name::is_safe(it)).or(by_path.map(name_of)).unwrap_or_default();
+    if !name::is_safe(&name) || header.body.trim().is_empty() && header.fields.is_empty() {
         bail!("{}: it is empty, or its name cannot be shown safely", file.display());
     }
     Ok(Found::new(kind, name, "path", &file, None))
@@ -120,7 +121,7 @@ fn from_marketplaces(source: &str, environment: &Environment) -> anyhow::Result<
         },
     };
     let is_in_market = |other: &str| market.is_none_or(|market| market == other);
-    let plugin = wanted.split(':').next().unwrap_or_default();
+    let plugin = name::prefix(&wanted).unwrap_or(&wanted);
     let named = offers(environment, |name, market| name == plugin && is_in_market(market));
     if let Some(remote) = named.iter().find(|_| named.iter().all(|it| it.contents.is_none())) {
         bail!(
@@ -129,10 +130,10 @@ fn from_marketplaces(source: &str, environment: &Environment) -> anyhow::Result<
         );
     }
     let mut found: Vec<_> = named.iter().flat_map(elements_of).collect();
-    let is_wanted = |it: &Found| it.name == wanted || it.name.ends_with(&format!(":{wanted}"));
+    let is_wanted = |it: &Found| name::ends_with(&it.name, &wanted);
     if found.iter().any(is_wanted) {
         found.retain(is_wanted);
-    } else if wanted.contains(':') && !found.is_empty() {
+    } else if plugin != wanted && !found.is_empty() {
         bail!(
             "{} has no {wanted}{}",
             named[0].id,

@@ -9,8 +9,9 @@ use super::coherence::{self, Member};
 use super::format::{Finding, Located, Profile, Provenance, Section};
 use super::preload::why_not_preloaded;
 use super::stack::Stack;
+use crate::base::name;
 use crate::base::spelling::did_you_mean;
-use crate::catalog::{Kind, is_safe_name};
+use crate::catalog::Kind;
 use crate::index::{Inventory, Item};
 
 /// Claude Code brings these itself, so no index has them.
@@ -64,7 +65,7 @@ pub fn check_format(profile: &Profile) -> Vec<Finding> {
                 format!("{} is both excluded and in {section}", name.text),
             ));
         }
-        if !name.text.trim().is_empty() && !is_safe_name(&name.text) {
+        if !name.text.trim().is_empty() && !name::is_safe(&name.text) {
             findings.push(Finding::error(
                 name.at,
                 format!("{:?} cannot be the name of an element", name.text),
@@ -115,7 +116,7 @@ fn check_installed(
 ) -> Option<Finding> {
     let (kind, text) = (section.kind(), name.text.as_str());
     let is_built_in = kind == Kind::Agent && BUILT_IN_AGENTS.contains(&text);
-    if is_built_in || !is_safe_name(text) || inventory.find(kind, text).is_some() {
+    if is_built_in || !name::is_safe(text) || inventory.find(kind, text).is_some() {
         return None;
     }
     let missing = format!("the {kind} {text} is not installed");

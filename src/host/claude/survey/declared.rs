@@ -7,8 +7,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::base::inert;
-use crate::catalog::{Access, Element, Kind, Source, is_safe_name};
+use crate::base::{inert, name};
+use crate::catalog::{Access, Element, Kind, Source};
 use crate::host::scanner::Scanner;
 
 const MAX_DESCRIPTION_CHARS: usize = 200;
@@ -77,7 +77,7 @@ fn element(kind: Kind, name: String, description: &str, path: &Path, source: &So
 }
 
 fn add(scanner: &mut Scanner, element: Element) {
-    if is_safe_name(&element.name) {
+    if name::is_safe(&element.name) {
         scanner.survey.declared.push(element);
     } else {
         let Element { kind, path, .. } = element;

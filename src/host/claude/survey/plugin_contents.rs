@@ -8,7 +8,8 @@ use super::declared;
 use super::elements::{self, Origin};
 use super::plugins::{Installed, MANIFEST};
 use crate::base::files::Stamp;
-use crate::catalog::{Kind, Naming, Source, is_safe_name};
+use crate::base::name;
+use crate::catalog::{Kind, Naming, Source};
 use crate::host::scanner::Scanner;
 
 type ReadFolder = fn(&mut Scanner, &Path, &Origin);
@@ -30,7 +31,7 @@ const DECLARATIONS: [(&str, &str, ReadDeclared); 3] = [
 
 pub fn add(scanner: &mut Scanner, installed: Installed) {
     let root = &installed.plugin.root;
-    if !is_safe_name(&installed.plugin.name) {
+    if !name::is_safe(&installed.plugin.name) {
         return scanner.report(root, "skipped: the plugin's name cannot be shown safely");
     }
     let contents =

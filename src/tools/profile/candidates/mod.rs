@@ -12,6 +12,7 @@ use super::brief::Brief;
 use super::format::Section;
 use super::setup_skill;
 use super::stack::{Stack, serves};
+use crate::base::name;
 use crate::catalog::{Access, Kind};
 use crate::index::{Error, Index, Inventory, Item};
 use crate::tech::facets::Technology;
@@ -124,13 +125,14 @@ impl<'a> Search<'a> {
 
     fn playing(&self, kind: Kind) -> impl Iterator<Item = &'a Item> {
         self.inventory.of_kind(kind).filter(move |item| {
-            let bare_name = item.name().rsplit(':').next();
             match (kind, item.element.kind, &item.element.access) {
                 _ if setup_skill::goes_by(item.name()) => false,
                 (Kind::Skill, Kind::Skill, Access::Model)
                 | (Kind::Command, Kind::Command, Access::Model) => true,
                 (Kind::Command, _, Access::UserOnly(_)) => true,
-                (Kind::Agent, _, Access::Model) => bare_name != self.brief.name.rsplit(':').next(),
+                (Kind::Agent, _, Access::Model) => {
+                    name::short(item.name()) != name::short(&self.brief.name)
+                }
                 (.., access) => *access == Access::Passive,
             }
         })

@@ -1,6 +1,7 @@
 //! Servers have no description to rank, so rules choose them.
 
 use super::{Candidate, Search};
+use crate::base::name;
 use crate::catalog::Kind;
 use crate::index::Item;
 use crate::tech::facets::term_set;
@@ -31,7 +32,7 @@ impl<'a> Search<'a> {
             if let Some(tool) = self.brief.tools.iter().find(is_its_tool) {
                 return Some(Candidate::new(item, Kind::Mcp, 1.0, Some(format!("tool:{tool}"))));
             }
-            let name = item.name().rsplit(':').next()?;
+            let name = name::short(item.name());
             let own = &term_set(name) - &generic;
             let share = own.intersection(&terms).count() as f32 / own.len().max(1) as f32;
             (share >= MIN_NAMED_SHARE).then(|| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Concern, Member};
+use crate::base::name;
 use crate::catalog::Kind;
 use crate::tech::facets::term_set;
 
@@ -21,7 +22,7 @@ pub struct Terms {
 
 impl Terms {
     pub fn of(member: &Member) -> Self {
-        let bare_name = member.name.rsplit(':').next().unwrap_or_default();
+        let bare_name = name::short(&member.name);
         let filler = term_set(FILLER);
         Self {
             name: &term_set(bare_name) - &filler,
