@@ -7,7 +7,8 @@ pub mod state;
 
 pub(crate) mod diagnostic;
 pub(crate) mod inert;
+pub(crate) mod json;
 pub(crate) mod markdown;
-
+pub(crate) mod paths;
 pub(crate) mod spelling;
 pub(crate) mod triggers;

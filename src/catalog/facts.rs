@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::frontmatter::{self, Cause, Frontmatter, SyntaxError};
 use super::{ElementFile, Kind, Naming, Source, StandardNaming};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{decode, is_utf16, read_bytes};
+use crate::base::files::Text;
 use crate::base::{inert, name};
 
 /// Claude Code skips larger files.
@@ -88,9 +88,9 @@ impl Facts {
 
 /// Never fails: a file that cannot be used has no name, and a diagnostic says why.
 pub fn parse(file: &ElementFile) -> Parsed {
-    let interpreted = read_bytes(&file.path, MAX_FILE_BYTES).and_then(|bytes| {
-        let unreadable = is_utf16(&bytes).then_some(SyntaxError { line: 1, cause: Cause::Utf16 });
-        interpret(file, decode(bytes), unreadable)
+    let interpreted = Text::read(&file.path, MAX_FILE_BYTES).and_then(|text| {
+        let unreadable = text.is_utf16().then_some(SyntaxError { line: 1, cause: Cause::Utf16 });
+        interpret(file, text.into_string(), unreadable)
     });
     interpreted.unwrap_or_else(skipped)
 }

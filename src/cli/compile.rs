@@ -108,8 +108,8 @@ impl Compile {
         }
         // Far more than the rest of the file and any region could come to.
         let limit = 64 * MAX_FILE_BYTES;
-        let bytes = files::read_optional_bytes(path, limit).map_err(BadInput::quoting)?;
-        Ok(MarkedFile::parse(path, &bytes.unwrap_or_default()).map_err(BadInput::quoting)?)
+        let text = files::Text::read_optional(path, limit).map_err(BadInput::quoting)?;
+        Ok(MarkedFile::parse(path, text.unwrap_or_default()).map_err(BadInput::quoting)?)
     }
 
     fn gather(&self, globals: &Globals, budget: usize) -> anyhow::Result<Vec<Part>> {

@@ -10,6 +10,7 @@ use super::terminal::{
 };
 use super::{BadInput, Globals, Outcome};
 use crate::base::inert;
+use crate::base::paths;
 use crate::catalog::{Access, Element};
 use crate::host::{Environment, Host};
 use crate::indexer;
@@ -79,8 +80,7 @@ impl Library {
 
 fn add(globals: &Globals, dir: &Path, scope: Layer, allow_read: bool) -> anyhow::Result<()> {
     let environment = globals.environment()?;
-    let root =
-        dir.canonicalize().with_context(|| BadInput(format!("cannot open {}", shown(dir))))?;
+    let root = paths::real(dir).with_context(|| BadInput(format!("cannot open {}", shown(dir))))?;
     let entry = entry_for(&root, scope, &environment)?;
     let is_known = library::all(&environment, &globals.settings()?).iter().any(|known| {
         known.root == root && known.entry.as_ref().map_or(Layer::Project, |it| it.layer) == scope
@@ -159,7 +159,7 @@ fn confirms(question: &str) -> io::Result<bool> {
 fn remove(globals: &Globals, dir: &Path) -> anyhow::Result<()> {
     let environment = globals.environment()?;
     // The folder may be gone.
-    let root = dir.canonicalize().or_else(|_| std::path::absolute(dir))?;
+    let root = paths::real(dir).or_else(|_| std::path::absolute(dir))?;
     let libraries = library::all(&environment, &globals.settings()?);
     let configured = || libraries.iter().filter_map(|it| Some((&it.root, it.entry.as_ref()?)));
     let mut report = Vec::new();

@@ -33,6 +33,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::base::paths;
 use crate::host::{Environment, Host};
 use crate::index::Index;
 use crate::indexer;
@@ -144,8 +145,7 @@ impl Globals {
     /// Its real path. Unlike the environment, this needs no home directory.
     pub fn project(&self) -> anyhow::Result<PathBuf> {
         let given = self.project.clone().unwrap_or_else(|| ".".into());
-        let project = given
-            .canonicalize()
+        let project = paths::real(&given)
             .with_context(|| BadInput(format!("cannot open the project {}", given.display())))?;
         if !project.is_dir() {
             anyhow::bail!(BadInput(format!("the project {} is not a folder", given.display())));

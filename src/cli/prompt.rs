@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use anyhow::{Context, ensure};
 
 use super::BadInput;
-use crate::base::files;
+use crate::base::files::Text;
 use crate::hook::MAX_INPUT_BYTES;
 
 /// The argument itself, or all of stdin for `-`.
@@ -20,5 +20,5 @@ pub fn read(argument: String) -> anyhow::Result<String> {
         bytes.len() <= MAX_INPUT_BYTES,
         BadInput(format!("the prompt is over the limit of {MAX_INPUT_BYTES} bytes"))
     );
-    Ok(files::decode(bytes))
+    Ok(Text::decode(bytes).into_string())
 }

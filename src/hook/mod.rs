@@ -18,6 +18,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::base::paths;
 use crate::base::process;
 use crate::host::{Environment, EventKind};
 pub use input::{MAX_INPUT_BYTES, read_object};
@@ -80,7 +81,7 @@ fn answer(flags: &[OsString]) -> Result<(), Silence> {
 
 /// An index is filed under the project's real path, which takes a system call for each folder.
 fn with_links_resolved(environment: Environment) -> Environment {
-    match environment.project.canonicalize() {
+    match paths::real(&environment.project) {
         Ok(project) => Environment { project, ..environment },
         Err(_) => environment,
     }

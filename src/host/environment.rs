@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Host;
-use crate::base::files::is_inside;
+use crate::base::paths;
 use crate::base::state::StateDir;
 
 #[derive(Debug, Clone)]
@@ -50,12 +50,12 @@ impl Environment {
     /// What a clone brings along: the git repository around the project, else the project.
     pub fn repository(&self) -> &Path {
         // A home directory under git holds secrets, and is nobody's clone.
-        let root = self.project.ancestors().find(|folder| folder.join(".git").exists());
+        let root = paths::git_root(&self.project);
         root.filter(|root| !self.holds_home(root)).unwrap_or(&self.project)
     }
 
     pub fn holds_home(&self, folder: &Path) -> bool {
-        self.home.as_ref().is_some_and(|home| is_inside(home, folder))
+        self.home.as_ref().is_some_and(|home| paths::is_inside(home, folder))
     }
 }
 

@@ -154,8 +154,7 @@ impl Visitor<'_> for LossyText {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-        // Strict validation is several times quicker, and nearly always enough.
-        Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), Into::into))
+        Ok(encoding_rs::UTF_8.decode_without_bom_handling(bytes).0.into_owned())
     }
 }
 

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::json_document::{JsonDocument, Step, Syntax};
+use super::json_document::{JsonDocument, Step};
 use super::setup::Change;
 use super::{Edit, Handler, Registered, Scope, Wiring, command_line};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::json::Syntax;
 
 const HOOKS: Step = Step::Key("hooks");
 
@@ -35,7 +36,7 @@ impl HookTable {
 
     /// Leaves one handler for each event. One that is there already keeps its place and its timeout.
     pub fn install(&self, path: PathBuf, program: &str) -> Result<Edit, Diagnostic> {
-        let mut settings = JsonDocument::open_as(&path, self.syntax)?;
+        let mut settings = JsonDocument::open(&path, self.syntax)?;
         self.check_shape(settings.value()).map_err(|cause| Diagnostic::new(&path, cause))?;
         if settings.value()["hooks"].is_null() {
             settings.set(&[], "hooks", &json!({}));
@@ -48,7 +49,7 @@ impl HookTable {
 
     /// Removes skillcue's handlers from every event, whichever release added them.
     pub fn uninstall(&self, path: PathBuf, program: &str) -> Result<Edit, Diagnostic> {
-        let mut settings = JsonDocument::open_as(&path, self.syntax)?;
+        let mut settings = JsonDocument::open(&path, self.syntax)?;
         let events = settings.value()["hooks"].as_object().into_iter().flat_map(|it| it.keys());
         for event in events.cloned().collect::<Vec<_>>() {
             while let Some(place) = ours(settings.value(), &event, program).pop() {
@@ -63,7 +64,7 @@ impl HookTable {
         let mut wiring = Wiring { events: self.events(), ..Wiring::default() };
         let own_path = std::env::current_exe().unwrap_or_default();
         for (scope, path) in files {
-            match JsonDocument::open_as(&path, self.syntax) {
+            match JsonDocument::open(&path, self.syntax) {
                 Ok(file) => {
                     let handlers = handlers(file.value(), &own_path.to_string_lossy());
                     // Launched in the home directory, both scopes are one file.
@@ -179,7 +180,7 @@ fn remove_handler(settings: &mut JsonDocument, event: &str, (group, handler): (u
         (1, events.as_object().is_some_and(|events| events.len() == 1)),
     ];
     let is_spare = |&(depth, is_alone): &(usize, bool)| {
-        is_alone && settings.comment_bytes(&path[..depth]) == settings.comment_bytes(&path)
+        is_alone && settings.comment_count(&path[..depth]) == settings.comment_count(&path)
     };
     let depth = holders.into_iter().take_while(is_spare).last().map_or(path.len(), |it| it.0);
     settings.remove(&path[..depth]);

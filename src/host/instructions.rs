@@ -2,6 +2,7 @@
 //!
 //! They are no elements: nothing is suggested from them, and the index does not hold them.
 
+use crate::base::paths;
 use std::path::{Path, PathBuf};
 
 use super::Environment;
@@ -24,10 +25,11 @@ pub fn shared(environment: &Environment) -> Vec<PathBuf> {
 /// Nearest first, up to the git root.
 fn in_project(environment: &Environment, names: &[&str]) -> Vec<PathBuf> {
     let project = &environment.project;
-    let levels = project.ancestors().position(|folder| folder.join(".git").exists());
-    let real = |path: &Path| path.canonicalize().ok();
+    let levels = paths::up_to(project, paths::git_root(project).or(Some(project)));
+    let real = |path: &Path| paths::real(path).ok();
     let users = [&environment.host_dir, &environment.claude_dir].map(|folder| real(folder));
-    (project.ancestors().take(levels.unwrap_or(0) + 1))
+    levels
+        .into_iter()
         .flat_map(|folder| names.iter().map(|name| folder.join(name)))
         .filter(|path| path.is_file() && !users.contains(&path.parent().and_then(real)))
         .collect()

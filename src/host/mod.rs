@@ -9,7 +9,6 @@ mod gemini;
 mod hook_json;
 mod hook_table;
 pub mod instructions;
-mod json_comments;
 mod json_document;
 mod opencode;
 mod permissions;

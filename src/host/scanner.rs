@@ -1,34 +1,29 @@
 //! The survey's one way to the file system, so that whatever it looks at is also watched.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt::Display;
-use std::fs::{self, Metadata};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::json_comments::{without_comments, without_trailing_commas};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{Excerpt, KeyPath, MAX_JSON_BYTES, Stamp, read_optional_text};
+use crate::base::files::{
+    Excerpt, Found, KeyPath, MAX_JSON_BYTES, Search, Stamp, Walker, read_optional_text,
+};
+use crate::base::json::{self, Syntax};
+use crate::base::paths;
 use crate::catalog::{ElementFile, Kind, Source, Survey};
 
 /// Large installations have a few thousand.
 const MAX_FILES: usize = 100_000;
-/// Ends the walk of a link that leads to a whole disk.
-const MAX_ENTRIES: usize = 5 * MAX_FILES;
-/// Real trees of commands and agents are three or four deep.
-const MAX_DEPTH: usize = 16;
 
 #[derive(Default)]
 pub struct Scanner {
     pub survey: Survey,
-    watched: Vec<(PathBuf, Stamp)>,
-    entries_seen: usize,
+    pub walker: Walker,
 }
 
 /// A Markdown file in a tree.
-pub struct Found {
+pub struct MarkdownFile {
     pub path: PathBuf,
     pub stamp: Stamp,
     /// The folders between the tree's root and the file.
@@ -42,30 +37,16 @@ impl Scanner {
         drop_repeated_targets(&mut self.survey.files);
         if let Some(first) = self.survey.files.get(MAX_FILES).map(|file| file.path.clone()) {
             let more = self.survey.files.drain(MAX_FILES..).len() - 1;
-            self.report(&first, format!("skipped with {more} more: over {MAX_FILES} elements"));
+            let message = format!("skipped with {more} more: over {MAX_FILES} elements");
+            self.walker.diagnostics.push(Diagnostic::new(&first, message));
         }
-        Survey { watched: self.watched, ..self.survey }
-    }
-
-    pub fn report(&mut self, path: &Path, message: impl Display) {
-        self.survey.diagnostics.push(Diagnostic::new(path, message));
-    }
-
-    /// Watches a path, and gives its metadata if it exists.
-    pub fn watch(&mut self, path: &Path) -> Option<Metadata> {
-        let metadata = fs::metadata(path).ok();
-        // The index stores paths as text.
-        if path.to_str().is_some() {
-            let stamp = metadata.as_ref().map_or(Stamp::MISSING, Stamp::from);
-            self.watched.push((path.to_owned(), stamp));
-        }
-        metadata
+        Survey { watched: self.walker.watched, diagnostics: self.walker.diagnostics, ..self.survey }
     }
 
     pub fn text(&mut self, path: &Path) -> Option<String> {
-        self.watch(path)?;
+        self.walker.watch(path)?;
         read_optional_text(path, MAX_JSON_BYTES).unwrap_or_else(|diagnostic| {
-            self.survey.diagnostics.push(diagnostic);
+            self.walker.diagnostics.push(diagnostic);
             None
         })
     }
@@ -73,22 +54,22 @@ impl Scanner {
     /// Null if the file is missing, blank or broken, so that any key of it reads as null too.
     pub fn json(&mut self, path: &Path) -> Value {
         let text = self.text(path);
-        self.parse_json(path, text.as_deref())
+        self.parse_json(path, text, Syntax::Plain)
     }
 
     /// Like [`Self::json`], for a file that keeps changing. Only the `wanted` values are watched.
     pub fn json_excerpt(&mut self, path: &Path, wanted: Vec<KeyPath>) -> Value {
         let text = self.text(path);
-        if let Some((_, stamp)) = self.watched.pop_if(|(last, _)| last == path) {
+        if let Some((_, stamp)) = self.walker.watched.pop_if(|(last, _)| last == path) {
             self.survey.excerpts.push(Excerpt::new(path, stamp, text.as_deref(), wanted));
         }
-        self.parse_json(path, text.as_deref())
+        self.parse_json(path, text, Syntax::Plain)
     }
 
     /// Like [`Self::json`], where comments and trailing commas are allowed.
     pub fn json_with_comments(&mut self, path: &Path) -> Value {
-        let text = self.text(path).map(|text| without_trailing_commas(&without_comments(&text)));
-        self.parse_json(path, text.as_deref())
+        let text = self.text(path);
+        self.parse_json(path, text, Syntax::WithCommentsAndTrailingCommas)
     }
 
     /// Like [`Self::json`], for TOML.
@@ -98,107 +79,49 @@ impl Scanner {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let message = format!("skipped: not valid TOML: {}", error.message());
             let line = before.matches('\n').count() as u32 + 1;
-            self.survey.diagnostics.push(Diagnostic::new(path, message).at_line(line));
+            self.walker.diagnostics.push(Diagnostic::new(path, message).at_line(line));
             Value::Null
         })
     }
 
-    fn parse_json(&mut self, path: &Path, text: Option<&str>) -> Value {
-        let Some(text) = text.filter(|text| !text.trim().is_empty()) else { return Value::Null };
-        serde_json::from_str(text).unwrap_or_else(|error| {
-            let diagnostic = Diagnostic::new(path, format!("skipped: not valid JSON: {error}"));
-            self.survey.diagnostics.push(diagnostic.at_line(error.line() as u32));
+    fn parse_json(&mut self, path: &Path, text: Option<String>, syntax: Syntax) -> Value {
+        json::parse(path, &text.unwrap_or_default(), syntax).unwrap_or_else(|fault| {
+            let message = format!("skipped: {}", fault.message);
+            self.walker.diagnostics.push(Diagnostic { message, ..fault });
             Value::Null
         })
-    }
-
-    /// The names in a folder, sorted. A missing folder has none.
-    pub fn entries(&mut self, folder: &Path) -> Vec<String> {
-        if self.entries_seen > MAX_ENTRIES || self.watch(folder).is_none() {
-            return Vec::new();
-        }
-        let mut names = Vec::new();
-        match fs::read_dir(folder) {
-            Ok(entries) => names.extend(entries.flatten().map(|entry| entry.file_name())),
-            Err(error) => self.report(folder, format!("skipped: {error}")),
-        }
-        self.entries_seen += names.len();
-        if self.entries_seen > MAX_ENTRIES {
-            let limit = format!("over {MAX_ENTRIES} files and folders");
-            self.report(folder, format!("skipped, like every later folder: {limit}"));
-            return Vec::new();
-        }
-        names.sort_unstable();
-        let as_text = |name: std::ffi::OsString| {
-            let text = name.to_str().filter(|_| folder.to_str().is_some()).map(str::to_owned);
-            if text.is_none() {
-                self.report(&folder.join(name), "skipped: the path is not valid UTF-8");
-            }
-            text
-        };
-        names.into_iter().filter_map(as_text).collect()
-    }
-
-    /// Follows links. One that leads nowhere is reported, and watched for its target's return.
-    pub fn metadata(&mut self, path: &Path) -> Option<Metadata> {
-        let error = match fs::metadata(path) {
-            Ok(metadata) => return Some(metadata),
-            Err(error) => error,
-        };
-        self.watch(path);
-        if error.kind() != ErrorKind::NotFound {
-            self.report(path, format!("skipped: {error}"));
-        } else if path.is_symlink() {
-            self.report(path, "skipped: the link's target does not exist");
-        }
-        None
     }
 
     /// Every `*.md` under a folder, or the file itself if `root` is one.
-    pub fn markdown(&mut self, root: &Path) -> Vec<Found> {
-        let mut walk = Walk::default();
-        if self.watch(root).is_some() {
-            walk.visit(self, root, None);
-        }
-        walk.found
-    }
-}
-
-#[derive(Default)]
-struct Walk {
-    found: Vec<Found>,
-    folders: Vec<String>,
-    /// Links can lead to a folder twice, or in a circle.
-    visited: HashSet<PathBuf>,
-}
-
-impl Walk {
-    /// `name` is absent for the root, which adds nothing to its files' names.
-    fn visit(&mut self, scanner: &mut Scanner, path: &Path, name: Option<String>) {
-        let Some(metadata) = scanner.metadata(path) else { return };
-        if !metadata.is_dir() {
-            let stem = path.to_str().and(path.file_name()).and_then(|name| name.to_str());
-            self.found.extend(stem.and_then(|name| name.strip_suffix(".md")).map(|stem| Found {
-                path: path.to_owned(),
-                stamp: Stamp::from(&metadata),
-                folders: self.folders.clone(),
-                stem: stem.to_owned(),
-            }));
-            return;
-        }
-        let depth = self.folders.len();
-        if depth == MAX_DEPTH {
-            return scanner.report(path, format!("skipped: over {MAX_DEPTH} folders deep"));
-        }
-        if !path.canonicalize().is_ok_and(|target| self.visited.insert(target)) {
-            return;
-        }
-        self.folders.extend(name);
+    pub fn markdown(&mut self, root: &Path) -> Vec<MarkdownFile> {
+        let is_markdown = |name: &str| name.ends_with(".md");
         // A cloned collection's `.git` changes often and holds no element.
-        for entry in scanner.entries(path).into_iter().filter(|entry| entry != ".git") {
-            self.visit(scanner, &path.join(&entry), Some(entry));
+        let enters = &|folder: &Path, _| !folder.ends_with(".git");
+        let found = match self.walker.watch(root) {
+            Some(it) if it.is_dir() => {
+                self.walker.files(root, &mut Search { enters, ..Search::new(&is_markdown) })
+            }
+            Some(it) => vec![Found { path: root.to_owned(), stamp: Stamp::from(&it) }],
+            None => Vec::new(),
+        };
+        let described = |Found { path, stamp }| {
+            let stem = path.to_str().and(path.file_name()?.to_str())?.strip_suffix(".md")?.into();
+            let between = path.parent()?.strip_prefix(root).into_iter().flatten();
+            let folders = between.map(|name| name.to_string_lossy().into_owned()).collect();
+            Some(MarkdownFile { path, stamp, folders, stem })
+        };
+        found.into_iter().filter_map(described).collect()
+    }
+
+    /// Finds the git root, and watches for a nearer one to appear.
+    ///
+    /// A `.git` that exists changes with every commit, so only the missing ones are watched.
+    pub fn git_root<'a>(&mut self, launch: &'a Path) -> Option<&'a Path> {
+        let root = paths::git_root(launch);
+        for folder in launch.ancestors().take_while(|&folder| Some(folder) != root) {
+            self.walker.watched.push((folder.join(".git"), Stamp::MISSING));
         }
-        self.folders.truncate(depth);
+        root
     }
 }
 
@@ -218,7 +141,7 @@ fn drop_repeated_targets(files: &mut Vec<ElementFile>) {
     let mut targets: HashSet<(Scope, PathBuf)> = HashSet::new();
     files.retain(|file| {
         uses[&file.stamp] == 1
-            || file.path.canonicalize().map_or(true, |target| targets.insert((scope(file), target)))
+            || paths::real(&file.path).map_or(true, |target| targets.insert((scope(file), target)))
     });
 }
 

@@ -51,7 +51,7 @@ pub struct Edit {
 
 pub(super) enum Change {
     None,
-    Write(String),
+    Write(Vec<u8>),
     Remove,
 }
 
@@ -67,7 +67,7 @@ impl Edit {
     pub fn apply(&self) -> anyhow::Result<()> {
         match &self.change {
             Change::None => {}
-            Change::Write(text) => files::replace_user_file(&self.path, text.as_bytes())?,
+            Change::Write(bytes) => files::replace_user_file(&self.path, bytes)?,
             Change::Remove => std::fs::remove_file(&self.path)
                 .map_err(|error| Diagnostic::new(&self.path, format!("cannot remove: {error}")))?,
         }

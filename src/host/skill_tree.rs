@@ -1,15 +1,11 @@
 //! Finding skills in the layout of the Agent Skills standard, which all but Claude Code follow.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::path_variable;
 use super::scanner::Scanner;
-use crate::base::files::Stamp;
+use crate::base::files::{Found, Search, is_tool_folder};
 use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source, StandardNaming};
-
-/// Large, quick to change, and not where anyone keeps a skill.
-const NEVER_SEARCHED: [&str; 2] = [".git", "node_modules"];
 
 /// How one host searches a folder of skills.
 pub struct SkillTree {
@@ -24,9 +20,14 @@ impl SkillTree {
     /// Adds the skills under `root`. They win a clash with any that were added before.
     pub fn add(&self, scanner: &mut Scanner, root: &Path, source: &Source) {
         let precedence = scanner.survey.files.last().map_or(u32::MAX, |last| last.precedence) - 1;
-        let mut found = Vec::new();
-        self.search(scanner, root, self.depth, &mut HashSet::new(), &mut found);
-        for (path, stamp) in found {
+        let is_skill = |name: &str| name.eq_ignore_ascii_case(SKILL_FILE);
+        let enters = &|folder: &Path, depth| depth <= self.depth && self.enters(folder);
+        let mut search = Search { enters, ..Search::new(&is_skill) };
+        for Found { path, stamp } in scanner.walker.files(root, &mut search) {
+            if !path.ends_with(SKILL_FILE) {
+                scanner.walker.skip(&path, "the host loads only the name SKILL.md");
+                continue;
+            }
             let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
             let naming = Naming::Standard((self.naming)(&folder.to_string_lossy()));
             let (kind, source) = (Kind::Skill, source.clone());
@@ -35,48 +36,10 @@ impl SkillTree {
         }
     }
 
-    fn search(
-        &self,
-        scanner: &mut Scanner,
-        folder: &Path,
-        depth: usize,
-        links: &mut HashSet<PathBuf>,
-        found: &mut Vec<(PathBuf, Stamp)>,
-    ) {
-        for name in scanner.entries(folder) {
-            let path = folder.join(&name);
-            if name == SKILL_FILE {
-                found
-                    .extend(scanner.metadata(&path).map(|metadata| (path, Stamp::from(&metadata))));
-            } else if name.eq_ignore_ascii_case(SKILL_FILE) {
-                scanner.report(&path, "skipped: the host loads only the name SKILL.md");
-            } else if depth > 0
-                && self.enters(&name)
-                && scanner.metadata(&path).is_some_and(|metadata| metadata.is_dir())
-                // Links can lead in a circle.
-                && (!path.is_symlink() || path.canonicalize().is_ok_and(|to| links.insert(to)))
-            {
-                self.search(scanner, &path, depth - 1, links, found);
-            }
-        }
+    fn enters(&self, folder: &Path) -> bool {
+        let is_hidden = folder.file_name().is_some_and(|it| it.to_string_lossy().starts_with('.'));
+        !is_tool_folder(folder) && (self.enters_hidden_folders || !is_hidden)
     }
-
-    fn enters(&self, name: &str) -> bool {
-        !NEVER_SEARCHED.contains(&name) && (self.enters_hidden_folders || !name.starts_with('.'))
-    }
-}
-
-/// From the repository's root down to the launch directory. `None` outside a repository.
-pub fn repository_folders<'a>(scanner: &mut Scanner, launch: &'a Path) -> Option<Vec<&'a Path>> {
-    // A `.git` that exists changes with every commit, so only a missing one is watched.
-    let is_root = |folder: &Path| {
-        let git = folder.join(".git");
-        git.exists() || scanner.watch(&git).is_some()
-    };
-    let count = launch.ancestors().position(is_root)? + 1;
-    let mut folders: Vec<_> = launch.ancestors().take(count).collect();
-    folders.reverse();
-    Some(folders)
 }
 
 /// The folder that an administrator fills, which `SKILLCUE_MANAGED_DIR` moves.

@@ -6,26 +6,22 @@ use toml_edit::{Array, DocumentMut, Item, RawString, Value};
 
 use super::{Layer, MAX_FILE_BYTES, parse, plain_key};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{self, Encoding};
+use crate::base::files::{self, Text};
 use crate::host::Environment;
 
 pub struct Editor {
     path: PathBuf,
     document: DocumentMut,
-    encoding: Encoding,
-    /// With the line ends that it was saved with.
-    original: String,
+    saved: Text,
 }
 
 impl Editor {
     /// A missing file is an empty one.
     pub fn open(environment: &Environment, layer: Layer) -> Result<Self, Diagnostic> {
         let path = layer.path(environment);
-        let bytes = files::read_optional_bytes(&path, MAX_FILE_BYTES)?.unwrap_or_default();
-        let (encoding, bytes) = Encoding::strip(bytes);
-        let original = String::from_utf8(bytes)
-            .map_err(|error| Diagnostic::new(&path, format!("not valid UTF-8: {error}")))?;
-        let text = files::decode(original.clone().into_bytes());
+        let saved = Text::read_optional(&path, MAX_FILE_BYTES)?.unwrap_or_default();
+        saved.require_valid(&path)?;
+        let text = saved.as_str().to_owned();
         let mut document: DocumentMut =
             text.parse().map_err(|error| parse::syntax_fault(&error, &text, &path))?;
         if document.is_empty() {
@@ -34,7 +30,7 @@ impl Editor {
             document.set_trailing("");
             document.decor_mut().set_prefix(text + ending);
         }
-        Ok(Self { path, document, encoding, original })
+        Ok(Self { path, document, saved })
     }
 
     /// Adds to the end of a top-level list, in the layout of the item before.
@@ -83,8 +79,7 @@ impl Editor {
     }
 
     pub fn save(self) -> Result<PathBuf, Diagnostic> {
-        let text = files::with_line_ends_of(&self.original, &self.document.to_string());
-        files::replace_user_file(&self.path, &self.encoding.restore(text.as_bytes()))?;
+        files::replace_user_file(&self.path, &self.saved.encode(&self.document.to_string()))?;
         Ok(self.path)
     }
 

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{self, Stamp};
+use crate::base::paths;
 use crate::catalog::{Element, Kind};
 use crate::host::Environment;
 pub use edit::Editor;
@@ -145,7 +146,7 @@ impl Layer {
 
     /// In the home directory both layers are one file, which is the user's.
     fn distinct(environment: &Environment) -> Vec<Self> {
-        let real = |layer: Self| layer.path(environment).canonicalize().ok();
+        let real = |layer: Self| paths::real(layer.path(environment)).ok();
         match real(Self::Project) {
             Some(path) if real(Self::User).as_ref() == Some(&path) => vec![Self::User],
             _ => vec![Self::User, Self::Project],

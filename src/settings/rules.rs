@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::{ElementTuning, Layer, Written};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{Stamp, read_optional_text};
+use crate::base::paths;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::{Element, Kind, Source};
 use crate::host::Environment;
@@ -51,7 +52,7 @@ pub fn load(environment: &Environment, elements: &[Option<Element>]) -> RuleFile
     let mut seen = HashSet::new();
     for (folder, layer) in folders(environment, elements) {
         let path = folder.join(FILE_NAME);
-        if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+        if seen.insert(paths::real_or_given(&path)) {
             files.watched.push((path.clone(), Stamp::of(&path)));
             if let Err(fault) = files.read(&path, layer) {
                 files.faults.push(fault);

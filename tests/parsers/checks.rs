@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{LazyLock, Once};
 
 use ranker::{Entry, Options, Shelf, Standing};
-use skillcue::base::files::{self, Stamp};
+use skillcue::base::files::{Stamp, Text};
 use skillcue::catalog::{self, ElementFile, Kind, Naming, Source};
 use skillcue::host::{EventKind, Host};
 use skillcue_index::{Corpus, encode};
@@ -62,7 +62,7 @@ pub fn index_reader(bytes: &[u8]) {
 
 /// Any file gives a safe name or a diagnostic, and a description of one line.
 pub fn frontmatter(bytes: &[u8]) {
-    let text = files::decode(bytes.to_vec());
+    let text = Text::decode(bytes.to_vec()).into_string();
     let by_folder = Naming::PathWithAlias { name: "folder".into(), prefix: String::new() };
     for (kind, naming) in [(Kind::Skill, by_folder), (Kind::Agent, Naming::FrontmatterOnly)] {
         let (path, stamp, source) = ("file.md".into(), Stamp::MISSING, Source::User);

@@ -52,7 +52,7 @@ pub struct FieldLine<'a> {
 }
 
 impl<'a> Frontmatter<'a> {
-    /// Takes text as [`crate::base::files::decode`] leaves it.
+    /// Takes text as [`crate::base::files::Text`] leaves it.
     pub fn parse(text: &'a str) -> Self {
         let mut parsed = Self { fields: Map::new(), fault: None, body: text, head: "" };
         let opened = text.trim_start();

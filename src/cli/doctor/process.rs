@@ -5,6 +5,8 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::base::files::Text;
+
 /// Claude Code gives a prompt's hook as long.
 const TIMEOUT: Duration = Duration::from_secs(5);
 /// Fine enough to time a hook that takes a millisecond.
@@ -37,5 +39,5 @@ pub fn output(command: &mut Command, input: &str) -> io::Result<(String, Duratio
     let mut bytes = Vec::new();
     output.rewind()?;
     output.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes)?;
-    Ok((String::from_utf8_lossy(&bytes).into_owned(), took))
+    Ok((Text::decode(bytes).into_string(), took))
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{bad_input, read_profile, warn};
-use crate::base::files::{read_optional_bytes, replace_user_file};
+use crate::base::files::{Text, replace_user_file};
 use crate::base::inert;
 use crate::catalog::SKILL_FILE;
 use crate::cli::terminal::{self, Table, shown};
@@ -80,13 +80,13 @@ impl Apply {
 
         let primary: Vec<_> = profile.names(Section::Primary).map(|it| it.text.clone()).collect();
         if primary != agent.skills {
-            let before = read_optional_bytes(&agent.path, u64::from(u32::MAX))?.unwrap_or_default();
-            let after = profile::with_skills(&before, &primary).with_context(|| {
+            let before = Text::read(&agent.path, u64::from(u32::MAX))?;
+            let after = profile::with_skills(before.as_str(), &primary).with_context(|| {
                 let line = inert::escaped(&primary.join(", "));
                 format!("{} was left as it is: it needs frontmatter that can take the line skills: {line}", shown(&agent.path))
             })?;
             if !self.dry_run {
-                replace_user_file(&agent.path, &after)?;
+                replace_user_file(&agent.path, &before.encode(&after))?;
             }
         }
         if !self.dry_run {

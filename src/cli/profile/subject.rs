@@ -7,7 +7,7 @@ use anyhow::bail;
 
 use super::descriptor::Descriptor;
 use super::{bad_input, warn};
-use crate::base::files::{decode, read_text};
+use crate::base::files::{Text, read_text};
 use crate::base::name;
 use crate::catalog::Kind;
 use crate::cli::Globals;
@@ -82,7 +82,7 @@ fn descriptor(given: &Path) -> anyhow::Result<Option<Descriptor>> {
     let text = if given == Path::new("-") || given == Path::new("/dev/stdin") {
         let mut bytes = Vec::new();
         std::io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes)?;
-        decode(bytes)
+        Text::decode(bytes).into_string()
     } else if has_extension("json") {
         read_text(given, MAX_INPUT_BYTES).map_err(bad_input)?
     } else {

@@ -8,7 +8,8 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::ValueEnum;
 
-use crate::base::{files, inert};
+use crate::base::files::Text;
+use crate::base::inert;
 use crate::cli::BadInput;
 use crate::toolbox::format::{TechStack, same_key};
 use crate::toolbox::report::Stage;
@@ -32,7 +33,7 @@ impl Request {
         let mut bytes = Vec::new();
         let read = io::stdin().take(MAX_BYTES).read_to_end(&mut bytes);
         read.with_context(|| BadInput("cannot read stdin".to_owned()))?;
-        Ok(Self::parse(&files::decode(bytes))?)
+        Ok(Self::parse(Text::decode(bytes).as_str())?)
     }
 
     /// A script often passes on a stdin that nobody writes to, and that must not hang the command.

@@ -5,7 +5,8 @@ mod scanner;
 use std::io::{self, ErrorKind, Read};
 
 use super::Silence;
-use scanner::{BYTE_ORDER_MARK, Scanner};
+use crate::base::files::Text;
+use scanner::Scanner;
 
 /// Far more than fits in any model's context.
 pub const MAX_INPUT_BYTES: usize = 32 << 20;
@@ -41,11 +42,7 @@ pub fn read_object(mut input: impl Read) -> Result<String, Silence> {
         }
     };
     bytes.truncate(end);
-    if bytes.starts_with(BYTE_ORDER_MARK) {
-        bytes.drain(..BYTE_ORDER_MARK.len());
-    }
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    Ok(Text::decode(bytes).into_string())
 }
 
 /// Unbuffered stdin that gives up on a writer that has stalled.

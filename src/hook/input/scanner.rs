@@ -2,7 +2,7 @@
 
 use crate::hook::Silence;
 
-pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// A request stands before or after a paste. Keeping a 10 MB paste whole would take longer, in
 /// page faults alone, than all the rest of the hook.
 const KEPT_AT_EACH_END: usize = 256 << 10;

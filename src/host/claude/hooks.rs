@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use crate::base::json::Syntax;
 use crate::host::hook_table::{HookTable, Registration};
-use crate::host::json_document::Syntax;
 use crate::host::{Environment, Scope};
 
 pub const HOOKS: HookTable = HookTable {

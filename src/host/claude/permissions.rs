@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::hooks::settings_path;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::json::Syntax;
 use crate::host::json_document::{JsonDocument, Step};
 use crate::host::{Environment, ReadPermissions, Scope};
 
@@ -31,17 +32,20 @@ impl ReadPermissions for Permissions {
             );
         }
         [Scope::User, Scope::Project, Scope::Local].into_iter().any(|scope| {
-            JsonDocument::open(&settings_path(environment, scope)).is_ok_and(|settings| {
-                listed(&settings, "allow").any(|rule| rules.iter().any(|known| known == rule))
-                    || listed(&settings, "additionalDirectories")
-                        .any(|added| Path::new(added).is_absolute() && folder.starts_with(added))
-            })
+            JsonDocument::open(&settings_path(environment, scope), Syntax::Plain).is_ok_and(
+                |settings| {
+                    listed(&settings, "allow").any(|rule| rules.iter().any(|known| known == rule))
+                        || listed(&settings, "additionalDirectories").any(|added| {
+                            Path::new(added).is_absolute() && folder.starts_with(added)
+                        })
+                },
+            )
         })
     }
 
     fn allow(&self, environment: &Environment, folder: &Path) -> Result<PathBuf, Diagnostic> {
         let path = settings_path(environment, Scope::User);
-        let mut settings = JsonDocument::open(&path)?;
+        let mut settings = JsonDocument::open(&path, Syntax::Plain)?;
         let (rule, root) = (json!(self.rule(folder)), settings.value());
         match (&root["permissions"], &root["permissions"]["allow"]) {
             (Value::Null, _) if root.is_object() => {
@@ -64,7 +68,7 @@ impl ReadPermissions for Permissions {
         folder: &Path,
     ) -> Result<Option<PathBuf>, Diagnostic> {
         let path = settings_path(environment, Scope::User);
-        let mut settings = JsonDocument::open(&path)?;
+        let mut settings = JsonDocument::open(&path, Syntax::Plain)?;
         let rule = self.rule(folder);
         while let Value::Object(permissions) = &settings.value()["permissions"]
             && let Some(Value::Array(rules)) = permissions.get("allow")
@@ -89,7 +93,7 @@ fn listed<'a>(settings: &'a JsonDocument, key: &str) -> impl Iterator<Item = &'a
 fn pattern(folder: &Path) -> String {
     let mut text = folder.to_string_lossy().into_owned();
     if cfg!(windows) {
-        text = text.trim_start_matches(r"\\?\").replace('\\', "/");
+        text = text.replace('\\', "/");
         if let Some((drive, rest)) = text.split_once(':') {
             text = format!("/{}{rest}", drive.to_lowercase());
         }

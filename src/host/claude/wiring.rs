@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{hooks, plugin, survey};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{MAX_JSON_BYTES, read_optional_text};
+use crate::base::json::{self, Syntax};
 use crate::host::hook_table::handlers;
 use crate::host::{Environment, Registered, Scope, Wiring};
 
@@ -42,7 +43,5 @@ pub fn find(environment: &Environment) -> Wiring {
 }
 
 pub fn read(path: &Path) -> Result<Value, Diagnostic> {
-    let text = read_optional_text(path, MAX_JSON_BYTES)?.filter(|text| !text.trim().is_empty());
-    serde_json::from_str(text.as_deref().unwrap_or("null"))
-        .map_err(|error| Diagnostic::new(path, format!("not valid JSON: {error}")))
+    json::parse(path, &read_optional_text(path, MAX_JSON_BYTES)?.unwrap_or_default(), Syntax::Plain)
 }

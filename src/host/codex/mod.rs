@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::hook_json::Dialect;
 use super::hook_table::{HookTable, Registration};
-use super::json_document::Syntax;
 use super::scanner::Scanner;
 use super::{Adapter, Edit, Event, EventKind, Reply, Scope, Setup, Tools, Wiring, command_line};
+use crate::base::json::Syntax;
 use crate::catalog::Survey;
 use crate::host::{Environment, path_variable};
 

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::base::files::yaml;
+use crate::base::paths;
 use crate::catalog::{
     Access, Denial, Kind, NamePattern, Naming, Plugin, Source, StandardNaming, Survey,
 };
 use crate::host::Environment;
 use crate::host::scanner::Scanner;
-use crate::host::skill_tree::{SkillTree, managed_dir, repository_folders};
+use crate::host::skill_tree::{SkillTree, managed_dir};
 
 const SKILLS: SkillTree = SkillTree {
     depth: 6,
@@ -37,7 +38,7 @@ pub fn survey(environment: &Environment) -> Survey {
     if let Some(home) = home {
         SKILLS.add(&mut scanner, &home.join(".agents/skills"), &Source::User);
     }
-    for folder in repository_folders(&mut scanner, project).unwrap_or_else(|| vec![project]) {
+    for folder in paths::up_to(project, scanner.git_root(project).or(Some(project))).iter().rev() {
         for skills in [".codex/skills", ".agents/skills"] {
             SKILLS.add(&mut scanner, &folder.join(skills), &Source::Project);
         }
@@ -57,7 +58,8 @@ fn entries(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
 fn add_plugin(scanner: &mut Scanner, host_dir: &Path, id: &str) {
     let Some((folder, marketplace)) = id.rsplit_once('@') else { return };
     let versions = host_dir.join("plugins/cache").join(marketplace).join(folder);
-    let Some(version) = scanner.entries(&versions).into_iter().max_by_key(|it| recency(it)) else {
+    let Some(version) = scanner.walker.names(&versions).into_iter().max_by_key(|it| recency(it))
+    else {
         return;
     };
     let root = versions.join(version);
@@ -95,7 +97,7 @@ fn hold_back_explicit_skills(scanner: &mut Scanner) {
                 scanner.survey.policy.by_path.insert(skill, access);
             }
             Ok(_) => {}
-            Err(error) => scanner.report(&path, format!("skipped: {}", error.cause)),
+            Err(error) => scanner.walker.skip(&path, error.cause),
         }
     }
 }
@@ -116,9 +118,9 @@ fn disable(survey: &mut Survey, rules: &Value) {
         rule: "skills.config".into(),
     }));
 
-    let paths: Vec<_> = disabled("path").flat_map(std::fs::canonicalize).collect();
-    for file in survey.files.iter_mut().filter(|_| !paths.is_empty()) {
-        if file.path.canonicalize().is_ok_and(|path| paths.contains(&path)) {
+    let off: Vec<_> = disabled("path").flat_map(paths::real).collect();
+    for file in survey.files.iter_mut().filter(|_| !off.is_empty()) {
+        if paths::real(&file.path).is_ok_and(|path| off.contains(&path)) {
             // Another skill of its name stays usable.
             file.precedence = u32::MAX;
             let access = Access::Withheld("denied by the rule skills.config".into());

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use super::command_line::{ALWAYS_SUCCEEDS, quoted};
 use super::hook_json::{Dialect, SkillUse};
 use super::hook_table::{HookTable, Registration};
-use super::json_document::Syntax;
 use super::scanner::Scanner;
 use super::{Adapter, Edit, Event, EventKind, Reply, Scope, Setup, Tools, Wiring};
+use crate::base::json::Syntax;
 use crate::catalog::Survey;
 use crate::host::{Environment, path_variable};
 

@@ -60,7 +60,7 @@ fn denials(layers: &[Value]) -> Vec<Denial> {
 
 fn add_extensions(scanner: &mut Scanner, folder: &Path, project: &Path) {
     let enablement = scanner.json(&folder.join("extension-enablement.json"));
-    for entry in scanner.entries(folder) {
+    for entry in scanner.walker.names(folder) {
         let mut root = folder.join(entry);
         let origin = scanner.json(&root.join(".gemini-extension-install.json"));
         if let Some(linked) = origin["source"].as_str().filter(|_| origin["type"] == "link") {

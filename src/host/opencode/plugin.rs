@@ -30,7 +30,7 @@ pub fn install(path: PathBuf, program: &str) -> Result<Edit, Diagnostic> {
         Some(old) if !is_ours(&old) && !old.trim().is_empty() => {
             return Err(Diagnostic::new(&path, "skillcue did not write this file; move it away"));
         }
-        _ => Change::Write(text),
+        _ => Change::Write(text.into()),
     };
     Ok(Edit { events: EVENTS.into(), ..Edit::new(path, change) })
 }

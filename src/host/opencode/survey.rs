@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::config;
+use crate::base::paths;
 use crate::catalog::{Source, StandardNaming, Survey};
 use crate::host::scanner::Scanner;
-use crate::host::skill_tree::{SkillTree, repository_folders};
+use crate::host::skill_tree::SkillTree;
 use crate::host::{Environment, path_variable};
 
 /// The host sets no limit on depth. Real collections are three or four folders deep.
@@ -18,9 +19,7 @@ const OTHER_HOSTS_SKILLS: SkillTree = SkillTree { enters_hidden_folders: true, .
 pub fn survey(environment: &Environment) -> Survey {
     let Environment { home, host_dir, project, .. } = environment;
     let mut scanner = Scanner::default();
-    let mut nearest_first = repository_folders(&mut scanner, project)
-        .unwrap_or_else(|| project.ancestors().collect::<Vec<_>>().into_iter().rev().collect());
-    nearest_first.reverse();
+    let nearest_first = paths::up_to(project, scanner.git_root(project));
     let home_folder = home.iter().map(|home| (home.as_path(), Source::User));
     let project_folders = nearest_first.iter().filter(|&&folder| Some(folder) != home.as_deref());
     let project_folders = project_folders.map(|&folder| (folder, Source::Project));

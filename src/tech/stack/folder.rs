@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::markers::{Language, MARKERS};
 use super::{Evidence, dependencies};
 use crate::base::files::{self, Stamp};
+use crate::base::paths;
 
 /// A folder of more entries holds data, not a project's files.
 const MAX_ENTRIES: usize = 5_000;
@@ -143,7 +144,7 @@ impl<'a> Folder<'a> {
         self.dependencies.entry(name.to_owned()).or_insert_with(|| {
             let path = self.project.join(&self.prefix).join(name);
             self.watched.push((path.clone(), Stamp::of(&path)));
-            if !files::is_inside(&path, self.project) {
+            if !paths::is_inside(&path, self.project) {
                 return Vec::new();
             }
             dependencies::names(name, &files::read_text(&path, MAX_FILE_BYTES).unwrap_or_default())

@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::lock::Lock;
 use crate::base::files;
+use crate::base::paths;
 use crate::host::Environment;
 use crate::toolbox::sources::Reader;
 
@@ -68,5 +69,5 @@ fn record_path(environment: &Environment, lock: &Path) -> PathBuf {
 }
 
 fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    paths::real_or_given(path)
 }

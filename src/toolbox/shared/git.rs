@@ -10,7 +10,8 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use super::address::GitFile;
-use crate::base::files;
+use crate::base::files::Text;
+use crate::base::paths;
 use crate::toolbox::sources::Reader;
 
 /// As for a base that is read from a path.
@@ -60,7 +61,7 @@ impl Fetcher {
 fn remote(file: &GitFile, reader: &Reader) -> Result<OsString, String> {
     let Some(path) = file.local_path() else { return Ok(file.url.clone().into()) };
     let path = reader.folder.join(path);
-    let path = path.canonicalize().map_err(|error| format!("cannot open it: {error}"))?;
+    let path = paths::real(path).map_err(|error| format!("cannot open it: {error}"))?;
     if reader.holds(&path) {
         return Err("that repository is inside the project; name the file by its path".to_owned());
     }
@@ -86,7 +87,7 @@ impl Scratch {
         let output = command(self.folder.path(), &self.protocol).args(arguments).output();
         let output = output.map_err(|error| format!("cannot run git: {error}"))?;
         if output.status.success() {
-            return Ok(files::decode(output.stdout));
+            return Ok(Text::decode(output.stdout).into_string());
         }
         // Git quotes a local file that it takes for a repository, so that is not passed on.
         if self.protocol == "file" {
@@ -94,7 +95,7 @@ impl Scratch {
                 "git found no repository there, or no such branch, tag or commit".to_owned()
             );
         }
-        let said = String::from_utf8_lossy(&output.stderr);
+        let said = Text::decode(output.stderr).into_string();
         Err(format!("git failed: {}", crate::base::inert::line(&said, MAX_COMPLAINT_CHARS)))
     }
 }

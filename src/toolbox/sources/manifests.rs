@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Reader;
+use crate::base::paths;
 use crate::catalog::Plugin;
 use crate::toolbox::Gravity;
 use crate::toolbox::format::{Fault, Manifest, Node, decode};
@@ -25,7 +26,7 @@ pub fn read(reader: &mut Reader, enabled: &[Plugin]) -> Vec<Layer> {
     let mut seen = HashSet::new();
     let mut layers: Vec<Layer> = Vec::new();
     for root in checkouts.into_iter().chain(installed).chain(by_hand) {
-        if !seen.insert(root.canonicalize().unwrap_or_else(|_| root.clone())) {
+        if !seen.insert(paths::real_or_given(&root)) {
             continue;
         }
         match read_one(reader, &root.join(MANIFEST)) {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::config;
 use crate::base::files::{self, Stamp};
+use crate::base::paths;
 use crate::host::Environment;
 use crate::toolbox::format::{Fault, Place};
 use crate::toolbox::{Gravity, Warning};
@@ -63,7 +64,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn holds(&self, path: &Path) -> bool {
-        files::is_inside(path, self.repository)
+        paths::is_inside(path, self.repository)
     }
 
     /// The file that the configuration names, as seen from the project, if the repository has it.

@@ -10,6 +10,7 @@ use super::{Level, Part, PartKind};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::read_text;
 use crate::base::inert;
+use crate::base::paths;
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, SKILL_FILE, Source};
 use crate::host::{Environment, instructions};
@@ -49,7 +50,7 @@ pub struct Gathered {
 
 pub fn gather(request: &Request) -> Result<Gathered, index::Error> {
     let Request { environment, index, inventory, criteria, is_required, .. } = request;
-    let seen = request.destination.and_then(|path| path.canonicalize().ok()).into_iter().collect();
+    let seen = request.destination.and_then(|path| paths::real(path).ok()).into_iter().collect();
     let mut gatherer = Gatherer { request, seen, gathered: Gathered::default() };
 
     let constitution = environment.project.join(CONSTITUTION);
@@ -113,7 +114,7 @@ impl Gatherer<'_> {
         when_to_use: String,
         is_required: bool,
     ) {
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = paths::real_or_given(path);
         if self.seen.contains(&real) {
             return;
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::base::files::is_inside;
+use crate::base::paths::is_inside;
 use crate::host::Environment;
 
 /// Whether `path`, or a folder on the way to it, is a link of the repository's that leads to nothing

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::Encoding;
+use crate::base::files::Text;
 use crate::base::markdown;
 
 const START: &str = "skillcue:start";
@@ -12,13 +12,10 @@ const END: &str = "skillcue:end";
 /// Stands in for a new region, to see whether a code block that is never closed would swallow it.
 const PROBE: &str = "\n\nx";
 
-/// A file's bytes, and where in them the compiled text goes.
+/// A file's text, and where in it the compiled text goes.
 pub struct MarkedFile {
-    /// As [`Encoding::strip`] leaves them.
-    bytes: Vec<u8>,
-    encoding: Encoding,
-    newline: &'static str,
-    /// In bytes. Empty, at the place to add them, if the file has no markers.
+    saved: Text,
+    /// Empty, at the place to add them, if the file has no markers.
     region: Range<usize>,
     /// What a new region needs before it. `None` if the file has its markers.
     lead: Option<String>,
@@ -31,72 +28,61 @@ enum Region {
 
 impl MarkedFile {
     /// Refuses markers that do not form one pair: a guess could take the user's text for ours.
-    pub fn parse(path: &Path, saved: &[u8]) -> Result<Self, Diagnostic> {
-        let (encoding, bytes) = Encoding::strip(saved.to_vec());
-        if bytes.contains(&0) || encoding.restore(&bytes) != saved {
+    pub fn parse(path: &Path, saved: Text) -> Result<Self, Diagnostic> {
+        let text = saved.as_str();
+        if text.contains('\0') {
             return Err(Diagnostic::new(path, "not a text file; save it as UTF-8"));
         }
-        // One character a byte, so that offsets carry over even where the file is not UTF-8.
-        let ascii = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '?' };
-        let outline: String = bytes.iter().map(ascii).collect();
-        let newline = match lines(&outline).next() {
-            Some(line) if line.ends_with("\r\n") => "\r\n",
-            Some(line) if line.ends_with('\r') => "\r",
-            _ => "\n",
-        };
-        let (region, lead) = match find(path, &outline)? {
+        let (region, lead) = match find(path, text)? {
             Region::Between(region) => (region, None),
             Region::NewAt(at) => {
-                let breaks = match lines(&outline[..at]).last() {
+                let breaks = match lines(&text[..at]).next_back() {
                     None => 0,
-                    Some(line) if line.ends_with(['\r', '\n']) => {
-                        usize::from(!line.trim().is_empty())
-                    }
+                    Some(line) if line.ends_with('\n') => usize::from(!line.trim().is_empty()),
                     Some(_) => 2,
                 };
-                (at..at, Some(newline.repeat(breaks)))
+                (at..at, Some("\n".repeat(breaks)))
             }
         };
-        Ok(Self { bytes, encoding, newline, region, lead })
+        Ok(Self { saved, region, lead })
     }
 
-    /// The text between its markers, as the file will have it.
+    /// The text between its markers.
     pub fn marked(&self, text: &str) -> String {
-        let newline = self.newline;
-        format!("<!-- {START} -->{newline}{}<!-- {END} -->{newline}", self.enclosed(text))
+        format!("<!-- {START} -->\n{}<!-- {END} -->\n", enclosed(text))
     }
 
     pub fn holds(&self, text: &str) -> bool {
-        self.lead.is_none() && self.bytes[self.region.clone()] == *self.enclosed(text).as_bytes()
+        self.lead.is_none() && self.saved.as_str()[self.region.clone()] == enclosed(text)
     }
 
     /// The whole file, with `text` in the region.
     pub fn with(&self, text: &str) -> Vec<u8> {
         let added = match &self.lead {
             Some(lead) => format!("{lead}{}", self.marked(text)),
-            None => self.enclosed(text),
+            None => enclosed(text),
         };
-        let (before, after) = (&self.bytes[..self.region.start], &self.bytes[self.region.end..]);
-        self.encoding.restore(&[before, added.as_bytes(), after].concat())
+        let mut file = self.saved.as_str().to_owned();
+        file.replace_range(self.region.clone(), &added);
+        self.saved.encode(&file)
     }
+}
 
-    /// Whole lines that end as the file's do, and of which none reads as a marker.
-    fn enclosed(&self, text: &str) -> String {
-        let safe = |line: &str| {
-            let line = line.trim_end_matches(['\r', '\n']);
-            let lower = line.to_ascii_lowercase();
-            let has_marker = lower.contains(START) || lower.contains(END);
-            let line = if has_marker { line.replace("<!--", "&lt;!--") } else { line.to_owned() };
-            line + self.newline
-        };
-        lines(text).map(safe).collect()
-    }
+/// Whole lines, of which none reads as a marker.
+fn enclosed(text: &str) -> String {
+    let safe = |line: &str| {
+        let lower = line.to_ascii_lowercase();
+        let has_marker = lower.contains(START) || lower.contains(END);
+        let line = if has_marker { line.replace("<!--", "&lt;!--") } else { line.to_owned() };
+        line + "\n"
+    };
+    text.lines().map(safe).collect()
 }
 
 /// A text without what an earlier run put there, so that compiled text is not compiled again.
 pub fn without_region(path: &Path, text: &str) -> Result<String, Diagnostic> {
     let Region::Between(region) = find(path, text)? else { return Ok(text.to_owned()) };
-    let start_marker = lines(&text[..region.start]).last().unwrap_or_default();
+    let start_marker = lines(&text[..region.start]).next_back().unwrap_or_default();
     let end_marker = lines(&text[region.end..]).next().unwrap_or_default();
     Ok([&text[..region.start - start_marker.len()], &text[region.end + end_marker.len()..]]
         .concat())
@@ -136,7 +122,7 @@ fn find(path: &Path, text: &str) -> Result<Region, Diagnostic> {
         // After a code block that never closes, the next run would take our markers for examples.
         (None, None) => {
             let unclosed = enclosing(&code_blocks, text.len() + PROBE.len());
-            let line_start = |at: usize| text[..at].rfind(['\r', '\n']).map_or(0, |end| end + 1);
+            let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |end| end + 1);
             Ok(Region::NewAt(unclosed.map_or(text.len(), |block| line_start(block.start))))
         }
     }
@@ -149,7 +135,7 @@ fn is_marker(line: &str, name: &str) -> bool {
 
 /// The fenced blocks of the text from `start` on, as if [`PROBE`] followed it.
 fn code_blocks_from(text: &str, start: usize) -> Vec<Range<usize>> {
-    let rest = text[start..].replace("\r\n", " \n").replace('\r', "\n") + PROBE;
+    let rest = text[start..].to_owned() + PROBE;
     markdown::fenced_blocks(&rest).into_iter().map(|it| start + it.start..start + it.end).collect()
 }
 
@@ -158,12 +144,7 @@ fn enclosing(blocks: &[Range<usize>], end: usize) -> Option<&Range<usize>> {
     blocks.get(blocks.partition_point(|block| block.end < end)).filter(|block| block.start < end)
 }
 
-/// Each line with its ending, which may be `\n`, `\r\n` or `\r`.
-fn lines(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let ending = |at: usize| if text[at..].starts_with("\r\n") { at + 2 } else { at + 1 };
-        let line;
-        (line, text) = text.split_at(text.find(['\r', '\n']).map_or(text.len(), ending));
-        (!line.is_empty()).then_some(line)
-    })
+/// Each line with its ending.
+fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split_inclusive('\n')
 }

@@ -9,6 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::compress::compress;
 use super::part::Material;
 use super::{Format, Level, MarkedFile, Output, Part, PartKind, pack, tokens};
+use crate::base::files::Text;
 
 const START: &str = "<!-- skillcue:start -->";
 const END: &str = "<!-- skillcue:end -->";
@@ -74,13 +75,13 @@ struct Saving {
 
 impl Saving {
     fn any() -> impl Strategy<Value = Self> {
-        let encodings = vec!["utf-8", "bom", "latin-1", "utf-16le", "utf-16be"];
+        let encodings = vec!["utf-8", "bom", "latin-1"];
         (select(vec!["\n", "\r\n", "\r"]), select(encodings))
             .prop_map(|(newline, encoding)| Self { newline, encoding })
     }
 
     fn file(self, text: &str) -> Vec<u8> {
-        let mark = if matches!(self.encoding, "utf-8" | "latin-1") { "" } else { "\u{FEFF}" };
+        let mark = if self.encoding == "bom" { "\u{FEFF}" } else { "" };
         self.bytes(&format!("{mark}{text}"))
     }
 
@@ -88,15 +89,13 @@ impl Saving {
         let text = text.replace('\n', self.newline);
         match self.encoding {
             "latin-1" => text.chars().map(|c| u8::try_from(c).unwrap_or(0xE9)).collect(),
-            "utf-16le" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            "utf-16be" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             _ => text.into_bytes(),
         }
     }
 }
 
 fn written(file: &[u8], text: &str) -> Vec<u8> {
-    MarkedFile::parse(Path::new("a"), file).unwrap().with(text)
+    MarkedFile::parse(Path::new("a"), Text::decode(file.to_vec())).unwrap().with(text)
 }
 
 fn without_fences(text: &str) -> String {
@@ -113,7 +112,7 @@ proptest! {
         format in select(vec![Format::Raw, Format::Ollama, Format::JsonString, Format::Aider]),
         file in prop::option::of(select(vec!["", "a\r\n"])),
     ) {
-        let file = file.map(|text| MarkedFile::parse(Path::new("a"), text.as_bytes()).unwrap());
+        let file = file.map(|text| MarkedFile::parse(Path::new("a"), Text::decode(text.into())).unwrap());
         let output = Output { format, file: file.as_ref() };
         let (parts, bodies): (Vec<_>, Vec<_>) = material.into_iter().unzip();
         let Ok(packed) = pack(&parts, budget, &output) else {

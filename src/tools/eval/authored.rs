@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::{Case, Expectation};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::read_text;
+use crate::base::files::{Search, Walker, is_tool_folder, read_text};
+use crate::base::paths;
 use crate::catalog::SKILL_FILE;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -23,14 +24,10 @@ pub fn find(folder: &Path) -> Vec<PathBuf> {
     let is_named = |path: &Path| {
         path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("eval"))
     };
-    walkdir::WalkDir::new(folder)
-        .follow_links(true)
-        .max_depth(MAX_SEARCH_DEPTH)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| !matches!(entry.file_name().to_str(), Some(".git" | "node_modules")))
-        .filter_map(|entry| Some(entry.ok()?.into_path()))
-        .filter(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")))
+    let is_json = |name: &str| name.to_lowercase().ends_with(".json");
+    let enters = &|folder: &Path, depth| depth < MAX_SEARCH_DEPTH && !is_tool_folder(folder);
+    let files = Walker::default().files(folder, &mut Search { enters, ..Search::new(&is_json) });
+    (files.into_iter().map(|file| file.path))
         .filter(|path| is_named(path) || path.parent().is_some_and(is_named))
         .collect()
 }
@@ -106,5 +103,5 @@ fn text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
 fn enclosing_skill(file: &Path) -> Option<String> {
     let file = std::path::absolute(file).ok()?;
     let folder = file.ancestors().skip(1).find(|folder| folder.join(SKILL_FILE).is_file())?;
-    Some(folder.canonicalize().ok()?.file_name()?.to_str()?.to_owned())
+    Some(paths::real(folder).ok()?.file_name()?.to_str()?.to_owned())
 }

@@ -7,7 +7,7 @@ use skillcue_index::{Corpus, Error, encode};
 
 use super::Answer;
 use super::suite::Skill;
-use crate::base::files::{Stamp, decode};
+use crate::base::files::{Stamp, Text};
 use crate::catalog::{self, ElementFile, Kind, Naming, Parsed, Source};
 use crate::host;
 
@@ -72,5 +72,5 @@ pub fn parse(skill: &Skill) -> Parsed {
         naming: Naming::Path(skill.id.clone()),
         precedence: 0,
     };
-    catalog::parse_text(&file, decode(skill.text.clone().into_bytes()))
+    catalog::parse_text(&file, Text::decode(skill.text.clone().into_bytes()).into_string())
 }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Case, Expectation};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{decode, read_text};
+use crate::base::files::{Text, read_text};
 
 const QUERIES: &str = "queries.jsonl";
 /// Ten times the largest public library.
@@ -50,7 +50,7 @@ pub fn read_skills(folder: &Path) -> Result<Vec<Skill>, Diagnostic> {
             flate2::read::MultiGzDecoder::new(file).take(MAX_FILE_BYTES).read_to_end(&mut bytes)
         })
         .map_err(|error| Diagnostic::new(&packed, error))?;
-    read_lines(&packed, &decode(bytes), Ok)
+    read_lines(&packed, Text::decode(bytes).as_str(), Ok)
 }
 
 pub fn read_cases(folder: &Path) -> Result<Vec<Case>, Diagnostic> {

@@ -14,7 +14,7 @@ mod target;
 
 use rayon::prelude::*;
 
-use crate::base::files::{decode, read_optional_bytes};
+use crate::base::files::Text;
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, Survey};
 pub use code::{Code, Severity};
@@ -51,13 +51,13 @@ pub fn lint(targets: &[Target], installed: &Survey) -> Result<Vec<Finding>, skil
 }
 
 fn read(target: &Target, report: &mut Findings) -> Option<String> {
-    let bytes = read_optional_bytes(&target.path, MAX_FILE_BYTES)
+    let text = Text::read_optional(&target.path, MAX_FILE_BYTES)
         .map_err(|diagnostic| diagnostic.message)
-        .and_then(|bytes| bytes.ok_or_else(|| "the link's target does not exist".to_owned()));
-    match bytes {
-        Ok(bytes) => {
-            syntax::check_encoding(&bytes, report);
-            Some(decode(bytes))
+        .and_then(|text| text.ok_or_else(|| "the link's target does not exist".to_owned()));
+    match text {
+        Ok(text) => {
+            syntax::check_encoding(&text, report);
+            Some(text.into_string())
         }
         Err(cause) => {
             let remedy = format!("make it a readable file of at most {MAX_FILE_BYTES} bytes");

@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::finding::quoted;
 use super::{Code, Findings, ParsedFile};
-use crate::base::files::{is_utf16, yaml};
+use crate::base::files::{Text, yaml};
 use crate::catalog::Kind;
 use crate::catalog::frontmatter::{Cause, FieldLine, SyntaxError};
 
@@ -40,13 +40,11 @@ const MIN_LETTERS_FOR_TYPO: usize = 9;
 /// In these a `#` is far more often an issue number or a tag than a comment.
 const PROSE_KEYS: [&str; 2] = ["description", "when_to_use"];
 
-pub fn check_encoding(bytes: &[u8], report: &mut Findings) {
-    let Err(error) = std::str::from_utf8(bytes) else { return };
-    let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() as u32;
-    let message = if is_utf16(bytes) {
-        "the file is UTF-16, and hosts expect UTF-8"
-    } else {
-        "this line is not valid UTF-8, so the model sees \u{FFFD} in it"
+pub fn check_encoding(text: &Text, report: &mut Findings) {
+    let (line, message) = match text.first_damaged_line() {
+        _ if text.is_utf16() => (1, "the file is UTF-16, and hosts expect UTF-8"),
+        Some(line) => (line, "this line is not valid UTF-8, so the model sees \u{FFFD} in it"),
+        None => return,
     };
     report.add(Code::NotUtf8, line, message, "save the file as UTF-8");
 }

@@ -5,14 +5,13 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use walkdir::WalkDir;
-
+use crate::base::files::{Search, Walker, is_tool_folder};
+use crate::base::paths;
 use crate::catalog::{Kind, SKILL_FILE, Source, Survey};
 
 const PLUGIN_MARKER: &str = ".claude-plugin";
 /// What they hold is someone else's, or a copy.
-const SKIPPED_FOLDERS: [&str; 6] =
-    [".git", "node_modules", ".venv", "site-packages", "__pycache__", "worktrees"];
+const SKIPPED_FOLDERS: [&str; 2] = ["site-packages", "worktrees"];
 /// Build tools leave this file in their output, whatever they call the folder.
 const CACHE_MARKER: &str = "CACHEDIR.TAG";
 
@@ -44,14 +43,12 @@ impl Targets {
         }
         fs::read_dir(given)?;
         let mut found = 0;
-        let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|it| it.depth() == 0 || !is_skipped(it)) {
-            // A `SKILL.md` that links to nothing is an error of the walk, and worth a finding.
-            let absolute = match entry {
-                Ok(entry) if entry.file_type().is_dir() => continue,
-                Ok(entry) => entry.into_path(),
-                Err(error) => error.path().map(Path::to_owned).unwrap_or_default(),
-            };
+        let is_markdown = |name: &str| name.ends_with(".md") || is_skill_file(name.as_ref());
+        let mut search = Search { enters: &|it, _| !is_skipped(it), ..Search::new(&is_markdown) };
+        let mut walker = Walker::default();
+        let files = walker.files(&root, &mut search).into_iter().map(|file| file.path);
+        // A `SKILL.md` that links to nothing is skipped by the walk, and worth a finding.
+        for absolute in files.chain(walker.diagnostics.into_iter().map(|it| it.path)) {
             if let (Some(kind), Ok(below)) =
                 (kind_of(&absolute, &root), absolute.strip_prefix(&root))
             {
@@ -76,7 +73,7 @@ impl Targets {
     }
 
     fn add(&mut self, target: Target) {
-        let real = target.absolute.canonicalize().unwrap_or_else(|_| target.absolute.clone());
+        let real = paths::real_or_given(&target.absolute);
         if self.seen.insert(real) {
             self.all.push(target);
         }
@@ -135,15 +132,14 @@ impl Target {
 /// `..` has no name, and a skill's folder needs one.
 fn absolute(path: &Path) -> io::Result<PathBuf> {
     let climbs = path.components().any(|part| part == std::path::Component::ParentDir);
-    if climbs { path.canonicalize() } else { std::path::absolute(path) }
+    if climbs { paths::real(path) } else { std::path::absolute(path) }
 }
 
-fn is_skipped(entry: &walkdir::DirEntry) -> bool {
-    let is_foreign = || {
-        SKIPPED_FOLDERS.iter().any(|name| entry.file_name() == *name)
-            || entry.path().join(CACHE_MARKER).exists()
-    };
-    entry.file_type().is_dir() && is_foreign() && !entry.path().join(SKILL_FILE).exists()
+fn is_skipped(folder: &Path) -> bool {
+    let is_foreign = is_tool_folder(folder)
+        || SKIPPED_FOLDERS.iter().any(|name| folder.ends_with(name))
+        || folder.join(CACHE_MARKER).exists();
+    is_foreign && !folder.join(SKILL_FILE).exists()
 }
 
 /// A folder called `agents` or `commands` counts if the user named it, or if it lies where a host

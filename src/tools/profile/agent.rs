@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use ranker::text::{self, Block};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{is_inside, read_text};
+use crate::base::files::read_text;
+use crate::base::paths;
 use crate::base::{inert, name};
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, Source};
@@ -72,8 +73,8 @@ impl Agent {
         if let Some(Source::Plugin(name)) = self.installed(inventory).map(|it| &it.element.source) {
             return Some(name.clone());
         }
-        let file = self.path.canonicalize().ok()?;
-        let is_cached = is_inside(&file, &environment.claude_dir.join("plugins"));
+        let file = paths::real(&self.path).ok()?;
+        let is_cached = paths::is_inside(&file, &environment.claude_dir.join("plugins"));
         // The repository of a plugin can have agents of its own, in `.claude/`.
         let mut folders =
             file.ancestors().take_while(|folder| is_cached || !folder.ends_with(".claude"));
@@ -96,7 +97,7 @@ pub fn profile_name(name: &str) -> String {
 }
 
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    a == b || paths::real(a).is_ok_and(|a| paths::real(b).is_ok_and(|b| a == b))
 }
 
 /// The host parts these lists at spaces too, and reads a key without a value as an empty list.

@@ -8,6 +8,7 @@ use super::agent::{is_same_file, profile_name};
 use super::format::{FILE_SUFFIX, Profile, Unreadable};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{read_text, replace_user_file};
+use crate::base::paths;
 use crate::catalog::{Element, Source};
 use crate::host::Environment;
 
@@ -72,7 +73,7 @@ fn file_name(name: &str) -> String {
 }
 
 fn link_path(environment: &Environment, agent_file: &Path) -> PathBuf {
-    let file = agent_file.canonicalize().unwrap_or_else(|_| agent_file.to_owned());
+    let file = paths::real_or_given(agent_file);
     let hash = xxh3_64(file.as_os_str().as_encoded_bytes());
     environment.state.profiles().join(format!("{hash:016x}.link"))
 }

@@ -8,6 +8,7 @@ use super::agent::is_same_file;
 use super::format::Provenance;
 use crate::base::files::read_text;
 use crate::base::name;
+use crate::base::paths;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{self, Kind, MAX_FILE_BYTES, SKILL_FILE};
@@ -78,7 +79,7 @@ fn only(mut found: Vec<Found>, source: &str) -> anyhow::Result<Found> {
 fn from_path(path: &Path, kind: Option<Kind>, inventory: &Inventory) -> anyhow::Result<Found> {
     let file = if path.is_dir() { path.join(SKILL_FILE) } else { path.to_owned() };
     let text = read_text(&file, MAX_FILE_BYTES)?;
-    let file = file.canonicalize().with_context(|| file.display().to_string())?;
+    let file = paths::real(&file).with_context(|| file.display().to_string())?;
     if !file.extension().is_some_and(|it| it.eq_ignore_ascii_case("md")) {
         bail!("{}: not a Markdown file or a skill's folder", file.display());
     }

@@ -11,14 +11,15 @@ fn only_the_skills_line_changes() {
         PROFILE,
         profile_text(&sandbox, [&["react-components", "css-layout"], &["sourdough"]], ""),
     );
-    let savings: [fn(String) -> Vec<u8>; 4] = [
-        String::into_bytes,
-        |text| format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into_bytes(),
-        |text| [text.as_bytes(), b"caf\xE9"].concat(),
-        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    ];
-    for saved in savings {
-        let file = |skills| saved(agent_text(&format!("skills: {skills} # mine\nmodel:   opus\n")));
+    type Saving = fn(String) -> Vec<u8>;
+    let plain: Saving = String::into_bytes;
+    let windows: Saving = |text| format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into_bytes();
+    let latin: Saving = |text| [text.as_bytes(), b"caf\xE9"].concat();
+    let utf16: Saving =
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for (saved, written) in [(plain, plain), (windows, windows), (latin, latin), (utf16, plain)] {
+        let text = |skills| agent_text(&format!("skills: {skills} # mine\nmodel:   opus\n"));
+        let file = |skills| saved(text(skills));
         let path = sandbox.write(AGENT, file("sourdough"));
         let preview = on_profile(&sandbox, "apply", &["--dry-run"]).succeeds();
         assert!(
@@ -29,7 +30,7 @@ fn only_the_skills_line_changes() {
 
         for changed in [true, false] {
             assert_eq!(on_profile(&sandbox, "apply", &["--json"]).json()["changed"], changed);
-            assert_eq!(fs::read(&path).unwrap(), file("react-components, css-layout"));
+            assert_eq!(fs::read(&path).unwrap(), written(text("react-components, css-layout")));
         }
     }
 }

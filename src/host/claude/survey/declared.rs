@@ -81,7 +81,7 @@ fn add(scanner: &mut Scanner, element: Element) {
         scanner.survey.declared.push(element);
     } else {
         let Element { kind, path, .. } = element;
-        scanner.report(&path, format!("skipped: the name of one {kind} cannot be shown safely"));
+        scanner.walker.skip(&path, format!("the name of one {kind} cannot be shown safely"));
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::files::Stamp;
 use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source};
-use crate::host::scanner::{Found, Scanner};
+use crate::host::scanner::{MarkdownFile, Scanner};
 
 /// Whose folder is being read.
 pub struct Origin {
@@ -74,7 +74,7 @@ impl Origin {
 
 /// Adds each `<folder>/<name>/SKILL.md`, and gives every path in the folder.
 pub fn skills(scanner: &mut Scanner, folder: &Path, origin: &Origin) -> Vec<PathBuf> {
-    let names = scanner.entries(folder);
+    let names = scanner.walker.names(folder);
     let add = |name: String| {
         let subfolder = folder.join(&name);
         let path = subfolder.join(SKILL_FILE);
@@ -82,7 +82,8 @@ pub fn skills(scanner: &mut Scanner, folder: &Path, origin: &Origin) -> Vec<Path
             let naming =
                 Naming::PathWithAlias { name: origin.skill_name(&name), prefix: origin.prefix() };
             origin.add(scanner, Kind::Skill, (path, Stamp::from(&metadata)), naming);
-        } else if name != ".git" && scanner.metadata(&subfolder).is_some_and(|m| m.is_dir()) {
+        } else if name != ".git" && scanner.walker.metadata(&subfolder).is_some_and(|m| m.is_dir())
+        {
             explain_missing_skill(scanner, &subfolder);
         }
         subfolder
@@ -92,11 +93,11 @@ pub fn skills(scanner: &mut Scanner, folder: &Path, origin: &Origin) -> Vec<Path
 
 /// Many folders rightly hold no skill. A broken link or a near miss is worth a word.
 fn explain_missing_skill(scanner: &mut Scanner, folder: &Path) {
-    for name in scanner.entries(folder) {
+    for name in scanner.walker.names(folder) {
         if name == SKILL_FILE {
-            scanner.metadata(&folder.join(name));
+            scanner.walker.metadata(&folder.join(name));
         } else if name.eq_ignore_ascii_case(SKILL_FILE) {
-            scanner.report(&folder.join(name), "skipped: the host loads only the name SKILL.md");
+            scanner.walker.skip(&folder.join(name), "the host loads only the name SKILL.md");
         }
     }
 }
@@ -104,7 +105,7 @@ fn explain_missing_skill(scanner: &mut Scanner, folder: &Path) {
 /// Adds a plugin's folder that is itself a skill, if it is one.
 pub fn lone_skill(scanner: &mut Scanner, folder: &Path, origin: &Origin) -> bool {
     let path = folder.join(SKILL_FILE);
-    let Some(metadata) = scanner.watch(&path) else { return false };
+    let Some(metadata) = scanner.walker.watch(&path) else { return false };
     let fallback = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let naming = Naming::Frontmatter { prefix: origin.prefix(), fallback };
     origin.add(scanner, Kind::Skill, (path, Stamp::from(&metadata)), naming);
@@ -114,7 +115,7 @@ pub fn lone_skill(scanner: &mut Scanner, folder: &Path, origin: &Origin) -> bool
 /// A `SKILL.md` among commands takes its folder's name, and hides the files beside it.
 /// In a plugin it hides those further down too.
 pub fn commands(scanner: &mut Scanner, root: &Path, origin: &Origin) {
-    let is_skill = |file: &Found| file.stem.eq_ignore_ascii_case("skill");
+    let is_skill = |file: &MarkdownFile| file.stem.eq_ignore_ascii_case("skill");
     let files = scanner.markdown(root);
     let skill_folders: HashSet<Vec<String>> =
         files.iter().filter(|file| is_skill(file)).map(|file| file.folders.clone()).collect();
@@ -145,7 +146,7 @@ pub fn commands(scanner: &mut Scanner, root: &Path, origin: &Origin) {
 }
 
 pub fn agents(scanner: &mut Scanner, root: &Path, origin: &Origin) {
-    for Found { path, stamp, folders, stem } in scanner.markdown(root) {
+    for MarkdownFile { path, stamp, folders, stem } in scanner.markdown(root) {
         let naming = if origin.is_plugin() {
             let prefix = folders.iter().fold(origin.prefix(), |prefix, name| prefix + name + ":");
             Naming::Frontmatter { prefix, fallback: stem }
@@ -157,14 +158,14 @@ pub fn agents(scanner: &mut Scanner, root: &Path, origin: &Origin) {
 }
 
 pub fn output_styles(scanner: &mut Scanner, root: &Path, origin: &Origin) {
-    for Found { path, stamp, stem, .. } in scanner.markdown(root) {
+    for MarkdownFile { path, stamp, stem, .. } in scanner.markdown(root) {
         let naming = Naming::Frontmatter { prefix: origin.prefix(), fallback: stem };
         origin.add(scanner, Kind::OutputStyle, (path, stamp), naming);
     }
 }
 
 pub fn rules(scanner: &mut Scanner, root: &Path, origin: &Origin) {
-    for Found { path, stamp, mut folders, stem } in scanner.markdown(root) {
+    for MarkdownFile { path, stamp, mut folders, stem } in scanner.markdown(root) {
         folders.push(stem);
         origin.add(scanner, Kind::Rule, (path, stamp), Naming::Path(folders.join("/")));
     }

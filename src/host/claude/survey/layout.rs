@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::elements::Origin;
 use crate::base::files::KeyPath;
+use crate::base::paths;
 use crate::host::scanner::Scanner;
 use crate::host::{Environment, path_variable};
 
@@ -36,13 +37,12 @@ pub struct Layout {
 impl Layout {
     pub fn find(scanner: &mut Scanner, environment: &Environment) -> Self {
         let Environment { home, claude_dir, project: launch, .. } = environment;
-        let git_root = launch.ancestors().find(|folder| is_git_root(scanner, folder));
-        let real_home = home.as_ref().and_then(|home| home.canonicalize().ok());
+        let git_root = scanner.git_root(launch);
+        let real_home = home.as_ref().and_then(|home| paths::real(home).ok());
         let is_home = |folder| [home, &real_home].iter().any(|h| h.as_deref() == Some(folder));
-        let project_levels = launch
-            .ancestors()
+        let project_levels = paths::up_to(launch, git_root)
+            .into_iter()
             .take_while(|folder| !is_home(*folder))
-            .take_while(|folder| git_root.is_none_or(|root| folder.starts_with(root)))
             .map(Path::to_owned)
             .collect();
         let is_default = |home: &&PathBuf| {
@@ -65,7 +65,7 @@ impl Layout {
         let within = |folder: &Path| folder.join(".claude").join(name);
         let mut levels: Vec<&PathBuf> = self.project_levels.iter().collect();
         if let (Some(main), Some(worktree)) = (&self.main_checkout, &self.git_root)
-            && scanner.watch(&within(worktree)).is_none()
+            && scanner.walker.watch(&within(worktree)).is_none()
         {
             levels.push(main);
         }
@@ -110,15 +110,8 @@ pub fn plugins_folder(environment: &Environment) -> PathBuf {
     path_variable("CLAUDE_CODE_PLUGIN_CACHE_DIR").unwrap_or_else(default)
 }
 
-/// On Windows a canonical path starts with `\\?\`, which the host's keys lack.
 fn state_key(folder: &Path) -> String {
-    folder.to_string_lossy().trim_start_matches(r"\\?\").replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// A `.git` folder changes with every git command, so it is watched only until it appears.
-fn is_git_root(scanner: &mut Scanner, folder: &Path) -> bool {
-    let marker = folder.join(".git");
-    marker.is_dir() || scanner.watch(&marker).is_some()
+    folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// A worktree's `.git` file names a folder whose `commondir` leads to the main `.git`.
@@ -126,6 +119,6 @@ fn main_checkout(scanner: &mut Scanner, git_root: &Path) -> Option<PathBuf> {
     let marker = Some(git_root.join(".git")).filter(|marker| marker.is_file())?;
     let git_dir = git_root.join(scanner.text(&marker)?.strip_prefix("gitdir:")?.trim());
     let common = git_dir.join(scanner.text(&git_dir.join("commondir"))?.trim());
-    let common = common.canonicalize().ok().filter(|common| common.ends_with(".git"))?;
+    let common = paths::real(common).ok().filter(|common| common.ends_with(".git"))?;
     common.parent().map(Path::to_owned)
 }

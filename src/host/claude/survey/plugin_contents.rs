@@ -32,7 +32,7 @@ const DECLARATIONS: [(&str, &str, ReadDeclared); 3] = [
 pub fn add(scanner: &mut Scanner, installed: Installed) {
     let root = &installed.plugin.root;
     if !name::is_safe(&installed.plugin.name) {
-        return scanner.report(root, "skipped: the plugin's name cannot be shown safely");
+        return scanner.walker.skip(root, "the plugin's name cannot be shown safely");
     }
     let contents =
         Contents { installed: &installed, origin: Origin::plugin(&installed.plugin.name) };
@@ -66,7 +66,7 @@ impl Contents<'_> {
         let picks =
             matches!(entry["source"].as_str(), Some("./" | ".")) && !entry["skills"].is_null();
         let default = plugin.root.join("skills");
-        if !picks && scanner.watch(&default).is_some() {
+        if !picks && scanner.walker.watch(&default).is_some() {
             elements::skills(scanner, &default, &self.origin);
         } else if listed.is_empty() && !is_skill_folder {
             elements::lone_skill(scanner, &plugin.root, &self.origin);
@@ -121,9 +121,9 @@ impl Contents<'_> {
         let path: PathBuf = root.join(relative).components().collect();
         let stays_inside = |part| matches!(part, Component::CurDir | Component::Normal(_));
         if !relative.components().all(stays_inside) {
-            scanner.report(&path, "skipped: a plugin may only name paths inside its folder");
-        } else if scanner.watch(&path).is_none() {
-            scanner.report(&path, "skipped: the plugin names this path, but it does not exist");
+            scanner.walker.skip(&path, "a plugin may only name paths inside its folder");
+        } else if scanner.walker.watch(&path).is_none() {
+            scanner.walker.skip(&path, "the plugin names this path, but it does not exist");
         } else {
             return Some(path);
         }

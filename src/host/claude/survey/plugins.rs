@@ -51,8 +51,8 @@ pub fn from_marketplaces(
         else {
             continue;
         };
-        if scanner.watch(&root).is_none() {
-            scanner.report(&root, format!("skipped: the folder of the plugin {id} is missing"));
+        if scanner.walker.watch(&root).is_none() {
+            scanner.walker.skip(&root, format!("the folder of the plugin {id} is missing"));
         } else if let Some(manifest) = manifest(scanner, &root) {
             let name = manifest["name"].as_str().unwrap_or(name).to_owned();
             let plugin = Plugin { name, id: id.clone(), root };
@@ -61,7 +61,7 @@ pub fn from_marketplaces(
     }
     for (id, _) in settings.plugins.iter().filter(|(_, is_on)| !**is_on) {
         let Some(root) = install_path(&records["plugins"][id], layout) else { continue };
-        let skills = scanner.entries(&root.join("skills"));
+        let skills = scanner.walker.names(&root.join("skills"));
         scanner.survey.switched_off.extend(skills.into_iter().map(|name| (name, id.clone())));
     }
     installed
@@ -74,7 +74,7 @@ pub fn among_skills(
     settings: &Settings,
 ) -> Vec<Installed> {
     let as_plugin = |root: &PathBuf| {
-        scanner.watch(&root.join(".claude-plugin"))?;
+        scanner.walker.watch(&root.join(".claude-plugin"))?;
         let manifest = manifest(scanner, root)?;
         let name = manifest["name"].as_str()?.to_owned();
         let id = format!("{name}{AMONG_SKILLS}");

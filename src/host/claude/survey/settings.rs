@@ -63,7 +63,7 @@ pub fn files(scanner: &mut Scanner, layout: &Layout) -> Vec<(PathBuf, Source)> {
     }
     files.push((layout.managed.join("managed-settings.json"), Source::Managed));
     let drop_ins = layout.managed.join("managed-settings.d");
-    let names = scanner.entries(&drop_ins).into_iter().filter(|name| name.ends_with(".json"));
+    let names = scanner.walker.names(&drop_ins).into_iter().filter(|name| name.ends_with(".json"));
     files.extend(names.map(|name| (drop_ins.join(name), Source::Managed)));
     files
 }

@@ -4,7 +4,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::{Profile, Section};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{replace_user_file, with_line_ends_of};
+use crate::base::files::replace_user_file;
 
 /// Where a listed element came from.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -100,9 +100,10 @@ impl<'a> Editor<'a> {
     }
 
     pub fn save(self) -> Result<(), Diagnostic> {
-        let Profile { file, encoding, original, .. } = self.profile;
-        let text = with_line_ends_of(original, &self.document.to_string());
-        replace_user_file(file, &encoding.restore(text.as_bytes()))
+        replace_user_file(
+            &self.profile.file,
+            &self.profile.saved.encode(&self.document.to_string()),
+        )
     }
 
     /// Makes the tables that are missing. Those go to the end, below any closing comments.

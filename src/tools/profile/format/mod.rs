@@ -12,7 +12,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{self, Encoding};
+use crate::base::files::Text;
 pub use edit::{Editor, Provenance};
 pub use schema::json_schema;
 pub use section::Section;
@@ -37,9 +37,7 @@ pub struct Profile {
     /// By the table of the element's section, and its name.
     sources: Vec<(String, String, Provenance)>,
     text: String,
-    encoding: Encoding,
-    /// The text with the line ends that it was saved with.
-    original: String,
+    saved: Text,
 }
 
 /// A string, and its byte offset in the file's text.
@@ -67,20 +65,16 @@ pub enum Unreadable {
 
 impl Profile {
     pub fn read(file: &Path) -> Result<Self, Unreadable> {
-        let bytes = files::read_optional_bytes(file, MAX_FILE_BYTES)?;
-        let (encoding, bytes) =
-            Encoding::strip(bytes.ok_or_else(|| Diagnostic::new(file, "no such file"))?);
+        let saved = Text::read(file, MAX_FILE_BYTES)?;
+        let text = saved.as_str().to_owned();
         let syntax = |text: &str, at, cause| Unreadable::Syntax {
             file: file.to_owned(),
             position: position(text, at),
             cause,
         };
-        if let Err(error) = str::from_utf8(&bytes) {
-            let cause = "this is not UTF-8; save the file as UTF-8".to_owned();
-            return Err(syntax(&String::from_utf8_lossy(&bytes), error.valid_up_to(), cause));
+        if let Some(at) = saved.first_damage() {
+            return Err(syntax(&text, at, "this is not UTF-8; save the file as UTF-8".to_owned()));
         }
-        let original = String::from_utf8_lossy(&bytes).into_owned();
-        let text = files::decode(bytes);
         let root = parse(&text).map_err(|error| {
             let at = error.span().map_or(0, |span| span.start);
             syntax(
@@ -112,8 +106,7 @@ impl Profile {
             excluded: entries(find(&root, &["skills", "excluded"])).map(|(key, _)| key).collect(),
             sources: sources(&root),
             text: text.clone(),
-            encoding,
-            original,
+            saved,
         })
     }
 

@@ -1,16 +1,18 @@
 //! Libraries: folders of skills that the host does not load, and that cost nothing until one fits.
 
-mod walk;
-
 use std::path::{Path, PathBuf};
 
-use crate::base::files::Stamp;
-use crate::catalog::Survey;
+use crate::base::files::{Found, Search, Walker};
+use crate::base::inert;
+use crate::base::paths;
+use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source, Survey};
 use crate::host::Environment;
 use crate::settings::{Layer, Settings, Written};
 
 /// Where other coding agents keep a project's skills. Claude Code does not load them.
 const DEFAULT_FOLDER: &str = ".agents/skills";
+/// Three of these still leave the injected text short.
+const MAX_PATH_CHARS: usize = 1_000;
 
 #[derive(Debug)]
 pub struct Library {
@@ -35,26 +37,34 @@ pub fn all(environment: &Environment, settings: &Settings) -> Vec<Library> {
 
 /// Adds the skills of every library, each under a source of its own.
 pub fn add_to(survey: &mut Survey, environment: &Environment, settings: &Settings) {
-    let project = real(&environment.project);
-    let mut visited = walk::Visited::default();
+    let project = paths::real_or_given(&environment.project);
+    let is_skill = |name: &str| name.eq_ignore_ascii_case(SKILL_FILE);
+    // Libraries can overlap, so they share one record of the folders visited.
+    let mut search = Search { ignores_broken_links: true, ..Search::new(&is_skill) };
+    let mut walker = Walker::default();
     for library in all(environment, settings) {
-        survey.watched.push((library.given.clone(), Stamp::of(&library.given)));
-        match (library.fault, &library.entry) {
-            (None, _) => {
-                let fence = library.is_the_projects().then_some(project.as_path());
-                walk::add_skills(survey, &library.root, fence, &mut visited);
+        walker.watch(&library.given);
+        if let (Some(fault), Some(entry)) = (library.fault, &library.entry) {
+            let message = format!("skipped the library {}: {fault}", entry.text);
+            walker.diagnostics.push(entry.problem(message));
+        } else if library.fault.is_none() {
+            search.boundary = library.is_the_projects().then_some(&project);
+            for file in walker.files(&library.root, &mut search) {
+                match library.skill(&file) {
+                    Some(skill) => survey.files.push(skill),
+                    None => walker.skip(&file.path, "the path cannot be shown safely; rename it"),
+                }
             }
-            (Some(fault), Some(entry)) => survey
-                .diagnostics
-                .push(entry.problem(format!("skipped the library {}: {fault}", entry.text))),
-            (Some(_), None) => {}
         }
     }
+    survey.watched.extend(walker.watched);
+    survey.diagnostics.extend(walker.diagnostics);
 }
 
 impl Library {
     fn at(given: PathBuf, entry: Option<&Written>, environment: &Environment) -> Self {
-        let mut library = Self { root: real(&given), entry: entry.cloned(), fault: None, given };
+        let mut library =
+            Self { root: paths::real_or_given(&given), entry: entry.cloned(), fault: None, given };
         if !library.root.is_dir() {
             library.fault = Some("there is no such folder");
         } else if library.is_the_projects() && !library.is_in_project(environment) {
@@ -72,8 +82,22 @@ impl Library {
         (!is_fine).then(|| permissions.rule(&self.root))
     }
 
+    /// `None` if the model, which is given the path, could not copy it exactly.
+    fn skill(&self, file: &Found) -> Option<ElementFile> {
+        let path = file.path.to_str().filter(|path| inert::escaped(path) == *path)?;
+        let name = file.path.parent()?.file_name()?.to_str()?.to_owned();
+        (path.chars().count() <= MAX_PATH_CHARS).then(|| ElementFile {
+            path: file.path.clone(),
+            stamp: file.stamp,
+            kind: Kind::Skill,
+            source: Source::Library(self.root.clone()),
+            naming: Naming::PathWithAlias { name, prefix: String::new() },
+            precedence: u32::MAX,
+        })
+    }
+
     fn is_in_project(&self, environment: &Environment) -> bool {
-        self.root.starts_with(real(&environment.project))
+        self.root.starts_with(paths::real_or_given(&environment.project))
     }
 
     /// Whoever can commit to the project chose it, so it may not lead the model anywhere else.
@@ -92,8 +116,4 @@ fn absolute(environment: &Environment, text: &str, layer: Layer) -> PathBuf {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => base.join(text),
     }
-}
-
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.components().collect())
 }
