@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use super::{Silence, log, with_links_resolved};
+use super::{Failure, log, with_links_resolved};
 use crate::host::Environment;
 use crate::indexer::{self, Silent};
 
@@ -30,7 +30,7 @@ impl Job {
     }
 
     /// What the detached process does.
-    pub fn run(self, environment: Environment) -> Result<(), Silence> {
+    pub fn run(self, environment: Environment) -> Result<(), Failure> {
         let environment = with_links_resolved(environment);
         Ok(match self {
             Self::Refresh => indexer::update(&environment, &Silent).map(drop),

@@ -1,11 +1,11 @@
 //! The host has seen a skill, an agent or its settings change during a conversation.
 
-use super::{Silence, background, log, with_links_resolved};
+use super::{Outcome, Silence, background, log, with_links_resolved};
 use crate::host::Environment;
 use crate::index::Index;
 use crate::session::Start;
 
-pub fn follow(environment: Environment, conversation: Option<&str>) -> Silence {
+pub fn follow(environment: Environment, conversation: Option<&str>) -> Outcome {
     let environment = with_links_resolved(environment);
     let index = Index::open(&environment).ok();
     // The index from before the change is the last evidence of what the host has loaded.
@@ -19,5 +19,5 @@ pub fn follow(environment: Environment, conversation: Option<&str>) -> Silence {
     if !index.is_some_and(|index| index.is_current()) {
         background::refresh_briefly(&environment);
     }
-    Silence::NoAnswerNeeded
+    Outcome::Silent(Silence::NoAnswerNeeded)
 }

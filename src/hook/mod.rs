@@ -1,16 +1,18 @@
 //! `skillcue hook`: one event in, one JSON object or nothing out, and exit code 0 whatever happens.
+//!
+//! Each kind of event has a file. What to say is decided in `suggest`, and worded in `wording`.
 
 mod background;
 mod change;
+mod crash;
 mod flags;
 mod input;
-mod panics;
+mod log;
+mod outcome;
 mod prompt;
 mod session_start;
-mod silence;
 mod standby;
 mod subagent_start;
-mod usable;
 mod usage;
 mod wording;
 
@@ -20,18 +22,30 @@ use std::path::PathBuf;
 
 use crate::base::paths;
 use crate::base::process;
-use crate::host::{Environment, EventKind};
+use crate::host::{Environment, Event, EventKind, Host, Reply};
+use flags::Flags;
 pub use input::{MAX_INPUT_BYTES, read_object};
-use silence::{Silence, is_switched_on, keep_for_doctor, log};
+use log::{is_switched_on, keep_for_doctor, log};
+use outcome::{Failure, Outcome, Silence};
 
-/// `flags` are the arguments after `hook`.
-pub fn run(flags: &[OsString]) {
-    process::exit_quietly_on_faults();
-    panics::exit_quietly(None);
-    if let Err(silence) = answer(flags) {
-        log(format_args!("silent: {silence}"));
-        if silence.is_failure() {
-            keep_for_doctor(&silence);
+/// `arguments` are those after `hook`.
+pub fn run(arguments: &[OsString]) {
+    process::catch_faults();
+    let flags = flags::parse(arguments);
+    // This process stands in for one that crashed. It has no guard, or a second fault could loop.
+    if let Ok(Flags { crashed: Some(signal), host, project, .. }) = flags {
+        let suspect = project.and_then(|project| Environment::new(host, project).ok());
+        return crash::report(&format_args!("a memory fault ({signal})"), suspect.as_ref());
+    }
+    crash::guard(None);
+    match serve(flags) {
+        Ok(Outcome::Reply(_)) => {}
+        Ok(Outcome::Silent(reason)) => log(format_args!("silent: {reason}")),
+        Err(failure) => {
+            log(format_args!("silent: {failure}"));
+            if failure.is_for_doctor() {
+                keep_for_doctor(&failure);
+            }
         }
     }
 }
@@ -40,46 +54,64 @@ pub fn is_disabled() -> bool {
     is_switched_on("SKILLCUE_DISABLE")
 }
 
-fn answer(flags: &[OsString]) -> Result<(), Silence> {
-    let flags = flags::parse(flags);
-    if let Ok(flags::Flags { job: Some(job), project: Some(project), host }) = &flags {
-        return job.run(Environment::new(*host, project.clone())?);
+/// Reads the event, and prints the reply if there is one.
+fn serve(flags: Result<Flags, Failure>) -> Result<Outcome, Failure> {
+    if let Ok(Flags { job: Some(job), project: Some(project), host, .. }) = flags {
+        job.run(Environment::new(host, project)?)?;
+        return Ok(Outcome::Silent(Silence::NoAnswerNeeded));
     }
     // An event is read even if it goes unanswered, so that the host never writes to a closed pipe.
     let json = input::read_event()?;
     if is_disabled() {
-        return Err(Silence::Disabled);
+        return Ok(Outcome::Silent(Silence::Disabled));
     }
-    let flags = flags?;
-    let event = flags.host.adapter().parse(&json)?.ok_or(Silence::OtherEvent)?;
-
-    let project = (flags.project.or_else(|| flags.host.adapter().launch_dir()))
+    let Flags { host, project, .. } = flags?;
+    let Some(event) = host.adapter().parse(&json)? else {
+        return Ok(Outcome::Silent(Silence::OtherEvent));
+    };
+    let project = (project.or_else(|| host.adapter().launch_dir()))
         .unwrap_or_else(|| PathBuf::from(event.working_directory.as_deref().unwrap_or(".")));
-    let project = std::path::absolute(project).map_err(Silence::NoProject)?;
-    let environment = Environment::new(flags.host, project)?;
+    let project = std::path::absolute(project).map_err(Failure::NoProject)?;
+    let environment = Environment::new(host, project)?;
+    crash::guard(Some(&environment));
+    crash::panic_if_asked(&json);
+
+    let outcome = answer(environment, &event)?;
+    if let Outcome::Reply(reply) = &outcome {
+        print(host, &event.kind, reply).map_err(Failure::Output)?;
+    }
+    Ok(outcome)
+}
+
+fn answer(environment: Environment, event: &Event) -> Result<Outcome, Failure> {
     if standby::is_left_to_settings(&environment, &event.kind) {
-        return Err(Silence::LeftToSettings);
+        return Ok(Outcome::Silent(Silence::LeftToSettings));
     }
     let conversation = event.conversation.as_deref();
-    let reply = match &event.kind {
-        EventKind::Prompt(text) => prompt::answer(environment, conversation, text)?,
-        EventKind::SessionStart(how) => session_start::answer(environment, conversation, *how)?,
-        EventKind::SubagentStart { agent, parent } => {
-            subagent_start::answer(environment, parent.as_deref(), agent)?
+    match &event.kind {
+        EventKind::Prompt(text) => prompt::answer(environment, conversation, text),
+        EventKind::SessionStart(reason) => {
+            session_start::answer(environment, conversation, *reason)
         }
-        EventKind::Change => return Err(change::follow(environment, conversation)),
-        EventKind::Use(used) => return Err(usage::observe(environment, conversation, used)),
-    };
+        EventKind::SubagentStart { agent, parent } => {
+            subagent_start::answer(environment, parent.as_deref(), agent)
+        }
+        EventKind::Change => Ok(change::follow(environment, conversation)),
+        EventKind::Use(used) => Ok(usage::observe(environment, conversation, used)),
+    }
+}
 
+fn print(host: Host, kind: &EventKind, reply: &Reply) -> io::Result<()> {
     for text in [&reply.context, &reply.notice].into_iter().flatten() {
         log(format_args!("{text}"));
     }
     let mut stdout = io::stdout().lock();
-    let line = flags.host.adapter().render(&event.kind, &reply);
-    stdout.write_all(line.as_bytes()).and_then(|()| stdout.flush()).map_err(Silence::Output)
+    stdout.write_all(host.adapter().render(kind, reply).as_bytes())?;
+    stdout.flush()
 }
 
-/// An index is filed under the project's real path, which takes a system call for each folder.
+/// Resolves links in the project's path, since indexes are filed under real paths. It takes a
+/// system call for each folder.
 fn with_links_resolved(environment: Environment) -> Environment {
     match paths::real(&environment.project) {
         Ok(project) => Environment { project, ..environment },

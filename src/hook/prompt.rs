@@ -3,124 +3,84 @@
 use std::mem::ManuallyDrop;
 
 use super::background::{self, Job};
-use super::usable::Usable;
-use super::{Silence, log, panics, usage, with_links_resolved, wording};
-use crate::host::{self, Environment, Reply, Tools};
-use crate::index::tuning::Tuning;
+use super::{Failure, Outcome, Silence, log, usage, with_links_resolved, wording};
+use crate::host::{self, Environment, Reply};
 use crate::index::{self, Briefing, Index};
-use crate::session::usage::Tool;
 use crate::session::{Memory, Start};
-use crate::suggest::{Depth, Suggestion, suggest};
-use crate::toolbox::ToolboxLine;
-
-/// Keeps a toolbox entry apart from an element of the same name in a conversation's memory.
-const TOOLBOX_CATEGORY: &str = "toolbox";
+use crate::suggest::{Advice, Usable};
 
 pub fn answer(
     environment: Environment,
     conversation: Option<&str>,
     prompt: &str,
-) -> Result<Reply, Silence> {
+) -> Result<Outcome, Failure> {
     if !host::is_request(prompt) {
-        return Err(Silence::NotARequest);
+        return Ok(Outcome::Silent(Silence::NotARequest));
     }
     let mut memory =
         conversation.map_or_else(Memory::default, |id| Memory::at_next_prompt(&environment, id));
-    let reply = consult(&environment, conversation, prompt).and_then(|mut found| {
-        let tools = environment.host.adapter().tools();
-        let context = compose(&mut found.suggestions, found.toolbox_lines, tools, &mut memory);
-        if found.keeps_stats {
-            usage::record(&environment, conversation, &found.suggestions);
-        }
-        let mut reply = with_briefing(found.late, context)?;
-        if found.tells_user {
-            reply.notice = reply.notice.or(wording::notice(&found.suggestions));
-        }
-        Ok(reply)
+    let (index, environment) = open_index(environment);
+    let outcome = index.and_then(|index| {
+        // The exit unmaps and closes its files sooner than a drop would.
+        let mut index = ManuallyDrop::new(index.for_one_prompt());
+        advise(&mut index, &environment, conversation, prompt, &mut memory)
     });
     if let Err(error) = memory.save() {
         log(format_args!("cannot save the conversation's memory: {error}"));
     }
-    reply
+    // An index that is missing or damaged costs this prompt its answer, and is rebuilt for the next.
+    Ok(outcome.inspect_err(|_| background::start(Job::Repair, &environment))?)
 }
 
-/// What the index has for a prompt.
-struct Found {
-    suggestions: Vec<Suggestion>,
-    toolbox_lines: Vec<ToolboxLine>,
-    /// The toolbox, if the conversation started before it was ready.
-    late: Option<Briefing>,
-    tells_user: bool,
-    keeps_stats: bool,
+/// The host nearly always gives the real path, so that is tried before links are resolved.
+fn open_index(environment: Environment) -> (Result<Index, index::Error>, Environment) {
+    if let Ok(index) = Index::open(&environment) {
+        return (Ok(index), environment);
+    }
+    let environment = with_links_resolved(environment);
+    (Index::open(&environment), environment)
 }
 
-/// An index that is missing or damaged costs this prompt its answer, and is rebuilt for the next.
-fn consult(
+fn advise(
+    index: &mut Index,
     environment: &Environment,
     conversation: Option<&str>,
     prompt: &str,
-) -> Result<Found, Silence> {
-    // The host nearly always gives the real path, so that is tried before links are resolved.
-    let resolved;
-    let (index, environment) = match Index::open(environment) {
-        Ok(index) => (Ok(index), environment),
-        Err(_) => {
-            resolved = with_links_resolved(environment.clone());
-            (Index::open(&resolved), &resolved)
-        }
-    };
-    let read = || -> Result<_, index::Error> {
-        // The exit unmaps and closes its files sooner than a drop would.
-        let mut index = ManuallyDrop::new(index?.for_one_prompt());
-        let mut late = None;
-        if let Some(mut start) = conversation.map(|id| Start::of(environment, id)) {
-            // On a full disk this waits for a later prompt, and the suggestions go out.
-            late =
-                start.settle(&index).and_then(|()| start.take_late_briefing(&index)).ok().flatten();
-            start.restrict(&mut index)?;
-        }
-        let usable = Usable::new(&index, environment);
-        let mut suggestions = suggest(&index, prompt, Depth::Shown)?;
-        suggestions.retain(|suggestion| usable.is_on(&suggestion.element));
-        let Tuning { notice: tells_user, stats: keeps_stats, .. } = *index.tuning()?;
-        Ok(Found {
-            suggestions,
-            toolbox_lines: usable.cues_for(prompt)?,
-            late,
-            tells_user,
-            keeps_stats,
-        })
-    };
-    // The term dictionary's reader can panic on damaged bytes.
-    panics::exit_quietly(Some(environment.clone()));
-    Ok(read().inspect_err(|_| background::start(Job::Repair, environment))?)
-}
-
-fn with_briefing(
-    late: Option<Briefing>,
-    context: Result<String, Silence>,
-) -> Result<Reply, Silence> {
-    match late.filter(|late| late.for_model.is_some() || late.for_user.is_some()) {
-        None => Ok(Reply { context: Some(context?), notice: None }),
-        Some(Briefing { for_model, for_user }) => {
-            let parts = for_model.into_iter().chain(context.ok());
-            Ok(Reply { context: parts.reduce(|a, b| a + "\n" + &b), notice: for_user })
-        }
-    }
-}
-
-/// Memory only takes away: a runner-up never steps in for what has been named.
-fn compose(
-    suggestions: &mut Vec<Suggestion>,
-    mut toolbox_lines: Vec<ToolboxLine>,
-    tools: Tools,
     memory: &mut Memory,
-) -> Result<String, Silence> {
-    if suggestions.is_empty() && toolbox_lines.is_empty() {
-        return Err(Silence::NothingFits);
+) -> Result<Outcome, index::Error> {
+    let late = match conversation {
+        Some(id) => follow_start(Start::of(environment, id), index)?,
+        None => Briefing::default(),
+    };
+    let usable = Usable::new(index, environment);
+    let mut advice = Advice::for_prompt(index, &usable, prompt)?;
+    if usable.saw_new_settings() {
+        background::start(Job::Refresh, environment);
     }
-    suggestions.retain(|it| memory.admit(Tool::of(it.element.kind).as_str(), &it.element.name));
-    toolbox_lines.retain(|cue| memory.admit(TOOLBOX_CATEGORY, &cue.key));
+    let silence = if advice.is_empty() { Silence::NothingFits } else { Silence::AlreadyNamed };
+    advice.drop_repeats(memory);
 
-    wording::context(suggestions, &toolbox_lines, tools).ok_or(Silence::AlreadyNamed)
+    let tuning = index.tuning()?;
+    if tuning.stats {
+        usage::record(environment, conversation, &advice.cues);
+    }
+    let said = wording::context(&advice, environment.host.adapter().tools());
+    let context = late.for_model.into_iter().chain(said).reduce(|a, b| a + "\n" + &b);
+    let mut notice = late.for_user;
+    if tuning.notice && notice.is_none() {
+        notice = wording::notice(&advice.cues);
+    }
+    if context.is_none() && notice.is_none() {
+        return Ok(Outcome::Silent(silence));
+    }
+    Ok(Outcome::Reply(Reply { context, notice }))
+}
+
+/// Narrows the index to what this conversation's host has loaded. Gives the toolbox's briefing if
+/// the conversation started before that was ready, and otherwise an empty one.
+fn follow_start(mut start: Start, index: &mut Index) -> Result<Briefing, index::Error> {
+    // On a full disk this waits for a later prompt, and the cues go out.
+    let late = start.settle(index).and_then(|()| start.take_late_briefing(index));
+    start.restrict(index)?;
+    Ok(late.ok().flatten().unwrap_or_default())
 }

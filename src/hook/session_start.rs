@@ -1,7 +1,7 @@
 //! The start of a conversation: bring the index up to date, and give the toolbox.
 
 use super::background::{self, Job};
-use super::{Silence, log, with_links_resolved};
+use super::{Failure, Outcome, Silence, log, with_links_resolved};
 use crate::base::files::Stamp;
 use crate::host::{Environment, Reply, StartReason};
 use crate::index::{self, Briefing, Index};
@@ -12,7 +12,7 @@ pub fn answer(
     environment: Environment,
     conversation: Option<&str>,
     reason: StartReason,
-) -> Result<Reply, Silence> {
+) -> Result<Outcome, Failure> {
     let environment = with_links_resolved(environment);
     if let Some(conversation) = conversation.filter(|_| reason != StartReason::Resumed)
         && let Err(error) = Memory::forget(&environment, conversation)
@@ -32,8 +32,10 @@ pub fn answer(
     }
     index?;
     match briefing {
-        Briefing { for_model: None, for_user: None } => Err(Silence::NoToolbox),
-        Briefing { for_model, for_user } => Ok(Reply { context: for_model, notice: for_user }),
+        Briefing { for_model: None, for_user: None } => Ok(Outcome::Silent(Silence::NoToolbox)),
+        Briefing { for_model, for_user } => {
+            Ok(Outcome::Reply(Reply { context: for_model, notice: for_user }))
+        }
     }
 }
 

@@ -5,13 +5,13 @@
 use ranker::Standing;
 
 use super::background::{self, Job};
-use super::usable::Usable;
-use super::{Silence, with_links_resolved};
+use super::{Failure, Outcome, Silence, with_links_resolved};
 use crate::base::inert;
 use crate::catalog::Kind;
 use crate::host::{Environment, Reply};
 use crate::index::{Index, Inventory, Item};
 use crate::session::Start;
+use crate::suggest::Usable;
 use crate::tools::profile::{Agent, Section, placement};
 
 /// In a large library the host's listing has names alone, so each comes with a few words.
@@ -21,22 +21,22 @@ pub fn answer(
     environment: Environment,
     conversation: Option<&str>,
     agent: &str,
-) -> Result<Reply, Silence> {
+) -> Result<Outcome, Failure> {
     let environment = with_links_resolved(environment);
     let mut index =
         Index::open(&environment).inspect_err(|_| background::start(Job::Repair, &environment))?;
     let mut elements =
         index.documents().filter_map(|(shelf, doc)| index.element(shelf, doc).ok()?);
-    let element =
-        elements.find(|it| it.kind == Kind::Agent && it.name == agent).ok_or(Silence::NoProfile)?;
+    let Some(element) = elements.find(|it| it.kind == Kind::Agent && it.name == agent) else {
+        return Ok(Outcome::Silent(Silence::NoProfile));
+    };
     drop(elements);
-    let unreadable = |error: &dyn ToString| Silence::Profile(error.to_string());
-    let profile = placement::find(&environment, &element)
-        .map_err(|error| unreadable(&error))?
-        .ok_or(Silence::NoProfile)?;
-    let agent = Agent::read(&element.path).map_err(|error| unreadable(&error))?;
+    let Some(profile) = placement::find(&environment, &element).map_err(unreadable)? else {
+        return Ok(Outcome::Silent(Silence::NoProfile));
+    };
+    let agent = Agent::read(&element.path).map_err(unreadable)?;
     if !agent.has_skill_tool() {
-        return Err(Silence::NoSkillTool);
+        return Ok(Outcome::Silent(Silence::NoSkillTool));
     }
 
     if let Some(conversation) = conversation {
@@ -61,9 +61,16 @@ pub fn answer(
             lines += &format!("\n- `{}`: {about}", item.name());
         }
     }
+    if usable.saw_new_settings() {
+        background::start(Job::Refresh, &environment);
+    }
     if lines.is_empty() {
-        return Err(Silence::NothingFits);
+        return Ok(Outcome::Silent(Silence::NothingFits));
     }
     let opening = "skillcue: this agent's profile lists these installed skills. Load one with the Skill tool if the task calls for it.";
-    Ok(Reply { context: Some(format!("{opening}{lines}")), notice: None })
+    Ok(Outcome::Reply(Reply { context: Some(format!("{opening}{lines}")), notice: None }))
+}
+
+fn unreadable(cause: impl ToString) -> Failure {
+    Failure::Profile(cause.to_string())
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Silence, log, with_links_resolved};
+use super::{Outcome, Silence, log, with_links_resolved};
 use crate::base::name;
 use crate::host::{Environment, Use};
 use crate::index::{Alias, Index};
@@ -11,12 +11,11 @@ use crate::session::usage::{self, Entry, Event, Tool};
 use crate::settings;
 use crate::suggest::Suggestion;
 
-/// There is never anything to say, so this gives only the reason.
-pub fn observe(environment: Environment, conversation: Option<&str>, used: &Use) -> Silence {
+pub fn observe(environment: Environment, conversation: Option<&str>, used: &Use) -> Outcome {
     let environment = with_links_resolved(environment);
     let index = Index::open(&environment).ok();
     let Some((event, tool, name)) = identify(used, index.as_ref()) else {
-        return Silence::OtherEvent;
+        return Outcome::Silent(Silence::OtherEvent);
     };
     // An agent leaves nothing behind in the conversation, so it can be worth suggesting again.
     if let Some(conversation) = conversation.filter(|_| tool == Tool::Skill)
@@ -28,7 +27,7 @@ pub fn observe(environment: Environment, conversation: Option<&str>, used: &Use)
     if allowed.unwrap_or_else(|| settings::load(&environment).settings.stats) {
         append(&environment, &[Entry::new(conversation, event, tool, &name)]);
     }
-    Silence::NoAnswerNeeded
+    Outcome::Silent(Silence::NoAnswerNeeded)
 }
 
 /// With no conversation, as in a try by hand or by `doctor`, nobody could follow a suggestion.

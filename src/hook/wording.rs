@@ -6,8 +6,7 @@
 use crate::base::inert;
 use crate::catalog::{Access, Element, Kind};
 use crate::host::Tools;
-use crate::suggest::Suggestion;
-use crate::toolbox::ToolboxLine;
+use crate::suggest::{Advice, Suggestion};
 
 const ATTRIBUTION: &str = "skillcue: ";
 /// Longer than any word, yet short of a pasted token or hash.
@@ -22,14 +21,11 @@ enum Use {
     AskUser,
 }
 
-/// `toolbox_lines` come ready. `None` means that there is nothing to say.
-pub fn context(
-    suggestions: &[Suggestion],
-    toolbox_lines: &[ToolboxLine],
-    tools: Tools,
-) -> Option<String> {
+/// `None` means that there is nothing to say.
+pub fn context(advice: &Advice, tools: Tools) -> Option<String> {
+    let Advice { cues, toolbox_lines } = advice;
     let mut groups: Vec<(Use, Vec<&Suggestion>)> = Vec::new();
-    for suggestion in suggestions {
+    for suggestion in cues {
         if toolbox_lines.iter().any(|line| line.names.contains(&suggestion.element.name)) {
             continue;
         }

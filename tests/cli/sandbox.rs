@@ -8,9 +8,13 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// Marks a command for [`assert_no_crash`]. The executable does not read it.
+const CRASHES_EXPECTED: &str = "CRASHES_EXPECTED";
+
 /// Holds `home/`, with the config directory `home/.claude/`, and the git repository `project/`.
 pub struct Sandbox {
     root: PathBuf,
+    expects_crashes: bool,
     _cleanup: TempDir,
 }
 
@@ -28,7 +32,12 @@ impl Sandbox {
         fs::create_dir_all(root.join("home/.claude")).unwrap();
         // Marks the project's root, so that no search for parents leaves the sandbox.
         fs::create_dir_all(root.join("project/.git")).unwrap();
-        Self { root, _cleanup: folder }
+        Self { root, expects_crashes: false, _cleanup: folder }
+    }
+
+    /// For a test that damages the index, or crashes the hook on purpose.
+    pub fn expecting_crashes(self) -> Self {
+        Self { expects_crashes: true, ..self }
     }
 
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
@@ -78,6 +87,9 @@ impl Sandbox {
             .env("SKILLCUE_WAIT_MS", "60000")
             .env("SKILLCUE_MANAGED_DIR", self.path("managed"))
             .env("CLAUDE_CONFIG_DIR", self.path("home/.claude"));
+        if self.expects_crashes {
+            command.env(CRASHES_EXPECTED, "1");
+        }
         command
     }
 
@@ -97,6 +109,7 @@ impl Run {
         // The command may rightly exit without reading all of its input.
         let _ = child.stdin.take().unwrap().write_all(stdin);
         let output = child.wait_with_output().unwrap();
+        assert_no_crash(command);
         Self {
             code: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),
@@ -121,5 +134,18 @@ impl Run {
     #[track_caller]
     pub fn json(self) -> Value {
         serde_json::from_str(&self.succeeds()).unwrap()
+    }
+}
+
+/// A hook that crashes exits 0 and prints nothing, which is just what a test of silence expects.
+/// Only its record tells the two apart.
+fn assert_no_crash(command: &Command) {
+    let variable = |name: &str| command.get_envs().find(|it| it.0 == name)?.1.map(PathBuf::from);
+    let state = variable("SKILLCUE_HOME")
+        .or_else(|| Some(variable("CLAUDE_CONFIG_DIR")?.join("skillcue")))
+        .or_else(|| Some(variable("HOME")?.join(".claude/skillcue")));
+    if let Some(state) = state.filter(|_| variable(CRASHES_EXPECTED).is_none()) {
+        let record = fs::read_to_string(state.join("last-error")).unwrap_or_default();
+        assert!(!record.starts_with("crashed"), "{record}");
     }
 }

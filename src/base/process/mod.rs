@@ -8,7 +8,7 @@ mod signals;
 pub use embedded::Embedded;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub use runtime::without_runtime;
-pub use signals::{exit_quietly_on_faults, survive_file_size_limit};
+pub use signals::{after_a_fault_run, catch_faults, survive_file_size_limit};
 
 /// Exits with code 0 and flushes nothing. The usual way would fault in code only to tidy up.
 pub fn exit_at_once() -> ! {

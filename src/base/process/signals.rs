@@ -1,16 +1,57 @@
 //! The faults that no panic boundary catches.
 
-/// Turns them into a silent exit with code 0.
+use std::ffi::OsStr;
+#[cfg(unix)]
+use std::ffi::{CString, c_char, c_int};
+#[cfg(unix)]
+use std::sync::atomic::{AtomicPtr, Ordering};
+
+/// What to run after a fault: null, or a leaked list of C strings that ends in two null pointers.
+#[cfg(unix)]
+static SUCCESSOR: AtomicPtr<Vec<*const c_char>> = AtomicPtr::new(std::ptr::null_mut());
+
+/// Has a fault replace this process with the same executable, given `arguments` and then the
+/// signal's name. All is made ready now, since a signal handler may not allocate.
+#[cfg(unix)]
+pub fn after_a_fault_run(arguments: &[&OsStr]) {
+    // On Linux, asking for the path would cost every prompt a system call.
+    let program = match cfg!(target_os = "linux") {
+        true => "/proc/self/exe".into(),
+        false => std::env::current_exe().unwrap_or_default(),
+    };
+    let leaked =
+        |text: &OsStr| CString::new(text.as_encoded_bytes()).unwrap_or_default().into_raw();
+    let words = [program.as_os_str()].into_iter().chain(arguments.iter().copied());
+    let list = words.map(|word| leaked(word).cast_const()).chain([std::ptr::null(); 2]).collect();
+    SUCCESSOR.store(Box::into_raw(Box::new(list)), Ordering::Release);
+}
+
+#[cfg(unix)]
+extern "C" fn on_fault(signal: c_int) {
+    let name = match signal {
+        libc::SIGBUS => c"SIGBUS",
+        libc::SIGABRT => c"SIGABRT",
+        _ => c"SIGSEGV",
+    };
+    // SAFETY: the list is never freed, and the swap gives it to one thread alone.
+    let successor = unsafe { SUCCESSOR.swap(std::ptr::null_mut(), Ordering::Acquire).as_mut() };
+    if let Some(list) = successor
+        && let [.., last_argument, _end] = &mut list[..]
+    {
+        *last_argument = name.as_ptr();
+        // SAFETY: a signal handler may call `execv`, and the list is of C strings and ends in null.
+        unsafe { libc::execv(list[0], list.as_ptr()) };
+    }
+    // SAFETY: a signal handler may call `_exit`.
+    unsafe { libc::_exit(0) }
+}
+
+/// Turns faults into a silent exit with code 0, or into what [`after_a_fault_run`] has set.
 ///
 /// A mapped index that another program truncates in place raises `SIGBUS`, a failed allocation
 /// `SIGABRT`, and a stack overflow `SIGSEGV`.
 #[cfg(unix)]
-pub fn exit_quietly_on_faults() {
-    extern "C" fn exit_quietly(_signal: libc::c_int) {
-        // SAFETY: `_exit` is among the functions that a signal handler may call.
-        unsafe { libc::_exit(0) }
-    }
-
+pub fn catch_faults() {
     // After an overflow the handler needs a stack of its own. Untouched, it costs nothing.
     const STACK_BYTES: usize = 64 << 10;
     static mut STACK: [u8; STACK_BYTES] = [0; STACK_BYTES];
@@ -20,8 +61,9 @@ pub fn exit_quietly_on_faults() {
 
     // SAFETY: all zeros is a valid `sigaction`, with an empty mask.
     let mut action: libc::sigaction = unsafe { std::mem::zeroed() };
-    action.sa_sigaction = exit_quietly as *const () as libc::sighandler_t;
-    action.sa_flags = libc::SA_ONSTACK;
+    action.sa_sigaction = on_fault as *const () as libc::sighandler_t;
+    // The successor must not inherit a blocked signal.
+    action.sa_flags = libc::SA_ONSTACK | libc::SA_NODEFER;
     for signal in [libc::SIGBUS, libc::SIGABRT, libc::SIGSEGV] {
         // SAFETY: the action is valid, its handler is signal-safe, and the old one is not asked for.
         unsafe { libc::sigaction(signal, &raw const action, std::ptr::null_mut()) };
@@ -37,7 +79,10 @@ pub fn survive_file_size_limit() {
 
 /// Windows lets no program truncate a mapped file.
 #[cfg(not(unix))]
-pub fn exit_quietly_on_faults() {}
+pub fn catch_faults() {}
+
+#[cfg(not(unix))]
+pub fn after_a_fault_run(_arguments: &[&OsStr]) {}
 
 #[cfg(not(unix))]
 pub fn survive_file_size_limit() {}

@@ -4,7 +4,7 @@ mod scanner;
 
 use std::io::{self, ErrorKind, Read};
 
-use super::Silence;
+use super::Failure;
 use crate::base::files::Text;
 use scanner::Scanner;
 
@@ -15,11 +15,11 @@ const FIRST_READ_BYTES: usize = 2 << 10;
 /// A pipe's capacity: no read gives more.
 const MAX_READ_BYTES: usize = 64 << 10;
 
-pub fn read_event() -> Result<String, Silence> {
+pub fn read_event() -> Result<String, Failure> {
     read_object(PatientStdin)
 }
 
-pub fn read_object(mut input: impl Read) -> Result<String, Silence> {
+pub fn read_object(mut input: impl Read) -> Result<String, Failure> {
     let mut bytes = Vec::new();
     let mut scanner = Scanner::default();
     let mut total = 0;
@@ -27,15 +27,15 @@ pub fn read_object(mut input: impl Read) -> Result<String, Silence> {
         let filled = bytes.len();
         bytes.resize(filled + filled.clamp(FIRST_READ_BYTES, MAX_READ_BYTES), 0);
         let count = match input.read(&mut bytes[filled..]) {
-            Ok(0) => return Err(Silence::NoObject),
+            Ok(0) => return Err(Failure::NoObject),
             Ok(count) => count,
             Err(error) if error.kind() == ErrorKind::Interrupted => 0,
-            Err(error) => return Err(Silence::Input(error)),
+            Err(error) => return Err(Failure::Input(error)),
         };
         bytes.truncate(filled + count);
         total += count;
         if total > MAX_INPUT_BYTES {
-            return Err(Silence::InputTooLarge(MAX_INPUT_BYTES));
+            return Err(Failure::InputTooLarge(MAX_INPUT_BYTES));
         }
         if let Some(end) = scanner.find_end(&mut bytes)? {
             break end;
@@ -105,7 +105,7 @@ mod tests {
     #[test]
     fn endless_input_is_refused() {
         let endless = br#"{"prompt":""#.chain(io::repeat(b'a'));
-        assert!(matches!(read_object(endless), Err(Silence::InputTooLarge(_))));
-        assert!(matches!(read_object(io::repeat(0)), Err(Silence::NoObject)));
+        assert!(matches!(read_object(endless), Err(Failure::InputTooLarge(_))));
+        assert!(matches!(read_object(io::repeat(0)), Err(Failure::NoObject)));
     }
 }

@@ -1,6 +1,6 @@
 //! Finding the end of a JSON object across reads, and cutting the middle out of its long strings.
 
-use crate::hook::Silence;
+use crate::hook::Failure;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// A request stands before or after a paste. Keeping a 10 MB paste whole would take longer, in
@@ -24,7 +24,7 @@ pub struct Scanner {
 
 impl Scanner {
     /// Goes on through `bytes`, to which the caller has added, and may shorten them.
-    pub fn find_end(&mut self, bytes: &mut Vec<u8>) -> Result<Option<usize>, Silence> {
+    pub fn find_end(&mut self, bytes: &mut Vec<u8>) -> Result<Option<usize>, Failure> {
         while let Some(&byte) = bytes.get(self.position) {
             if let Some(start) = self.string {
                 self.pass_string(bytes, start);
@@ -34,7 +34,7 @@ impl Scanner {
             match byte {
                 b'{' => self.depth += 1,
                 _ if byte.is_ascii_whitespace() || BYTE_ORDER_MARK.contains(&byte) => {}
-                _ if self.depth == 0 => return Err(Silence::NoObject),
+                _ if self.depth == 0 => return Err(Failure::NoObject),
                 b'"' => self.string = Some(self.position),
                 b'}' if self.depth == 1 => return Ok(Some(self.position)),
                 b'}' => self.depth -= 1,

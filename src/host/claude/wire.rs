@@ -14,7 +14,7 @@ pub fn parse(json: &str) -> serde_json::Result<Option<Event<'_>>> {
     if is_from_another_host(&input) {
         return Ok(None);
     }
-    let kind = COMMON.kind(&input).or_else(|| own_occasion(&input));
+    let kind = COMMON.kind(&input).or_else(|| own_kind(&input));
     Ok(kind.map(|kind| input.event(kind)))
 }
 
@@ -25,7 +25,7 @@ pub fn render(kind: &EventKind, reply: &Reply) -> String {
     }
 }
 
-fn own_occasion<'a>(input: &Input<'a>) -> Option<EventKind<'a>> {
+fn own_kind<'a>(input: &Input<'a>) -> Option<EventKind<'a>> {
     match text(input.hook_event_name)?.as_ref() {
         "ConfigChange" | "FileChanged" => Some(EventKind::Change),
         "UserPromptExpansion" => Some(EventKind::Use(Use::Typed(text(input.command_name)?))),

@@ -11,7 +11,7 @@ const INSTALLED: [&str; 3] = ["alembic-repair", "postgres-tuning", "garden-rota"
 #[test]
 fn no_flipped_bit_or_cut_gives_a_name_that_is_not_installed() {
     const PLACES: usize = 100;
-    let sandbox = Sandbox::started();
+    let sandbox = Sandbox::started().expecting_crashes();
     let _no_repairs = sandbox.hold_builds();
     for path in ["views", "corpora"].map(|folder| sandbox.state_files(folder).remove(0)) {
         let sound = fs::read(&path).unwrap();

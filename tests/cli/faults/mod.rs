@@ -1,6 +1,7 @@
 //! Whatever goes wrong, the hook exits 0 and gives no wrong name, and the next start repairs it.
 
 mod concurrency;
+mod crashes;
 mod damage;
 mod hostile_text;
 mod limits;

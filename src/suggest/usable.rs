@@ -2,17 +2,17 @@
 
 use std::cell::OnceCell;
 
-use super::background::{self, Job};
 use crate::catalog::{Element, Source};
 use crate::host::Environment;
-use crate::index::{Error, Index, PluginSettings};
+use crate::index::{Error, Index};
 use crate::toolbox::ToolboxLine;
 
 /// Looks at the host's settings only when there is something to say.
 pub struct Usable<'a> {
     index: &'a Index,
     environment: &'a Environment,
-    turned_off: OnceCell<Vec<String>>,
+    /// The names of the plugins that are now off. `None` if the settings have not changed.
+    turned_off: OnceCell<Option<Vec<String>>>,
 }
 
 impl<'a> Usable<'a> {
@@ -26,10 +26,10 @@ impl<'a> Usable<'a> {
     }
 
     /// The toolbox's lines for the prompt, less any that names what is muted or cannot be invoked.
-    pub fn cues_for(&self, prompt: &str) -> Result<Vec<ToolboxLine>, Error> {
+    pub fn toolbox_lines(&self, prompt: &str) -> Result<Vec<ToolboxLine>, Error> {
         let toolbox_lines = self.index.toolbox_lines()?;
         let fired = toolbox_lines.fire(prompt);
-        // A merged toolbox does not say which plugin a cue came from.
+        // A merged toolbox does not say which plugin a line came from.
         if fired.is_empty() || !self.turned_off().is_empty() {
             return Ok(Vec::new());
         }
@@ -39,25 +39,26 @@ impl<'a> Usable<'a> {
                 .iter()
                 .any(|(it, is_offered)| it.name == *name && !(*is_offered && it.path.exists()))
         };
-        Ok(fired.into_iter().filter(|cue| !cue.names.iter().any(is_lost)).cloned().collect())
+        Ok(fired.into_iter().filter(|line| !line.names.iter().any(is_lost)).cloned().collect())
+    }
+
+    /// Whether a check found the host's settings changed, which calls for a reindex.
+    pub fn saw_new_settings(&self) -> bool {
+        matches!(self.turned_off.get(), Some(Some(_)))
     }
 
     fn turned_off(&self) -> &[String] {
-        self.turned_off.get_or_init(|| self.plugins_turned_off())
+        self.turned_off.get_or_init(|| self.plugins_turned_off()).as_deref().unwrap_or_default()
     }
 
-    fn plugins_turned_off(&self) -> Vec<String> {
-        let may_differ = |it: &PluginSettings| !it.plugins.is_empty() && !it.are_untouched();
-        let plugin_settings = self.index.plugin_settings().ok().filter(may_differ);
-        let Some(plugin_settings) = plugin_settings else { return Vec::new() };
-        background::start(Job::Refresh, self.environment);
-        let ids: Vec<&str> = plugin_settings.plugins.iter().map(|(_, id)| id.as_str()).collect();
+    fn plugins_turned_off(&self) -> Option<Vec<String>> {
+        let settings = self.index.plugin_settings().ok()?;
+        if settings.plugins.is_empty() || settings.are_untouched() {
+            return None;
+        }
+        let ids: Vec<&str> = settings.plugins.iter().map(|(_, id)| id.as_str()).collect();
         let off = self.environment.host.adapter().plugins_turned_off(self.environment, &ids);
-        plugin_settings
-            .plugins
-            .into_iter()
-            .filter(|(_, id)| off.contains(id))
-            .map(|(name, _)| name)
-            .collect()
+        let plugins = settings.plugins.into_iter().filter(|(_, id)| off.contains(id));
+        Some(plugins.map(|(name, _)| name).collect())
     }
 }
