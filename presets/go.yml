@@ -1,5 +1,4 @@
 # Go.
-aliases: [golang]
 
 build_task:
   research_hooks:

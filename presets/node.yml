@@ -1,5 +1,4 @@
 # Node.js, in JavaScript or TypeScript.
-aliases: [nodejs, node.js, javascript, typescript]
 
 build_task:
   research_hooks:

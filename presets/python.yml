@@ -1,5 +1,4 @@
 # Python, with or without a web framework.
-aliases: [python3]
 
 build_task:
   research_hooks:

@@ -1,5 +1,4 @@
 # Ruby on Rails.
-aliases: [ruby on rails, ruby-on-rails]
 
 build_task:
   research_hooks:

@@ -1,5 +1,4 @@
 # React in the browser.
-aliases: [reactjs, react.js]
 
 build_task:
   research_hooks:

@@ -13,7 +13,7 @@ mod evidence;
 pub mod explanation;
 pub mod features;
 pub mod fields;
-mod languages;
+pub mod languages;
 pub mod model;
 mod names;
 pub mod pass;

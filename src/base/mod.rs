@@ -5,6 +5,7 @@ pub mod name;
 pub mod process;
 pub mod state;
 
+pub(crate) mod config;
 pub(crate) mod diagnostic;
 pub(crate) mod inert;
 pub(crate) mod json;
@@ -12,3 +13,4 @@ pub(crate) mod markdown;
 pub(crate) mod paths;
 pub(crate) mod spelling;
 pub(crate) mod triggers;
+pub(crate) mod wildcard;

@@ -1,5 +1,6 @@
 //! What the host's settings hold back from the model.
 
+use crate::base::wildcard;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -35,7 +36,7 @@ pub enum NamePattern {
     Exact(String),
     AnyCase(String),
     Prefix(String),
-    /// See [`matches_wildcards`].
+    /// See [`wildcard::matches`].
     Wildcards {
         pattern: String,
         except: Vec<String>,
@@ -49,29 +50,9 @@ impl NamePattern {
             Self::Prefix(prefix) => name.starts_with(prefix),
             Self::AnyCase(other) => name.to_lowercase() == other.to_lowercase(),
             Self::Wildcards { pattern, except } => {
-                matches_wildcards(pattern, name)
-                    && !except.iter().any(|it| matches_wildcards(it, name))
+                wildcard::matches(pattern, name)
+                    && !except.iter().any(|it| wildcard::matches(it, name))
             }
         }
     }
-}
-
-/// `*` stands for any text and `?` for one character. Nothing else is special.
-pub fn matches_wildcards(pattern: &str, name: &str) -> bool {
-    let name: Vec<char> = name.chars().collect();
-    // Whether the pattern so far matches the name's first so many characters.
-    let mut reached = vec![false; name.len() + 1];
-    reached[0] = true;
-    for symbol in pattern.chars() {
-        if symbol == '*' {
-            let first = reached.iter().position(|&is| is).unwrap_or(reached.len());
-            reached[first..].fill(true);
-            continue;
-        }
-        for (at, &c) in name.iter().enumerate().rev() {
-            reached[at + 1] = reached[at] && (symbol == '?' || symbol == c);
-        }
-        reached[0] = false;
-    }
-    reached[name.len()]
 }

@@ -5,7 +5,7 @@ use clap::builder::PossibleValuesParser;
 
 use crate::catalog::Kind;
 use crate::index::Item;
-use crate::tech::facets::{self, Technology};
+use crate::tech::{Technology, facets};
 
 #[derive(Args)]
 pub struct Filters {

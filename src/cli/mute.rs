@@ -1,12 +1,15 @@
+use std::path::Path;
+
 use clap::Args;
 
 use super::terminal::{IndexingBar, say, shown};
 use super::{BadInput, Globals, Outcome};
 use crate::base::inert::escaped;
 use crate::base::name;
+use crate::base::wildcard;
 use crate::catalog::{Access, Element};
 use crate::indexer;
-use crate::settings::{Editor, Layer, covers};
+use crate::settings::{Editor, Layer};
 
 const KEY: &str = "mute";
 
@@ -72,7 +75,7 @@ impl Unmute {
         for name in names.collect::<Result<Vec<_>, _>>()? {
             let before = report.len();
             for entry in muted.iter().filter(|it| it.covers(name)) {
-                let (text, path) = (escaped(&entry.text), shown(&entry.path));
+                let (text, path) = (escaped(&entry.text), shown(Path::new(&*entry.place.file)));
                 if entry.text == name && self.scope.is_none_or(|scope| scope == entry.layer) {
                     let mut editor = Editor::open(&environment, entry.layer)?;
                     editor.remove(KEY, name);
@@ -102,7 +105,7 @@ fn full_name<'a>(given: &'a str, elements: &'a [Element]) -> anyhow::Result<&'a 
     let suggestible = elements.iter().filter(|element| element.access != Access::Passive);
     let names: Vec<&str> = suggestible.map(|element| element.name.as_str()).collect();
     let given = given.strip_prefix('/').unwrap_or(given);
-    if names.iter().any(|name| covers(given, name)) {
+    if names.iter().any(|name| wildcard::matches(given, name)) {
         return Ok(given);
     }
     Ok(name::resolve(given, &names).map_err(BadInput)?)

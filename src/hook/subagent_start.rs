@@ -49,7 +49,7 @@ pub fn answer(
     let listed =
         Section::TIERS.into_iter().flat_map(|tier| profile.names(tier).take(*tier.limits().end()));
     let mut lines = String::new();
-    for item in listed.filter_map(|name| find(&name.text)) {
+    for item in listed.filter_map(|name| find(name)) {
         let (shelf, doc) = item.document;
         let standing = index.with_shelves(|shelves| shelves[shelf].standing_of(doc))?;
         let works = standing == Standing::Skill

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use ranker::DEFAULT_THRESHOLD;
 use serde::{Deserialize, Serialize};
 
-use crate::base::triggers::{Matcher, Pattern};
+use crate::base::triggers::{Haystack, Matcher, Pattern};
 use crate::settings::Talkativeness;
 use crate::settings::rules::Priority;
 
@@ -71,10 +71,10 @@ impl Tuning {
         prompt: &str,
         fetch: impl Fn(usize) -> Result<Trigger, E>,
     ) -> Result<Fired, E> {
-        let mut fired = Fired::default();
+        let (mut fired, haystack) = (Fired::default(), Haystack::new(prompt));
         for hit in self.matcher.matches(prompt) {
             let trigger = fetch(hit.rule)?;
-            if matches!(&trigger.test, Test::Pattern(pattern) if !pattern.is_match(prompt)) {
+            if matches!(&trigger.test, Test::Pattern(pattern) if !pattern.is_match(&haystack)) {
                 continue;
             }
             let known = fired.named.iter_mut().find(|own| own[0].document == trigger.document);

@@ -26,7 +26,7 @@ use crate::catalog::{Access, Element, Kind};
 use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 3;
+const REVISION: u64 = 4;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";

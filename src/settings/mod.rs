@@ -11,9 +11,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::config::PlacedText;
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::files::{self, Stamp};
 use crate::base::paths;
+use crate::base::wildcard;
 use crate::catalog::{Element, Kind};
 use crate::host::Environment;
 pub use edit::Editor;
@@ -35,7 +37,7 @@ pub struct Settings {
     pub stats: bool,
     /// Folders, as written.
     pub libraries: Vec<Written>,
-    /// Names, which may end in `*`.
+    /// Names, which may have wildcards.
     pub mute: Vec<Written>,
     /// The names that `compile` always includes.
     pub always: Vec<Written>,
@@ -43,6 +45,7 @@ pub struct Settings {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Talkativeness {
     Quiet,
     Normal,
@@ -64,8 +67,7 @@ pub struct ElementTuning {
 pub struct Written {
     pub text: String,
     pub layer: Layer,
-    pub path: PathBuf,
-    pub line: Option<u32>,
+    pub place: Place,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -144,6 +146,15 @@ impl Layer {
         }
     }
 
+    fn one(self, text: PlacedText) -> Written {
+        Written { text: text.value, layer: self, place: text.place }
+    }
+
+    /// Blank ones are left out.
+    fn all(self, texts: impl IntoIterator<Item = PlacedText>) -> Vec<Written> {
+        texts.into_iter().filter(|it| !it.trim().is_empty()).map(|it| self.one(it)).collect()
+    }
+
     /// In the home directory both layers are one file, which is the user's.
     fn distinct(environment: &Environment) -> Vec<Self> {
         let real = |layer: Self| paths::real(layer.path(environment)).ok();
@@ -156,29 +167,18 @@ impl Layer {
 
 impl Written {
     pub fn problem(&self, message: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::new(&self.path, message).at_line(self.line)
+        self.place.problem(message)
     }
 
     pub fn covers(&self, name: &str) -> bool {
-        covers(&self.text, name)
+        wildcard::matches(&self.text, name)
     }
-}
-
-/// Whether the text is this name, or its start and then `*`.
-pub fn covers(text: &str, name: &str) -> bool {
-    text.strip_suffix('*').map_or(text == name, |start| name.starts_with(start))
-}
-
-/// A key reads the same in any letter case, and with `-` for `_`.
-fn plain_key(key: &str) -> String {
-    key.to_lowercase().replace('-', "_")
 }
 
 /// Why the settings keep an element from ever being suggested, if they do.
 pub fn why_silenced(settings: &Settings, element: &Element) -> Option<String> {
     if let Some(mute) = settings.mute.iter().find(|mute| mute.covers(&element.name)) {
-        let line = mute.line.map(|line| format!(":{line}")).unwrap_or_default();
-        return Some(format!("muted in {}{line}", mute.path.display()));
+        return Some(format!("muted in {}", mute.place));
     }
     let is_left_out =
         SUGGESTED_KINDS.contains(&element.kind) && !settings.kinds.contains(&element.kind);

@@ -1,26 +1,57 @@
 //! Reading one `skillcue.toml`. A wrong value fails the file. An unknown key is only a warning,
 //! since a teammate's later release may know it.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use toml_edit::{Document, Item, Key, TableLike, TomlError, Value};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::{ElementTuning, Layer, SUGGESTED_KINDS, Settings, Talkativeness, Written, plain_key};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::spelling::did_you_mean;
+use super::{ElementTuning, Layer, Settings, Talkativeness};
+use crate::base::config::{IgnoredKey, Placed, PlacedText, Syntax, decode, decode_at};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::spelling::{did_you_mean, same_key};
+use crate::catalog::Kind;
 
-const KEYS: [&str; 8] =
-    ["talkativeness", "kinds", "notice", "stats", "libraries", "mute", "compile", "elements"];
-const COMPILE_KEYS: [&str; 1] = ["always"];
-const ELEMENT_KEYS: [&str; 4] = ["keywords", "negative_keywords", "patterns", "boost"];
-const TALKATIVENESS: [(&str, Talkativeness); 3] = [
-    ("quiet", Talkativeness::Quiet),
-    ("normal", Talkativeness::Normal),
-    ("eager", Talkativeness::Eager),
-];
 /// In log-odds. At this size a boost already decides by itself.
-const MAX_BOOST: f64 = 10.0;
+const MAX_BOOST: f32 = 10.0;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File {
+    talkativeness: Option<Talkativeness>,
+    kinds: Option<Vec<SuggestedKind>>,
+    notice: Option<bool>,
+    stats: Option<bool>,
+    libraries: Vec<PlacedText>,
+    mute: Vec<PlacedText>,
+    compile: Compile,
+    /// Each is decoded by itself, since their order counts.
+    elements: BTreeMap<String, IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum SuggestedKind {
+    Skill,
+    Command,
+    Agent,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Compile {
+    always: Vec<PlacedText>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Element {
+    keywords: Vec<PlacedText>,
+    negative_keywords: Vec<PlacedText>,
+    patterns: Vec<PlacedText>,
+    boost: Option<Placed<f32>>,
+}
 
 /// Lays the file over `settings`, and gives its warnings.
 pub fn over(
@@ -29,155 +60,59 @@ pub fn over(
     path: &Path,
     layer: Layer,
 ) -> Result<(Settings, Vec<Diagnostic>), Diagnostic> {
-    let document = Document::parse(text).map_err(|error| syntax_fault(&error, text, path))?;
-    let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect();
-    let mut file = File { path, layer, line_starts, warnings: Vec::new() };
-    for entry in file.known_entries(document.as_table(), &KEYS) {
-        match entry.name.as_str() {
-            "talkativeness" => {
-                let word = file.text(&entry, entry.item.as_value(), "a word in quotes")?;
-                settings.talkativeness = choose(&word, &entry, &TALKATIVENESS)?;
-            }
-            "kinds" => {
-                let kinds = SUGGESTED_KINDS.map(|kind| (kind.as_str(), kind));
-                let words = file.texts(&entry)?;
-                let chosen = words.iter().map(|word| choose(word, &entry, &kinds));
-                settings.kinds = chosen.collect::<Result<_, _>>()?;
-            }
-            "notice" => settings.notice = file.flag(&entry)?,
-            "stats" => settings.stats &= file.flag(&entry)?,
-            "libraries" => settings.libraries.extend(file.texts(&entry)?),
-            "mute" => settings.mute.extend(file.texts(&entry)?),
-            "compile" => {
-                for always in file.known_entries(file.table(&entry)?, &COMPILE_KEYS) {
-                    settings.always.extend(file.texts(&always)?);
-                }
-            }
-            _elements => {
-                for element in entries(file.table(&entry)?) {
-                    settings.elements.push(file.element(&element)?);
-                }
-            }
+    let root = Syntax::Toml.parse(text, Place::file(path))?;
+    let decoded = decode::<File>(&root)?;
+    let (file, mut ignored) = (decoded.value, decoded.ignored);
+    settings.talkativeness = file.talkativeness.unwrap_or(settings.talkativeness);
+    if let Some(kinds) = file.kinds {
+        settings.kinds = kinds.into_iter().map(Kind::from).collect();
+    }
+    settings.notice = file.notice.unwrap_or(settings.notice);
+    settings.stats &= file.stats.unwrap_or(true);
+    settings.libraries.extend(layer.all(file.libraries));
+    settings.mute.extend(layer.all(file.mute));
+    settings.always.extend(layer.all(file.compile.always));
+
+    for (name, node) in root.get("elements").map_or(&[][..], |table| table.entries()) {
+        let decoded = decode_at::<Element>(node, &format!("elements.{}", name.value))?;
+        let Element { keywords, negative_keywords, patterns, boost } = decoded.value;
+        if let Some(boost) = boost.as_ref().filter(|it| !(-MAX_BOOST..=MAX_BOOST).contains(it)) {
+            let message = format!("boost must be a number from -{MAX_BOOST} to {MAX_BOOST}");
+            return Err(boost.place.problem(message));
         }
+        ignored.extend(decoded.ignored);
+        settings.elements.push(ElementTuning {
+            name: layer.one(name.clone()),
+            keywords: layer.all(keywords),
+            negative_keywords: layer.all(negative_keywords),
+            patterns: layer.all(patterns),
+            boost: boost.map(|it| it.value),
+        });
     }
-    Ok((settings, file.warnings))
+    Ok((settings, ignored.into_iter().map(warning).collect()))
 }
 
-pub fn syntax_fault(error: &TomlError, text: &str, path: &Path) -> Diagnostic {
-    let before = error.span().and_then(|span| text.get(..span.start));
-    let line = before.map(|before| before.matches('\n').count() as u32 + 1);
-    let cause = error.message().trim().replace('\n', "; ");
-    Diagnostic::new(path, format!("not valid TOML: {cause}")).at_line(line)
+/// In TOML it is easy to write a key below a `[table]` that it does not belong to, or above it.
+fn warning(IgnoredKey { key, meant, problem, .. }: IgnoredKey) -> Diagnostic {
+    let is_among = |keys: &[&str]| keys.iter().any(|known| same_key(known, &key));
+    let hint = if meant.is_some_and(|known| same_key(known, &key)) {
+        return problem;
+    } else if is_among(&["talkativeness", "kinds", "notice", "stats", "libraries", "mute"]) {
+        "; it belongs above the first [table]".to_owned()
+    } else if is_among(&["keywords", "negative_keywords", "patterns", "boost"]) {
+        "; it belongs under [elements.NAME]".to_owned()
+    } else {
+        did_you_mean(&key, meant)
+    };
+    key.place.problem(format!("unknown key {}{hint}", key.value))
 }
 
-struct File<'a> {
-    path: &'a Path,
-    layer: Layer,
-    /// The offset of each line but the first.
-    line_starts: Vec<usize>,
-    warnings: Vec<Diagnostic>,
-}
-
-struct Entry<'a> {
-    key: &'a Key,
-    /// The key in its plain spelling.
-    name: String,
-    item: &'a Item,
-}
-
-fn entries(table: &dyn TableLike) -> impl Iterator<Item = Entry<'_>> {
-    let pairs = table.iter().filter_map(|(key, _)| table.get_key_value(key));
-    pairs.map(|(key, item)| Entry { key, name: plain_key(key.get()), item })
-}
-
-fn choose<T: Copy>(word: &Written, of: &Entry, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
-    let choice = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.text.trim()));
-    choice.map(|&(_, value)| value).ok_or_else(|| {
-        let names = choices.iter().map(|(name, _)| *name);
-        let (all, guess) =
-            (names.clone().collect::<Vec<_>>().join(", "), did_you_mean(&word.text, names));
-        word.problem(format!("{} takes {all}, not \"{}\"{guess}", of.name, word.text))
-    })
-}
-
-impl File<'_> {
-    fn element(&mut self, element: &Entry) -> Result<ElementTuning, Diagnostic> {
-        let mut tuning = ElementTuning {
-            name: self.written(element.key.get(), element.key.span()),
-            keywords: Vec::new(),
-            negative_keywords: Vec::new(),
-            patterns: Vec::new(),
-            boost: None,
-        };
-        for entry in self.known_entries(self.table(element)?, &ELEMENT_KEYS) {
-            match entry.name.as_str() {
-                "keywords" => tuning.keywords.extend(self.texts(&entry)?),
-                "negative_keywords" => tuning.negative_keywords.extend(self.texts(&entry)?),
-                "patterns" => tuning.patterns.extend(self.texts(&entry)?),
-                _boost => tuning.boost = Some(self.boost(&entry)?),
-            }
+impl From<SuggestedKind> for Kind {
+    fn from(kind: SuggestedKind) -> Self {
+        match kind {
+            SuggestedKind::Skill => Self::Skill,
+            SuggestedKind::Command => Self::Command,
+            SuggestedKind::Agent => Self::Agent,
         }
-        Ok(tuning)
-    }
-
-    /// Warns of the others.
-    fn known_entries<'t>(&mut self, table: &'t dyn TableLike, keys: &[&str]) -> Vec<Entry<'t>> {
-        let (known, unknown) =
-            entries(table).partition::<Vec<_>, _>(|entry| keys.contains(&entry.name.as_str()));
-        for Entry { key, name, .. } in unknown {
-            let hint = if KEYS.contains(&name.as_str()) {
-                "; it belongs above the first [table]".to_owned()
-            } else if ELEMENT_KEYS.contains(&name.as_str()) {
-                "; it belongs under [elements.NAME]".to_owned()
-            } else {
-                did_you_mean(&name, keys.iter().copied())
-            };
-            let key = self.written(key.get(), key.span());
-            self.warnings.push(key.problem(format!("unknown key {}{hint}", key.text)));
-        }
-        known
-    }
-
-    fn table<'t>(&self, entry: &Entry<'t>) -> Result<&'t dyn TableLike, Diagnostic> {
-        entry.item.as_table_like().ok_or_else(|| self.wrong(entry, "a table"))
-    }
-
-    fn flag(&self, entry: &Entry) -> Result<bool, Diagnostic> {
-        entry.item.as_bool().ok_or_else(|| self.wrong(entry, "true or false, without quotes"))
-    }
-
-    fn boost(&self, entry: &Entry) -> Result<f32, Diagnostic> {
-        let number = entry.item.as_float().or(entry.item.as_integer().map(|whole| whole as f64));
-        match number.filter(|number| number.abs() <= MAX_BOOST) {
-            Some(number) => Ok(number as f32),
-            None => Err(self.wrong(entry, &format!("a number from -{MAX_BOOST} to {MAX_BOOST}"))),
-        }
-    }
-
-    /// One text by itself is a list of one. Blank ones are left out.
-    fn texts(&self, entry: &Entry) -> Result<Vec<Written>, Diagnostic> {
-        let text = |value| self.text(entry, value, "a list of texts in quotes");
-        let mut texts = match entry.item.as_array() {
-            Some(list) => list.iter().map(Some).map(text).collect::<Result<_, _>>()?,
-            None => vec![text(entry.item.as_value())?],
-        };
-        texts.retain(|it| !it.text.trim().is_empty());
-        Ok(texts)
-    }
-
-    fn text(&self, of: &Entry, value: Option<&Value>, wanted: &str) -> Result<Written, Diagnostic> {
-        let written = value.and_then(|value| Some(self.written(value.as_str()?, value.span())));
-        written.ok_or_else(|| self.wrong(of, wanted))
-    }
-
-    fn wrong(&self, entry: &Entry, wanted: &str) -> Diagnostic {
-        let key = self.written(entry.key.get(), entry.key.span());
-        key.problem(format!("{} must be {wanted}", key.text))
-    }
-
-    fn written(&self, text: &str, span: Option<Range<usize>>) -> Written {
-        let line =
-            span.map(|span| self.line_starts.partition_point(|&at| at <= span.start) as u32 + 1);
-        Written { text: text.to_owned(), layer: self.layer, path: self.path.to_owned(), line }
     }
 }

@@ -4,14 +4,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::{ElementTuning, Layer, Written};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::config::{Node, Shape, Syntax, decode_at};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::files::{Stamp, read_optional_text};
 use crate::base::paths;
-use crate::base::spelling::did_you_mean;
+use crate::base::spelling::{did_you_mean, same_key};
 use crate::catalog::{Element, Kind, Source};
 use crate::host::Environment;
 
@@ -20,15 +21,10 @@ const FILE_NAME: &str = "skill-rules.json";
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const TRIGGERS: &str = "promptTriggers";
 const TRIGGER_KEYS: [&str; 2] = ["keywords", "intentPatterns"];
-const PRIORITIES: [(&str, Priority); 4] = [
-    ("critical", Priority::Critical),
-    ("high", Priority::High),
-    ("medium", Priority::Medium),
-    ("low", Priority::Low),
-];
 
 /// Decides only who is named when more is triggered than can be shown. The highest comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Priority {
     /// From `skillcue.toml`, which is the user's own word.
     Personal,
@@ -81,12 +77,10 @@ impl RuleFiles {
         if text.trim().is_empty() {
             return Ok(());
         }
-        let root: Value = serde_json::from_str(&text).map_err(|error| {
-            Diagnostic::new(path, format!("not valid JSON: {error}")).at_line(error.line() as u32)
-        })?;
-        let skills = field(&root, "skills").as_object();
+        let root = Syntax::Json.parse(&text, Place::file(path))?;
+        let skills = root.get("skills").filter(|skills| skills.is_map());
         let skills = skills.ok_or_else(|| Diagnostic::new(path, "skills must be an object"))?;
-        let has = |key| skills.values().any(|skill| !field(skill, key).is_null());
+        let has = |key| skills.entries().iter().any(|(_, skill)| field(skill, key).is_some());
         if has("triggers") && !has(TRIGGERS) {
             let message = format!(
                 "skipped: this is the dialect with triggers and scoring; only {TRIGGERS} is read"
@@ -94,75 +88,49 @@ impl RuleFiles {
             self.warnings.push(Diagnostic::new(path, message));
             return Ok(());
         }
-        let mut file = File { path, layer, text: &text, warnings: &mut self.warnings };
-        self.entries.extend(skills.iter().filter_map(|(name, skill)| file.entry(name, skill)));
+        for (name, skill) in skills.entries() {
+            self.read_skill(layer.one(name.clone()), skill);
+        }
         Ok(())
     }
-}
 
-struct File<'a> {
-    path: &'a Path,
-    layer: Layer,
-    text: &'a str,
-    warnings: &'a mut Vec<Diagnostic>,
-}
-
-impl File<'_> {
-    fn entry(&mut self, name: &str, skill: &Value) -> Option<(ElementTuning, Priority)> {
-        let name = self.written(name);
+    /// Other hooks read this file too, so a fault costs only the value that has it.
+    fn read_skill(&mut self, name: Written, skill: &Node) {
         let triggers = field(skill, TRIGGERS);
-        if !skill.is_object() || !(triggers.is_object() || triggers.is_null()) {
+        if !skill.is_map() || triggers.is_some_and(|it| !it.is_map()) {
             let message = format!("skipped {}: it and its {TRIGGERS} must be objects", name.text);
-            self.warnings.push(name.problem(message));
-            return None;
+            return self.warnings.push(name.problem(message));
         }
-        for key in triggers.as_object()?.keys() {
-            if !TRIGGER_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key)) {
+        let Some(triggers) = triggers else { return };
+        for (key, _) in triggers.entries() {
+            if !TRIGGER_KEYS.iter().any(|known| same_key(known, key)) {
                 let guess = did_you_mean(key, TRIGGER_KEYS);
-                self.warnings.push(self.written(key).problem(format!("unknown key {key}{guess}")));
+                self.warnings.push(key.place.problem(format!("unknown key {}{guess}", key.value)));
             }
         }
         let [keywords, patterns] = TRIGGER_KEYS.map(|key| self.texts(&name, key, triggers));
-        let priority = self.priority(&name, field(skill, "priority"));
+        let priority = self.value(&name, "priority", skill).unwrap_or(Priority::Medium);
         let negative_keywords = Vec::new();
-        Some((ElementTuning { name, keywords, negative_keywords, patterns, boost: None }, priority))
+        let tuning = ElementTuning { name, keywords, negative_keywords, patterns, boost: None };
+        self.entries.push((tuning, priority));
     }
 
-    fn priority(&mut self, of: &Written, value: &Value) -> Priority {
-        let word = value.as_str().unwrap_or_default().trim();
-        let known = PRIORITIES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        if known.is_none() && !value.is_null() {
-            let message =
-                format!("the priority of {} must be critical, high, medium or low", of.text);
-            self.warnings.push(of.problem(message));
-        }
-        known.map_or(Priority::Medium, |&(_, priority)| priority)
+    fn value<T: DeserializeOwned>(&mut self, of: &Written, key: &str, object: &Node) -> Option<T> {
+        let decoded = decode_at(field(object, key)?, &format!("{}.{key}", of.text));
+        decoded.map_err(|problem| self.warnings.push(problem)).ok().map(|it| it.value)
     }
 
-    /// One text by itself is a list of one. Blank ones are left out.
-    fn texts(&mut self, of: &Written, key: &str, triggers: &Value) -> Vec<Written> {
-        let value = field(triggers, key);
-        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        if items.iter().any(|item| !item.is_string() && !item.is_null()) {
+    fn texts(&mut self, of: &Written, key: &str, object: &Node) -> Vec<Written> {
+        let items = || object.get(key).into_iter().flat_map(Node::items);
+        if items().any(|item| item.text().is_none()) {
             let message = format!("skipped those {key} of {} that are not in quotes", of.text);
             self.warnings.push(of.problem(message));
         }
-        let texts = items.iter().filter_map(Value::as_str).filter(|it| !it.trim().is_empty());
-        texts.map(|text| self.written(text)).collect()
-    }
-
-    /// The parser keeps no positions, so the line is that of the text's first appearance.
-    fn written(&self, text: &str) -> Written {
-        let offset = self.text.find(&Value::from(text).to_string());
-        let line = offset.map(|at| self.text[..at].matches('\n').count() as u32 + 1);
-        Written { text: text.to_owned(), layer: self.layer, path: self.path.to_owned(), line }
+        of.layer.all(items().filter_map(Node::text))
     }
 }
 
-/// In any letter case. Null if it is absent.
-fn field<'a>(object: &'a Value, key: &str) -> &'a Value {
-    let mut members = object.as_object().into_iter().flatten();
-    members
-        .find(|(name, _)| name.eq_ignore_ascii_case(key))
-        .map_or(&Value::Null, |(_, value)| value)
+/// A null counts as absent.
+fn field<'a>(object: &'a Node, key: &str) -> Option<&'a Node> {
+    object.get(key).filter(|node| !matches!(node.shape, Shape::Null))
 }

@@ -1,4 +1,10 @@
-//! Technologies: those that a project uses, and those that an element is about.
+//! Technologies: those that a project uses, and those that an element is about. All that is known
+//! of them is in one table, `technologies.toml`.
 
 pub mod facets;
+mod family;
 pub mod stack;
+mod technology;
+
+pub use family::Family;
+pub use technology::{Technology, mentions, serves};

@@ -25,7 +25,7 @@ use names::Installed;
 pub use resolution::Resolution;
 pub use sources::config::{config_path, config_variable};
 pub use speech::{ToolboxLine, ToolboxLines};
-pub use warning::{Gravity, Warning};
+pub use warning::{Severity, Warning};
 
 /// What a view keeps of the toolbox.
 #[derive(Debug)]

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use super::format::AgentsFile;
 use super::merge::{self, Inputs, Layer, Overrides, Toolbox};
 use super::sources::{Reader, config, manifests, presets};
-use super::{Gravity, Warning, shared};
+use super::{Severity, Warning, shared};
 use crate::base::files::Stamp;
 use crate::catalog::Plugin;
 use crate::host::Environment;
-use crate::tech::stack::{self, Stack};
+use crate::tech::stack::{self, Detected};
 
 pub struct Resolution {
     pub(super) toolbox: Toolbox,
-    pub(super) detected: Stack,
+    pub(super) detected: Detected,
     /// As seen from the project, if it exists.
     pub(super) design_file: Option<String>,
     pub(super) watched: Vec<(PathBuf, Stamp)>,
@@ -29,14 +29,14 @@ impl Resolution {
         let mut reader = Reader::new(environment);
         let plugins = manifests::read(&mut reader, enabled);
         let own = config::read(&mut reader).unwrap_or_else(|fault| {
-            reader.warn(Gravity::Invalid, fault);
+            reader.warn(Severity::Invalid, fault);
             AgentsFile::default()
         });
         let mut overrides = shared::read_bases(&mut reader, &own);
         overrides.push(Overrides { base: None, file: own });
         // The projects in a home directory are not its members.
         let detected = if environment.holds_home(&environment.project) {
-            Stack::default()
+            Detected::default()
         } else {
             stack::detect(&environment.project, &mut reader.watched)
         };
@@ -57,10 +57,10 @@ impl Resolution {
         Self { toolbox, detected, design_file, watched, warnings, plugins, overrides }
     }
 
-    /// The gravest warning, if it is at least as grave as `least`.
-    pub fn gravest(&self, least: Gravity) -> Option<&Warning> {
-        let grave = self.warnings.iter().filter(|warning| warning.gravity >= least);
-        grave.rev().max_by_key(|warning| warning.gravity)
+    /// The worst warning, if it is at least as severe as `least`.
+    pub fn worst(&self, least: Severity) -> Option<&Warning> {
+        let severe = self.warnings.iter().filter(|warning| warning.severity >= least);
+        severe.rev().max_by_key(|warning| warning.severity)
     }
 
     /// What the project would get, for the same stack, with nothing of its own but `extends`.

@@ -15,7 +15,7 @@ const AND: &str = " + ";
 
 /// A route among the installed agents.
 #[derive(Debug, Serialize)]
-pub struct Crew<'a> {
+pub struct RouteAgents<'a> {
     #[serde(rename = "type")]
     pub task_type: &'static str,
     pub primary: Option<&'a str>,
@@ -24,7 +24,7 @@ pub struct Crew<'a> {
     pub reminder: Option<&'a str>,
 }
 
-impl<'a> Crew<'a> {
+impl<'a> RouteAgents<'a> {
     pub fn of(routes: &'a [Route; 6], number: usize, installed: &Installed<'a>) -> Self {
         let route = &routes[number];
         let primary = words(&route.primary).find_map(|name| installed.agent(name));

@@ -9,7 +9,8 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use super::format::{AgentsFile, Manifest, Placed, TechStack};
+use super::format::{AgentsFile, Manifest, TechStack};
+use crate::base::config::Placed;
 
 #[test]
 fn the_committed_schemas_are_current() {

@@ -4,12 +4,12 @@ use std::fmt;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Warning {
-    pub gravity: Gravity,
+    pub severity: Severity,
     pub text: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gravity {
+pub enum Severity {
     /// Worth knowing, such as a collision.
     Note,
     /// A plugin's mistake. It fails `toolbox check`.
@@ -20,8 +20,8 @@ pub enum Gravity {
     Invalid,
 }
 
-impl Gravity {
+impl Severity {
     pub fn warning(self, text: impl fmt::Display) -> Warning {
-        Warning { gravity: self, text: text.to_string() }
+        Warning { severity: self, text: text.to_string() }
     }
 }

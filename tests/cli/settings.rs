@@ -49,12 +49,12 @@ fn a_slip_gets_a_warning_with_its_line() {
 fn a_bad_file_is_an_error_in_commands_and_one_notice_in_the_hook() {
     for (text, cause) in [
         ("\nmute = [", "skillcue.toml:2: not valid TOML"),
-        ("notice = 'yes'", "skillcue.toml:1: notice must be true or false"),
+        ("notice = 'yes'", "skillcue.toml:1: notice: expected true or false"),
         ("talkativeness = 'quite'", "did you mean quiet?"),
-        ("kinds = ['rule']", "kinds takes skill, command, agent"),
-        ("mute = [1]", "mute must be a list of texts"),
+        ("kinds = ['rule']", "kinds: expected one of skill, command, agent"),
+        ("mute = [1]", "mute: expected text, found 1"),
         ("elements.x.boost = nan", "boost must be a number from -10 to 10"),
-        ("elements = 3", "elements must be a table"),
+        ("elements = 3", "elements: expected a table"),
     ] {
         let sandbox = Sandbox::with_skills();
         sandbox.write(USER, "mute = ['postgres-tuning']");

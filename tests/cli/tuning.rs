@@ -238,3 +238,16 @@ fn a_faulty_rule_file_costs_a_warning_and_no_prompt() {
         assert!(matches!(&warnings[..], [only] if only.contains(warning)), "{text}: {warnings:?}");
     }
 }
+
+#[test]
+fn slow_patterns_are_bounded_and_named() {
+    let patterns: Vec<_> = (0..18).map(|number| format!("add.{{0,80}}bed{number}x")).collect();
+    let text = format!("elements.garden-rota.patterns = {}", json!(patterns));
+    let sandbox = Sandbox::started_with(USER, text);
+    let warnings = sandbox.warnings();
+    assert_eq!(warnings.len(), 2, "{warnings:?}");
+    assert!(warnings[0].contains("bed16x\" of garden-rota is slow"), "{warnings:?}");
+    assert_eq!(sandbox.named("add a “raised” bed17x"), ["garden-rota"]);
+    let near_misses: String = (0..16).map(|number| format!("bed{number}x ")).collect();
+    assert_eq!(sandbox.named(&format!("{near_misses} add a bed17x")), NOTHING);
+}

@@ -8,13 +8,12 @@ use regex_automata::util::{start, syntax};
 use serde::{Deserialize, Serialize};
 
 /// Enough for any table whose states fit in a byte, and soon used up by a regex that needs more.
-const MAX_BUILD_BYTES: usize = 1 << 20;
+const MAX_BUILD_BYTES: usize = 1 << 17;
 
 /// The states that end a search come first, and have no row.
 const MATCHED: u8 = 0;
 const FAILED: u8 = 1;
-const UNDECIDED: u8 = 2;
-const START: u8 = 3;
+const START: u8 = 2;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Automaton {
@@ -27,28 +26,28 @@ pub struct Automaton {
 }
 
 impl Automaton {
-    /// `None` if there are too many states even for ASCII text, as with `.{0,80}` between words.
-    pub fn build(regex: &str) -> Option<Self> {
-        let any_text = dense::Config::new();
-        let ascii_text = (0x80..=0xFF).fold(any_text.clone(), |it, byte| it.quit(byte, true));
-        [any_text, ascii_text].into_iter().find_map(|config| {
-            let config = config
-                .start_kind(StartKind::Unanchored)
-                .unicode_word_boundary(true)
-                .dfa_size_limit(Some(MAX_BUILD_BYTES))
-                .determinize_size_limit(Some(MAX_BUILD_BYTES));
-            let dfa = dense::Builder::new()
-                .configure(config)
-                .syntax(syntax::Config::new().case_insensitive(true))
-                .thompson(thompson::Config::new().which_captures(thompson::WhichCaptures::None))
-                .build(regex);
-            Self::tabulate(&dfa.ok()?)
-        })
+    /// `None` if there are too many states, as with `.{0,80}` between words.
+    pub fn build(regex: &str, is_ascii: bool) -> Option<Self> {
+        let config = dense::Config::new()
+            .start_kind(StartKind::Unanchored)
+            .dfa_size_limit(Some(MAX_BUILD_BYTES))
+            .determinize_size_limit(Some(MAX_BUILD_BYTES));
+        let syntax = syntax::Config::new().case_insensitive(true).unicode(!is_ascii).utf8(false);
+        let nfa = thompson::Config::new()
+            .which_captures(thompson::WhichCaptures::None)
+            .nfa_size_limit(Some(MAX_BUILD_BYTES))
+            .utf8(false);
+        let dfa = dense::Builder::new().configure(config).syntax(syntax).thompson(nfa).build(regex);
+        Self::tabulate(&dfa.ok()?)
     }
 
-    /// `None` if it takes the full engine to tell, as `\b` and `\w` do outside ASCII.
-    pub fn is_match(&self, text: &str) -> Option<bool> {
-        let columns = text.bytes().map(|byte| Some(usize::from(*self.columns.get(byte as usize)?)));
+    pub fn is_match(&self, text: &[u8]) -> bool {
+        self.last_state(text) == Some(MATCHED)
+    }
+
+    /// `None` only for a damaged table.
+    fn last_state(&self, text: &[u8]) -> Option<u8> {
+        let columns = text.iter().map(|&byte| Some(usize::from(*self.columns.get(byte as usize)?)));
         let mut state = START;
         for column in columns.chain([self.width.checked_sub(1)]) {
             state = *self.rows.get(usize::from(state - START) * self.width + column?)?;
@@ -56,7 +55,7 @@ impl Automaton {
                 break;
             }
         }
-        (state != UNDECIDED).then_some(state == MATCHED)
+        Some(state)
     }
 
     /// Only whether there is a match matters, so all that follows the first one is left out.
@@ -73,8 +72,6 @@ impl Automaton {
                 };
                 rows.push(if dfa.is_match_state(next) {
                     MATCHED
-                } else if dfa.is_quit_state(next) {
-                    UNDECIDED
                 } else if dfa.is_dead_state(next) || unit.is_eoi() {
                     FAILED
                 } else if let Some(&number) = numbers.get(&next) {

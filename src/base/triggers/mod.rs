@@ -1,7 +1,7 @@
 //! Finding configured phrases and regexes in a prompt, ignoring case.
 //!
-//! A [`Matcher`] is filled at reindex and stored. It is plain data, so the prompt path builds no
-//! automaton for an ordinary prompt, and tries a regex only once all its fixed text has been seen.
+//! A [`Matcher`] is filled at reindex and stored. It is plain data, so the prompt path builds
+//! nothing: it looks for fixed text, and tries a [`Pattern`] only once all of its fixed text is seen.
 
 mod automaton;
 mod boundary;
@@ -11,17 +11,20 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::{mem, slice};
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 pub use boundary::Boundary;
-pub use pattern::{Pattern, PatternError};
+pub use pattern::{Haystack, MAX_COMPILED_A_PROMPT, Pattern, PatternError};
 use scan::Search;
 
 /// Leaves room for folding, which can triple a text, within a needle's 16 bits.
 const MAX_PHRASE_BYTES: usize = 16 * 1024;
+/// Of a longer prompt triggers see this much at each end, where people write around a paste.
+const WINDOW_BYTES: usize = 32 * 1024;
 
 /// Rules are numbered by the caller. A rule matches when any of its conditions holds.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -47,12 +50,12 @@ struct Needle {
     is_alternative: bool,
 }
 
-/// Owns the next `needles` needles. One of each group must occur, and then the regex must match.
+/// Owns the next `needles` needles. One of each group must occur, and then the pattern must match.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Condition {
     rule: u32,
     needles: u32,
-    regex: Option<String>,
+    pattern: Option<Box<Pattern>>,
 }
 
 impl Matcher {
@@ -61,21 +64,21 @@ impl Matcher {
         if self.is_empty() {
             return Vec::new();
         }
-        let folded = fold(prompt);
-        let search = Search::of(&folded, self.needles());
-        let mut needles = self.needles().zip(&self.needles).enumerate();
+        let folded = fold(&window(prompt));
+        let (search, haystack) = (Search::of(&folded), Haystack::new(prompt));
+        let mut needles = self.needles();
         let mut rules = Vec::new();
         for condition in &self.conditions {
             let (mut earlier_groups_occur, mut group_occurs) = (true, true);
-            for (number, (sought, needle)) in needles.by_ref().take(condition.needles as usize) {
+            for (text, needle) in needles.by_ref().take(condition.needles as usize) {
                 if !needle.is_alternative {
                     earlier_groups_occur &= mem::take(&mut group_occurs);
                 }
                 group_occurs =
-                    group_occurs || (earlier_groups_occur && search.finds(number, sought));
+                    group_occurs || (earlier_groups_occur && search.finds(text, needle.boundary));
             }
-            let regex = condition.regex.as_ref();
-            if group_occurs && regex.is_none_or(|regex| pattern::is_match(regex, prompt)) {
+            let pattern = condition.pattern.as_ref();
+            if group_occurs && pattern.is_none_or(|pattern| pattern.is_match(&haystack)) {
                 rules.push(condition.rule as usize);
             }
         }
@@ -103,17 +106,17 @@ impl Matcher {
 
     /// Refuses a regex that is invalid, too large, or without any fixed text to look for first.
     pub fn add_regex(&mut self, rule: usize, regex: &str) -> Result<(), PatternError> {
-        let groups = pattern::check(regex)?.ok_or(PatternError::NoFixedText)?;
-        let groups = groups.iter().map(Vec::as_slice);
-        self.push(rule, groups, Boundary::Anywhere, Some(regex.to_owned()));
+        let (pattern, groups) = Pattern::new(regex)?;
+        let groups = groups.ok_or(PatternError::NoFixedText)?;
+        self.push(rule, groups.iter().map(Vec::as_slice), Boundary::Anywhere, Some(pattern.into()));
         Ok(())
     }
 
     /// Adds only the regex's fixed text. The caller keeps the pattern, and tries it on a hit, so
     /// that patterns which a prompt cannot match are not even decoded.
     pub fn add_prefilter(&mut self, rule: usize, regex: &str) -> Result<Pattern, PatternError> {
-        let (groups, pattern) = (pattern::check(regex)?, Pattern::new(regex));
-        if groups.is_none() && !pattern.has_automaton() {
+        let (pattern, groups) = Pattern::new(regex)?;
+        if groups.is_none() && pattern.is_slow() {
             return Err(PatternError::NoFixedText);
         }
         self.push(rule, groups.iter().flatten().map(Vec::as_slice), Boundary::Anywhere, None);
@@ -125,7 +128,7 @@ impl Matcher {
         rule: usize,
         groups: impl Iterator<Item = &'a [impl AsRef<str> + 'a]>,
         boundary: Boundary,
-        regex: Option<String>,
+        pattern: Option<Box<Pattern>>,
     ) {
         let before = self.needles.len();
         for (place, needle) in groups.flat_map(|group| group.iter().enumerate()) {
@@ -135,16 +138,25 @@ impl Matcher {
             self.text.push_str(&folded);
         }
         let needles = (self.needles.len() - before) as u32;
-        self.conditions.push(Condition { rule: rule as u32, needles, regex });
+        self.conditions.push(Condition { rule: rule as u32, needles, pattern });
     }
 
-    fn needles(&self) -> impl Iterator<Item = (&str, Boundary)> {
+    fn needles(&self) -> impl Iterator<Item = (&str, &Needle)> {
         self.needles.iter().scan(self.text.as_str(), |unread, needle| {
             let own;
             (own, *unread) = unread.split_at_checked(needle.length.into())?;
-            Some((own, needle.boundary))
+            Some((own, needle))
         })
     }
+}
+
+fn window(text: &str) -> Cow<'_, str> {
+    if text.len() <= 2 * WINDOW_BYTES {
+        return text.into();
+    }
+    let head = &text[..text.floor_char_boundary(WINDOW_BYTES)];
+    let tail = &text[text.floor_char_boundary(text.len() - WINDOW_BYTES)..];
+    [head, tail].join("\n").into()
 }
 
 /// One spelling for all letter cases and for composed and decomposed accents.

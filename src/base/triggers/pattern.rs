@@ -1,15 +1,26 @@
-//! Users' regexes: checked at reindex, and run within limits.
+//! Users' regexes, which cost a prompt a bounded amount of work.
+//!
+//! Compiling a regex takes longer than all the rest of a prompt, so it is done at reindex, into a
+//! table. Unicode is what makes tables large: `\w` alone has hundreds of states. So a regex that is
+//! written in ASCII is compiled for ASCII, and runs on a copy of the prompt in which every other
+//! character has an ASCII stand-in of its class. A regex that fits no table even so, such as one
+//! with `.{0,80}`, is compiled when its fixed text turns up, and only so many are for one prompt.
 
-use regex::bytes::RegexBuilder;
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+
+use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::automaton::Automaton;
-use super::literals;
+use super::{literals, window};
 
+/// How many patterns without a table one prompt may compile.
+pub const MAX_COMPILED_A_PROMPT: usize = 16;
 /// Keeps compiling to a few milliseconds, and still admits `\w{20}` in all of Unicode.
 const MAX_COMPILED_BYTES: usize = 2 << 20;
-/// Of a longer prompt a regex sees this much at each end, where people write around a paste.
-const WINDOW_BYTES: usize = 64 * 1024;
+/// What can name a character outside ASCII in a regex that holds none.
+const UNICODE_SIGNS: [&str; 6] = [r"\p", r"\P", r"\x", r"\u", r"\U", "(?u"];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PatternError {
@@ -21,63 +32,85 @@ pub enum PatternError {
     NoFixedText,
 }
 
-/// A regex that was compiled at reindex, as far as it can be.
+/// A regex that was compiled at reindex, as far as it can be. It ignores case.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pattern {
     regex: String,
+    is_ascii: bool,
     automaton: Option<Automaton>,
 }
 
+/// A text that patterns are tried on.
+pub struct Haystack<'a> {
+    text: Cow<'a, str>,
+    ascii: OnceCell<Vec<u8>>,
+    compiled: Cell<usize>,
+}
+
 impl Pattern {
-    pub(super) fn new(regex: &str) -> Self {
-        Self { regex: regex.to_owned(), automaton: Automaton::build(regex) }
+    /// Also gives groups of texts, if there are any, such that every match has one text of each.
+    pub(super) fn new(regex: &str) -> Result<(Self, Option<Vec<Vec<String>>>), PatternError> {
+        let syntax = regex_syntax::parse(regex).map_err(|error| {
+            PatternError::Invalid(match error {
+                regex_syntax::Error::Parse(error) => error.kind().to_string(),
+                regex_syntax::Error::Translate(error) => error.kind().to_string(),
+                other => other.to_string(),
+            })
+        })?;
+        let is_ascii = regex.is_ascii() && !UNICODE_SIGNS.iter().any(|sign| regex.contains(sign));
+        let automaton = Automaton::build(regex, is_ascii);
+        let pattern = Self { regex: regex.to_owned(), is_ascii, automaton };
+        if pattern.is_slow() && pattern.compile().is_none() {
+            return Err(PatternError::TooLarge);
+        }
+        Ok((pattern, literals::groups(&syntax)))
     }
 
-    pub(super) fn has_automaton(&self) -> bool {
-        self.automaton.is_some()
+    /// Whether it has no table, and so counts towards [`MAX_COMPILED_A_PROMPT`].
+    pub fn is_slow(&self) -> bool {
+        self.automaton.is_none()
     }
 
     pub fn as_str(&self) -> &str {
         &self.regex
     }
 
-    pub fn is_match(&self, prompt: &str) -> bool {
-        let automaton = self.automaton.as_ref().filter(|_| prompt.len() <= 2 * WINDOW_BYTES);
-        let verdict = automaton.and_then(|automaton| automaton.is_match(prompt));
-        verdict.unwrap_or_else(|| is_match(&self.regex, prompt))
+    pub fn is_match(&self, haystack: &Haystack) -> bool {
+        let bytes = if self.is_ascii { haystack.ascii() } else { haystack.text.as_bytes() };
+        if let Some(automaton) = &self.automaton {
+            return automaton.is_match(bytes);
+        }
+        haystack.compiled.update(|count| count + 1);
+        haystack.compiled.get() <= MAX_COMPILED_A_PROMPT
+            && self.compile().is_some_and(|regex| regex.is_match(bytes))
+    }
+
+    fn compile(&self) -> Option<Regex> {
+        let mut builder = RegexBuilder::new(&self.regex);
+        builder.case_insensitive(true).unicode(!self.is_ascii).size_limit(MAX_COMPILED_BYTES);
+        builder.build().ok()
     }
 }
 
-/// Gives groups of texts, if there are any, such that every match contains one text of each.
-pub fn check(regex: &str) -> Result<Option<Vec<Vec<String>>>, PatternError> {
-    let syntax = regex_syntax::parse(regex).map_err(|error| {
-        PatternError::Invalid(match error {
-            regex_syntax::Error::Parse(error) => error.kind().to_string(),
-            regex_syntax::Error::Translate(error) => error.kind().to_string(),
-            other => other.to_string(),
-        })
-    })?;
-    builder(regex).build().map_err(|_| PatternError::TooLarge)?;
-    Ok(literals::groups(&syntax))
-}
-
-pub fn is_match(regex: &str, prompt: &str) -> bool {
-    // Unicode classes are most of the cost of compiling, and change nothing for ASCII.
-    let ascii = (regex.is_ascii() && prompt.is_ascii())
-        .then(|| builder(regex).unicode(false).build().ok())
-        .flatten();
-    let Some(compiled) = ascii.or_else(|| builder(regex).build().ok()) else { return false };
-    let bytes = prompt.as_bytes();
-    if bytes.len() <= 2 * WINDOW_BYTES {
-        return compiled.is_match(bytes);
+impl<'a> Haystack<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text: window(text), ascii: OnceCell::new(), compiled: Cell::new(0) }
     }
-    // A match that touches the cut may owe its `$` or `\b` to the cut.
-    compiled.shortest_match(&bytes[..WINDOW_BYTES]).is_some_and(|end| end < WINDOW_BYTES)
-        || compiled.is_match_at(bytes, bytes.len() - WINDOW_BYTES)
+
+    fn ascii(&self) -> &[u8] {
+        if self.text.is_ascii() {
+            return self.text.as_bytes();
+        }
+        self.ascii.get_or_init(|| self.text.chars().map(stand_in).collect())
+    }
 }
 
-fn builder(regex: &str) -> RegexBuilder {
-    let mut builder = RegexBuilder::new(regex);
-    builder.case_insensitive(true).size_limit(MAX_COMPILED_BYTES);
-    builder
+/// `\w`, `\s`, `\b` and `.` take the stand-in as they would the character itself.
+fn stand_in(character: char) -> u8 {
+    match character {
+        '\0'..='\x7F' => character as u8,
+        _ if character.is_alphanumeric() => b'_',
+        _ if character.is_whitespace() => b'\x0C',
+        _ => b'\x1A',
+    }
 }

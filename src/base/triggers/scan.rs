@@ -1,12 +1,9 @@
 //! Which needles occur in a text.
 
-use aho_corasick::AhoCorasick;
 use memchr::memmem::Finder;
 
 use super::Boundary;
 
-/// Past this size the sieve fills up, and one pass of an automaton repays building it.
-const LONG_TEXT_BYTES: usize = 32 * 1024;
 /// 32,768 bits: a page of stack, and still mostly empty after a few kilobytes of prose.
 const SIEVE_BITS_LOG2: u32 = 15;
 
@@ -14,36 +11,17 @@ const SIEVE_BITS_LOG2: u32 = 15;
 pub struct Search<'a> {
     text: &'a str,
     sieve: Sieve,
-    /// For a long text, whether each needle occurs.
-    found: Option<Vec<bool>>,
 }
 
 impl<'a> Search<'a> {
-    pub fn of<'n>(text: &'a str, needles: impl Iterator<Item = (&'n str, Boundary)>) -> Self {
-        let found = (text.len() > LONG_TEXT_BYTES).then(|| in_one_pass(needles, text)).flatten();
-        Self { text, sieve: Sieve::of(if found.is_some() { "" } else { text }), found }
+    pub fn of(text: &'a str) -> Self {
+        Self { text, sieve: Sieve::of(text) }
     }
 
-    /// Whether the needle with this number occurs where its boundary allows.
-    pub fn finds(&self, number: usize, (needle, boundary): (&str, Boundary)) -> bool {
-        match &self.found {
-            Some(found) => found[number],
-            None => self.sieve.may_hold(needle) && occurs(needle, boundary, self.text),
-        }
+    /// Whether the needle occurs where its boundary allows.
+    pub fn finds(&self, needle: &str, boundary: Boundary) -> bool {
+        self.sieve.may_hold(needle) && occurs(needle, boundary, self.text)
     }
-}
-
-fn in_one_pass<'n>(
-    needles: impl Iterator<Item = (&'n str, Boundary)>,
-    text: &str,
-) -> Option<Vec<bool>> {
-    let (needles, boundaries): (Vec<_>, Vec<_>) = needles.unzip();
-    let mut found = vec![false; needles.len()];
-    for occurrence in AhoCorasick::new(needles).ok()?.find_overlapping_iter(text) {
-        let number = occurrence.pattern().as_usize();
-        found[number] = found[number] || boundaries[number].allows(text, occurrence.range());
-    }
-    Some(found)
 }
 
 fn occurs(needle: &str, boundary: Boundary, text: &str) -> bool {

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::Boundary::{Anywhere, WholeWord, WordStart};
 use super::*;
 
-/// Asserts the same result for the prompt alone and after a paste, which takes the other search.
+/// Asserts the same result for the prompt alone and after a long paste.
 #[track_caller]
 fn check(matcher: &Matcher, prompt: &str, expected: bool) {
     assert_eq!(!matcher.matches(prompt).is_empty(), expected, "{prompt:?} in {matcher:?}");
@@ -75,7 +75,7 @@ fn regexes_match_behind_their_prefilter() {
 fn unusable_regexes_are_refused() {
     for (regex, error) in [
         ("(open", PatternError::Invalid("unclosed group".into())),
-        (r"x(\w{100}){100}", PatternError::TooLarge),
+        (r"é(\w{100}){100}", PatternError::TooLarge),
         (r"\w+", PatternError::NoFixedText),
         ("a|.*", PatternError::NoFixedText),
         ("", PatternError::NoFixedText),
@@ -101,16 +101,18 @@ fn a_prefilter_waits_for_every_group() {
     check(&matcher, "add a test", false);
     check(&matcher, "which route is it", false);
     check(&matcher, "the route that you add", true);
-    assert!(pattern.has_automaton());
-    assert!(!pattern.is_match("the route that you add"));
-    assert!(pattern.is_match("Add the “orders” route"));
+    assert!(!pattern.is_slow());
+    assert!(!pattern.is_match(&Haystack::new("the route that you add")));
+    assert!(pattern.is_match(&Haystack::new("Add the “orders” route")));
 }
 
 #[test]
 fn a_pattern_too_large_for_a_table_still_matches() {
     let pattern = Matcher::default().add_prefilter(0, "add.{0,80}route").unwrap();
-    assert!(!pattern.has_automaton());
-    assert!(pattern.is_match("add one route"));
+    assert!(pattern.is_slow());
+    let haystack = Haystack::new("add “one” route");
+    let matches = (0..2 * MAX_COMPILED_A_PROMPT).filter(|_| pattern.is_match(&haystack));
+    assert_eq!(matches.count(), MAX_COMPILED_A_PROMPT);
 }
 
 proptest! {
@@ -140,7 +142,7 @@ proptest! {
         let mut matcher = Matcher::default();
         if let Ok(pattern) = matcher.add_prefilter(0, &regex) {
             let plain = regex::Regex::new(&format!("(?i){regex}")).unwrap();
-            let matches = !matcher.matches(&prompt).is_empty() && pattern.is_match(&prompt);
+            let matches = !matcher.matches(&prompt).is_empty() && pattern.is_match(&Haystack::new(&prompt));
             prop_assert_eq!(matches, plain.is_match(&prompt));
         }
     }

@@ -6,7 +6,7 @@ use super::Diagnosis;
 use crate::cli::terminal::{IndexingBar, ago, counted};
 use crate::host::Environment;
 use crate::index::{self, Index};
-use crate::toolbox::{Gravity, Resolution};
+use crate::toolbox::{Resolution, Severity};
 use crate::{indexer, settings};
 
 /// More would bury the other findings. `reindex` lists them all.
@@ -77,10 +77,10 @@ pub fn toolbox(environment: &Environment) -> Vec<Diagnosis> {
     let remedy = format!("mend the file; {} tests it", environment.host.command("toolbox check"));
     let plugins = environment.host.adapter().survey(environment).plugins;
     let warnings = Resolution::new(environment, &plugins, &[]).warnings.into_iter();
-    let finding = |warning: crate::toolbox::Warning| match warning.gravity {
-        Gravity::Note => None,
-        Gravity::Flaw | Gravity::Problem => Some(Diagnosis::warning(warning.text, &remedy)),
-        Gravity::Invalid => Some(Diagnosis::problem(warning.text, &remedy)),
+    let finding = |warning: crate::toolbox::Warning| match warning.severity {
+        Severity::Note => None,
+        Severity::Flaw | Severity::Problem => Some(Diagnosis::warning(warning.text, &remedy)),
+        Severity::Invalid => Some(Diagnosis::problem(warning.text, &remedy)),
     };
     warnings.filter_map(finding).collect()
 }

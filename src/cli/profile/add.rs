@@ -67,7 +67,7 @@ impl Add {
         let listed = profile
             .listed
             .iter()
-            .find(|(other, it)| other.kind() == section.kind() && it.text == name);
+            .find(|(other, it)| other.kind() == section.kind() && it.value == name);
         let before = listed.map(|(section, _)| *section);
         let mut editor = Editor::of(&profile)?;
         let (verb, section) = match before {
@@ -87,7 +87,7 @@ impl Add {
                 ("now has", section)
             }
         };
-        if section.is_tier() && profile.excluded.iter().any(|it| it.text == name) {
+        if section.is_tier() && profile.excluded.iter().any(|it| it.value == name) {
             editor.lift_exclusion(name)?;
             warn(&format!("{name} was under [skills.excluded], and no longer is"))?;
         }

@@ -51,12 +51,8 @@ struct Skill {
 impl Apply {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let profile = read_profile(&self.file)?;
-        if let Some(error) =
-            profile::check_format(&profile).into_iter().filter(|it| it.is_error).min()
-        {
-            let (line, column) = profile.position(error.at);
-            let message = inert::escaped(&error.message);
-            bail!("nothing was applied: {}:{line}:{column}: {message}", shown(&self.file));
+        if let Some(error) = profile::check_format(&profile).errors.into_iter().min() {
+            bail!("nothing was applied: {}", inert::escaped(&error.with_column()));
         }
         let agent = Agent::read(&profile.agent_file().unwrap_or_default()).map_err(bad_input)?;
         let (environment, inventory) =
@@ -78,7 +74,7 @@ impl Apply {
             bail!("nothing was applied: {} is not an agent's .md file", shown(&agent.path));
         }
 
-        let primary: Vec<_> = profile.names(Section::Primary).map(|it| it.text.clone()).collect();
+        let primary: Vec<_> = profile.names(Section::Primary).map(|it| it.value.clone()).collect();
         if primary != agent.skills {
             let before = Text::read(&agent.path, u64::from(u32::MAX))?;
             let after = profile::with_skills(before.as_str(), &primary).with_context(|| {

@@ -72,7 +72,7 @@ pub fn respelled_arguments() -> Vec<OsString> {
 }
 
 fn read_profile(file: &Path) -> anyhow::Result<Profile> {
-    Profile::read(file).map_err(bad_input)
+    Profile::read(file).map_err(|problem| bad_input(problem.with_column()))
 }
 
 fn bad_input(error: impl Display) -> anyhow::Error {

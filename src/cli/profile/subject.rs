@@ -14,7 +14,8 @@ use crate::cli::Globals;
 use crate::cli::terminal::did_you_mean;
 use crate::host::Environment;
 use crate::index::{Index, Inventory, Item};
-use crate::tools::profile::{Agent, Brief, Search, Stack};
+use crate::tech::stack::Stack;
+use crate::tools::profile::{Agent, Brief, Search};
 
 /// For a descriptor or a requirements document. A book has about half of this.
 const MAX_INPUT_BYTES: u64 = 1_000_000;

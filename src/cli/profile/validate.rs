@@ -5,11 +5,13 @@ use clap::Args;
 use serde::Serialize;
 
 use super::read_profile;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::inert;
 use crate::cli::terminal::{self, BAD, WARNING, counted, shown};
 use crate::cli::{Globals, Outcome};
 use crate::index::Inventory;
-use crate::tools::profile::{self, Finding, Stack, Surroundings};
+use crate::tech::stack::Stack;
+use crate::tools::profile::{self, Surroundings};
 
 /// Check a profile. Exits 0 if it is valid, 1 if it has errors, and 2 if it cannot be read
 #[derive(Args)]
@@ -39,9 +41,15 @@ struct Report {
 
 #[derive(Serialize)]
 struct Entry {
-    line: usize,
-    column: usize,
+    line: u32,
+    column: u32,
     message: String,
+}
+
+impl Entry {
+    fn of(Diagnostic { line, column, message, .. }: Diagnostic) -> Self {
+        Self { line: line.unwrap_or(1), column: column.unwrap_or(1), message }
+    }
 }
 
 impl Validate {
@@ -59,15 +67,12 @@ impl Validate {
             Surroundings { inventory: &inventory, project_stack, checks_index: self.check_index };
         let findings = profile::validate(&profile, &surroundings);
 
-        let entries = |is_error| -> Vec<_> {
-            let entry = |finding: &Finding| {
-                let (line, column) = profile.position(finding.at);
-                Entry { line, column, message: finding.message.clone() }
-            };
-            findings.iter().filter(|it| it.is_error == is_error).map(entry).collect()
+        let entries = |problems: Vec<Diagnostic>| problems.into_iter().map(Entry::of).collect();
+        let report = Report {
+            valid: findings.errors.is_empty(),
+            errors: entries(findings.errors),
+            warnings: entries(findings.warnings),
         };
-        let errors = entries(true);
-        let report = Report { valid: errors.is_empty(), errors, warnings: entries(false) };
         let outcome = if report.valid { Outcome::Fine } else { Outcome::Problems };
         outcome.after(if self.json { terminal::print_json(&report) } else { self.print(&report) })
     }

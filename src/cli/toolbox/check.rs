@@ -7,11 +7,11 @@ use serde_json::json;
 use crate::base::inert;
 use crate::cli::Outcome;
 use crate::cli::terminal::{self, GOOD, WARNING, counted};
-use crate::toolbox::{Gravity, Resolution, Warning};
+use crate::toolbox::{Resolution, Severity, Warning};
 
 pub fn run(resolution: &Resolution, json: bool) -> anyhow::Result<Outcome> {
     let texts = |is_problem: bool| -> Vec<&str> {
-        let is_wanted = |warning: &&Warning| (warning.gravity > Gravity::Note) == is_problem;
+        let is_wanted = |warning: &&Warning| (warning.severity > Severity::Note) == is_problem;
         resolution.warnings.iter().filter(is_wanted).map(|it| it.text.as_str()).collect()
     };
     let (problems, notes) = (texts(true), texts(false));

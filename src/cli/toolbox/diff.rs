@@ -7,12 +7,12 @@ use serde_json::json;
 use crate::base::inert;
 use crate::cli::Outcome;
 use crate::cli::terminal::{self, BOLD, GOOD, WARNING, inline_yaml};
-use crate::toolbox::{Gravity, Resolution, report};
+use crate::toolbox::{Resolution, Severity, report};
 
 pub fn run(resolution: &Resolution, json: bool) -> anyhow::Result<Outcome> {
     let changes = report::differences(resolution);
     // A refused override is no change, and a missing base makes changes look larger.
-    let problems = resolution.warnings.iter().filter(|it| it.gravity >= Gravity::Problem);
+    let problems = resolution.warnings.iter().filter(|it| it.severity >= Severity::Problem);
     let problems: Vec<_> = problems.map(|warning| &warning.text).collect();
     if json {
         terminal::print_json(&json!({"changes": changes, "problems": problems}))?;

@@ -11,7 +11,7 @@ use clap::{Args, Subcommand};
 
 use super::{BadInput, Globals, Outcome};
 use crate::host::Environment;
-use crate::toolbox::{Gravity, Resolution};
+use crate::toolbox::{Resolution, Severity};
 
 /// Print the agents and skills that build, research and review for this project's stack
 #[derive(Args)]
@@ -66,7 +66,7 @@ fn resolve(environment: &Environment, stack: &[String]) -> Resolution {
 
 /// The hook goes on without an invalid file. Here someone is waiting to hear of it.
 fn valid(resolution: Resolution) -> Result<Resolution, BadInput> {
-    match resolution.gravest(Gravity::Invalid) {
+    match resolution.worst(Severity::Invalid) {
         Some(fault) => Err(BadInput::quoting(&fault.text)),
         None => Ok(resolution),
     }

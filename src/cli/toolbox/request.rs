@@ -10,8 +10,9 @@ use clap::ValueEnum;
 
 use crate::base::files::Text;
 use crate::base::inert;
+use crate::base::spelling::same_key;
 use crate::cli::BadInput;
-use crate::toolbox::format::{TechStack, same_key};
+use crate::toolbox::format::TechStack;
 use crate::toolbox::report::Stage;
 
 /// How long an open, silent stdin is given to begin. `-` waits without limit.

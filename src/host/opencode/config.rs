@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::catalog::{Denial, Kind, NamePattern, matches_wildcards};
+use crate::base::wildcard;
+use crate::catalog::{Denial, Kind, NamePattern};
 use crate::host::path_variable;
 use crate::host::scanner::Scanner;
 
@@ -41,7 +42,7 @@ pub fn denials(config: &Value) -> Vec<Denial> {
         rules.push(("*", !is_on));
     }
     let permissions = config["permission"].as_object().into_iter().flatten();
-    for (_, rule) in permissions.filter(|(tool, _)| matches_wildcards(tool, "skill")) {
+    for (_, rule) in permissions.filter(|(tool, _)| wildcard::matches(tool, "skill")) {
         match rule.as_object() {
             Some(names) => rules.extend(names.iter().map(|(name, it)| (&**name, denies(it)))),
             None => rules.push(("*", denies(rule))),

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Stamp;
 use crate::base::inert;
-use crate::base::triggers::{Boundary, Matcher};
+use crate::base::triggers::{Boundary, MAX_COMPILED_A_PROMPT, Matcher};
 use crate::catalog::{Access, Element};
 use crate::host::{Environment, Host};
 use crate::index::tuning::{Effect, Test, Trigger, Tuning};
@@ -22,6 +22,7 @@ const MAX_NOTICE_CHARS: usize = 400;
 pub struct Compiled {
     pub tuning: Tuning,
     pub triggers: Vec<Trigger>,
+    slow_patterns: usize,
     /// For each document, whether the settings keep it from being suggested.
     pub silenced: Vec<bool>,
     /// For each document, whether it is muted by name, which holds for the toolbox's lines too.
@@ -53,6 +54,7 @@ pub fn compile<'a>(
             matcher: Matcher::default(),
         },
         triggers: Vec::new(),
+        slow_patterns: 0,
         silenced: elements.iter().map(|it| it.as_ref().is_some_and(is_silenced)).collect(),
         muted: elements.iter().map(|it| it.as_ref().is_some_and(is_muted)).collect(),
         notice: notice(&faults, environment.host),
@@ -111,16 +113,27 @@ impl Compiled {
             } else {
                 matcher.add_prefilter(self.triggers.len(), &regex.text).map_err(|it| it.to_string())
             };
-            match added.map(Test::Pattern) {
-                Ok(test) => self.triggers.push(Trigger { document, effect: naming, test }),
-                Err(cause) => {
-                    let (text, name) = (inert::escaped(&regex.text), &entry.name.text);
-                    let problem =
-                        regex.problem(format!("skipped the pattern \"{text}\" of {name}: {cause}"));
-                    if !self.diagnostics.contains(&problem) {
-                        self.diagnostics.push(problem);
+            let (text, name) = (inert::escaped(&regex.text), &entry.name.text);
+            let message = match added {
+                Err(cause) => format!("skipped the pattern \"{text}\" of {name}: {cause}"),
+                Ok(pattern) => {
+                    self.slow_patterns += usize::from(pattern.is_slow());
+                    let is_surplus =
+                        pattern.is_slow() && self.slow_patterns > MAX_COMPILED_A_PROMPT;
+                    let test = Test::Pattern(pattern);
+                    self.triggers.push(Trigger { document, effect: naming, test });
+                    if !is_surplus {
+                        continue;
                     }
+                    format!(
+                        "the pattern \"{text}\" of {name} is slow, and a prompt tries only \
+                         {MAX_COMPILED_A_PROMPT} slow ones; write .* for a counted gap"
+                    )
                 }
+            };
+            let problem = regex.problem(message);
+            if !self.diagnostics.contains(&problem) {
+                self.diagnostics.push(problem);
             }
         }
     }

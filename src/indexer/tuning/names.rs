@@ -2,12 +2,9 @@
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::name;
-use crate::base::spelling::did_you_mean;
+use crate::base::spelling::{closest, did_you_mean};
 use crate::catalog::{Access, Element};
 use crate::settings::{Layer, Written};
-
-/// More edits than this make another name, not a slip.
-const MAX_SLIP_EDITS: usize = 2;
 
 /// The elements that could be suggested, if the host allowed it.
 pub struct Names<'a>(Vec<Known<'a>>);
@@ -48,11 +45,7 @@ impl<'a> Names<'a> {
     /// The user's own files serve every project, so there a name is at fault only if it looks it.
     pub fn complaint(&self, unknown: &Written) -> Option<Diagnostic> {
         let names = || self.0.iter().map(|known| known.name);
-        let is_slip = |name: &str| {
-            let bare = name::short(name);
-            [name, bare].iter().any(|it| strsim::osa_distance(it, &unknown.text) <= MAX_SLIP_EDITS)
-        };
-        (unknown.layer == Layer::Project || names().any(is_slip)).then(|| {
+        (unknown.layer == Layer::Project || closest(&unknown.text, names()).is_some()).then(|| {
             let guess = did_you_mean(&unknown.text, names());
             unknown.problem(format!("no skill, command or agent is named {}{guess}", unknown.text))
         })

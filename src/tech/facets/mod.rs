@@ -4,7 +4,6 @@
 //! worked out when a command asks, and cost a reindex nothing.
 
 mod category;
-mod technology;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,8 +11,8 @@ use ranker::text;
 
 use crate::catalog::{Facts, Kind};
 use crate::tech::stack;
+use crate::tech::{Technology, mentions};
 pub use category::{CATEGORIES, infer as categories_of};
-pub use technology::{Technology, mentions};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Facets {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::markers::{Language, MARKERS};
 use super::{Evidence, dependencies};
 use crate::base::files::{self, Stamp};
 use crate::base::paths;
+use crate::tech::technology::{TABLE, Technology};
 
 /// A folder of more entries holds data, not a project's files.
 const MAX_ENTRIES: usize = 5_000;
@@ -47,13 +47,13 @@ impl<'a> Folder<'a> {
 
     /// The languages whose project files are here.
     pub fn languages(&mut self) -> Vec<Evidence> {
-        let mut found: Vec<(&Language, Evidence)> =
-            MARKERS.languages.iter().filter_map(|it| Some((it, self.marker_of(it)?))).collect();
+        let mut found: Vec<(&Technology, Evidence)> =
+            TABLE.languages.iter().filter_map(|it| Some((it, self.marker_of(it)?))).collect();
         let replaced: Vec<_> = found.iter().filter_map(|(it, _)| it.replaces.as_ref()).collect();
         found.retain(|(it, _)| !replaced.contains(&&it.name) || self.has_source_folder(it));
         if found.is_empty() {
-            let hint = |it: &Language| Some(self.evidence(it, it.last_resort.find(&self.names)?));
-            return MARKERS.languages.iter().filter_map(hint).collect();
+            let hint = |it: &Technology| Some(self.evidence(it, it.last_resort.find(&self.names)?));
+            return TABLE.languages.iter().filter_map(hint).collect();
         }
         found.into_iter().map(|(_, evidence)| evidence).collect()
     }
@@ -61,33 +61,24 @@ impl<'a> Folder<'a> {
     /// The languages whose source files are here.
     pub fn source_languages(&self) -> Vec<Evidence> {
         let source = |it| Some(self.evidence(it, self.source_file(it)?));
-        MARKERS.languages.iter().filter_map(source).collect()
+        TABLE.languages.iter().filter_map(source).collect()
     }
 
     pub fn frameworks(&mut self) -> Vec<Evidence> {
-        let mut found: Vec<Evidence> = Vec::new();
-        for list in &MARKERS.dependencies {
-            let files = self.names.iter().filter(|name| list.files.matches(name));
-            for name in files.cloned().collect::<Vec<_>>() {
-                let file = format!("{}{name}", self.prefix);
-                let listed = self.dependencies_in(&name);
-                for (framework, signs) in &list.frameworks {
-                    let dependency = signs.find(listed).cloned();
-                    if dependency.is_some() && found.iter().all(|it| it.name != *framework) {
-                        found.push(Evidence {
-                            name: framework.clone(),
-                            file: file.clone(),
-                            dependency,
-                        });
-                    }
-                }
-            }
-        }
-        found
+        TABLE.frameworks.iter().filter_map(|it| self.dependency_on(it)).collect()
+    }
+
+    fn dependency_on(&mut self, framework: &Technology) -> Option<Evidence> {
+        let manifests = &Technology::named(framework.runs_on.first()?)?.manifests;
+        let files: Vec<_> = self.names.iter().filter(|it| manifests.matches(it)).cloned().collect();
+        files.iter().find_map(|file| {
+            let dependency = framework.packages.find(self.dependencies_in(file))?.clone();
+            Some(Evidence { dependency: Some(dependency), ..self.evidence(framework, file) })
+        })
     }
 
     pub fn dependencies(&mut self) -> Vec<String> {
-        let lists = |name: &&String| MARKERS.dependencies.iter().any(|it| it.files.matches(name));
+        let lists = |name: &&String| TABLE.languages.iter().any(|it| it.manifests.matches(name));
         let files: Vec<_> = self.names.iter().filter(lists).cloned().collect();
         files.iter().flat_map(|name| self.dependencies_in(name).to_vec()).collect()
     }
@@ -95,31 +86,29 @@ impl<'a> Folder<'a> {
     /// The subfolders that could hold members of a project in `languages`.
     pub fn children(&self, languages: &[Evidence]) -> impl Iterator<Item = String> {
         let is_generated = |name: &str| {
-            let here = |it: &&Language| languages.iter().any(|found| found.name == it.name);
-            MARKERS.languages.iter().filter(here).any(|language| language.skip.matches(name))
+            let here = |it: &&Technology| languages.iter().any(|found| found.name == it.name);
+            TABLE.languages.iter().filter(here).any(|language| language.skip.matches(name))
         };
         // A Python virtual environment can have any name.
         let is_environment = self.names.iter().any(|name| name == "pyvenv.cfg");
         self.subfolders
             .iter()
-            .filter(move |name| {
-                !is_environment && !MARKERS.skip.matches(name) && !is_generated(name)
-            })
+            .filter(move |name| !is_environment && !TABLE.skip.matches(name) && !is_generated(name))
             .map(|name| format!("{}{name}", self.prefix))
     }
 
-    fn marker_of(&mut self, language: &Language) -> Option<Evidence> {
+    fn marker_of(&mut self, language: &Technology) -> Option<Evidence> {
         if let Some(name) = language.files.find(&self.names) {
             return Some(self.evidence(language, name));
         }
         let shared = language.shared_files.find(&self.names)?.clone();
         let confirmed = self.has_sources(language)
-            || !language.mentions.is_empty()
-                && language.mentions.find(self.dependencies_in(&shared)).is_some();
+            || !language.packages.0.is_empty()
+                && language.packages.find(self.dependencies_in(&shared)).is_some();
         confirmed.then(|| self.evidence(language, &shared))
     }
 
-    fn has_sources(&mut self, language: &Language) -> bool {
+    fn has_sources(&mut self, language: &Technology) -> bool {
         let in_src = |folder: &mut Self| {
             let relative = format!("{}src", folder.prefix);
             Folder::read(folder.project, &relative, folder.watched).source_file(language).is_some()
@@ -130,11 +119,11 @@ impl<'a> Folder<'a> {
     }
 
     /// Maven's and Gradle's layout names the language: `src/main/kotlin`.
-    fn has_source_folder(&self, language: &Language) -> bool {
+    fn has_source_folder(&self, language: &Technology) -> bool {
         self.project.join(&self.prefix).join("src/main").join(&language.name).is_dir()
     }
 
-    fn source_file(&self, language: &Language) -> Option<&String> {
+    fn source_file(&self, language: &Technology) -> Option<&String> {
         let is_source = |extension| language.sources.iter().any(|known| known == extension);
         self.names.iter().find(|name| name.rsplit_once('.').is_some_and(|(_, it)| is_source(it)))
     }
@@ -151,8 +140,8 @@ impl<'a> Folder<'a> {
         })
     }
 
-    fn evidence(&self, language: &Language, name: &str) -> Evidence {
+    fn evidence(&self, of: &Technology, name: &str) -> Evidence {
         let file = format!("{}{name}", self.prefix);
-        Evidence { name: language.name.clone(), file, dependency: None }
+        Evidence { name: of.name.clone(), file, dependency: None }
     }
 }

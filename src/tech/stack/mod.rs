@@ -1,8 +1,8 @@
-//! What a project is written in, from its own files. The names to look for are in `markers.toml`.
+//! What a project is written in, from its own files.
 
 mod dependencies;
 mod folder;
-mod markers;
+mod in_use;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::base::files::Stamp;
+use crate::tech::technology::TABLE;
 use folder::Folder;
-use markers::MARKERS;
+pub use in_use::Stack;
 
 /// Reaches `packages/group/member`.
 const MAX_DEPTH: usize = 3;
@@ -22,7 +23,7 @@ const MAX_FOLDERS: usize = 400;
 const MAX_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-pub struct Stack {
+pub struct Detected {
     /// In lower case, those nearest the root first.
     pub languages: Vec<String>,
     pub frameworks: Vec<String>,
@@ -49,9 +50,9 @@ pub struct Evidence {
 }
 
 /// Follows no link out of `project`. Adds each folder and file that it reads to `watched`.
-pub fn detect(project: &Path, watched: &mut Vec<(PathBuf, Stamp)>) -> Stack {
+pub fn detect(project: &Path, watched: &mut Vec<(PathBuf, Stamp)>) -> Detected {
     let started = Instant::now();
-    let mut stack = Stack::default();
+    let mut stack = Detected::default();
     let mut loose_sources = Vec::new();
     let mut queue = VecDeque::from([(String::new(), 0)]);
     for _ in 0..MAX_FOLDERS {
@@ -80,11 +81,11 @@ pub fn detect(project: &Path, watched: &mut Vec<(PathBuf, Stamp)>) -> Stack {
 
 /// The language whose source files have this extension.
 pub fn language_of(extension: &str) -> Option<&'static str> {
-    let mut languages = MARKERS.languages.iter();
+    let mut languages = TABLE.languages.iter();
     languages.find(|it| it.sources.iter().any(|own| own == extension)).map(|it| it.name.as_str())
 }
 
-impl Stack {
+impl Detected {
     /// All that the project and its members depend on, in lower case.
     pub fn dependencies(&self, project: &Path) -> Vec<String> {
         let folders = self.members.iter().map(|member| member.path.as_str()).chain([""]);
@@ -97,7 +98,7 @@ impl Stack {
 
     /// Languages, their runtimes, then frameworks: from the general to the specific.
     pub fn names(&self) -> Vec<String> {
-        let found = MARKERS.languages.iter().filter(|known| self.languages.contains(&known.name));
+        let found = TABLE.languages.iter().filter(|known| self.languages.contains(&known.name));
         let mut runtimes: Vec<_> = found.filter_map(|language| language.runtime.clone()).collect();
         runtimes.dedup();
         [self.languages.as_slice(), &runtimes, &self.frameworks].concat()

@@ -3,8 +3,10 @@
 use super::hooks::{self, Source};
 use super::model::{Hook, PreShip, Research, Toolbox};
 use super::{design_path, overlay_route, unite};
+use crate::base::config::{Placed, PlacedText};
+use crate::base::diagnostic::Place;
 use crate::toolbox::Warning;
-use crate::toolbox::format::{List, Place, Placed, Route, Routes, Settings, Strictness, Text};
+use crate::toolbox::format::{List, Route, Routes, Settings, Strictness};
 
 #[derive(Clone)]
 pub struct Change {
@@ -16,8 +18,8 @@ pub struct Change {
 
 #[derive(Clone)]
 enum Value {
-    List(fn(&mut Toolbox) -> &mut Vec<Text>, List),
-    Scalar(fn(&mut Toolbox) -> &mut Option<Text>, Option<Text>),
+    List(fn(&mut Toolbox) -> &mut Vec<PlacedText>, List),
+    Scalar(fn(&mut Toolbox) -> &mut Option<PlacedText>, Option<PlacedText>),
     Strictness(Placed<Strictness>),
     Research(Hook<Research>),
     PreShip(Hook<PreShip>),

@@ -5,9 +5,10 @@ use std::fmt;
 
 use super::Layer;
 use super::model::{Hook, PreShip, Research};
+use crate::base::config::Placed;
 use crate::base::triggers::Matcher;
-use crate::toolbox::format::{Placed, PreShipHook, ResearchHook};
-use crate::toolbox::{Gravity, Warning};
+use crate::toolbox::format::{PreShipHook, ResearchHook};
+use crate::toolbox::{Severity, Warning};
 
 #[derive(Debug, Clone)]
 pub struct Source {
@@ -46,7 +47,7 @@ pub fn add<T: Details>(
         Ordering::Equal => (&hook.agent, "same priority, later source"),
         Ordering::Greater => (&hook.agent, "higher priority"),
     };
-    warnings.push(Gravity::Note.warning(format!(
+    warnings.push(Severity::Note.warning(format!(
         "Collision: {list}.{} - {}: {}; {}: {}. Using: {winner} ({reason})",
         hook.id, known.source, known.agent, hook.source, hook.agent
     )));
@@ -71,8 +72,8 @@ pub fn research(
     let ResearchHook { id, agent, mode, context, triggers } = written.value;
     for regex in triggers.regex.iter().filter(|regex| !regex.is_empty()) {
         if let Err(error) = Matcher::default().add_regex(0, regex) {
-            let fault = regex.place.fault(format!("research_hooks.{id}: {error}"));
-            warnings.push(Gravity::Flaw.warning(fault));
+            let fault = regex.place.problem(format!("research_hooks.{id}: {error}"));
+            warnings.push(Severity::Flaw.warning(fault));
         }
     }
     let details = Research {

@@ -7,9 +7,12 @@ mod policy;
 #[cfg(test)]
 mod tests;
 
-use super::format::{AgentsFile, List, Place, Placed, Route, Routes, Settings, Text, closest};
-use super::{Gravity, Warning};
-use crate::tech::facets::Technology;
+use super::format::{AgentsFile, List, Route, Routes, Settings};
+use super::{Severity, Warning};
+use crate::base::config::{Placed, PlacedText};
+use crate::base::diagnostic::Place;
+use crate::base::spelling::closest;
+use crate::tech::Technology;
 use changes::Change;
 pub use model::{Hook, PreShip, Research, Toolbox};
 use policy::Policy;
@@ -36,6 +39,16 @@ pub struct Layer {
     pub stacks: Vec<String>,
     pub priority: i64,
     pub settings: Settings,
+}
+
+impl Layer {
+    /// A preset also serves its stack's other spellings, and the languages that run on it.
+    fn is_for(&self, stack: &str) -> bool {
+        let is_ours =
+            |it: &Technology| it.name == self.name || it.runtime.as_ref() == Some(&self.name);
+        self.stacks.iter().any(|own| own == stack)
+            || self.is_preset && Technology::named(stack).is_some_and(is_ours)
+    }
 }
 
 /// An `.agents.yml`. What it sets replaces what came before.
@@ -94,13 +107,15 @@ fn choose_stack(toolbox: &mut Toolbox, inputs: &Inputs, warnings: &mut Vec<Warni
 /// A stack need have no preset, but `rials` was meant to.
 fn misspelt_stacks(stacks: &Placed<Vec<String>>, inputs: &Inputs) -> Vec<Warning> {
     let layers = inputs.presets.iter().chain(inputs.plugins);
-    let served: Vec<&str> = layers.flat_map(|it| &it.stacks).map(String::as_str).collect();
+    let mut served: Vec<&str> = layers.flat_map(|it| &it.stacks).map(String::as_str).collect();
+    let has_preset = |name: &&str| inputs.presets.iter().any(|preset| preset.is_for(name));
+    served.extend(Technology::all().map(|it| it.name.as_str()).filter(has_preset));
     let is_unknown =
         |it: &&String| !served.contains(&it.as_str()) && Technology::named(it).is_none();
     let warning = |name: &String| {
         let meant = closest(name, served.iter().copied())?;
         let message = format!("no preset or plugin is for the stack {name}; did you mean {meant}?");
-        Some(Gravity::Note.warning(stacks.place.fault(message)))
+        Some(Severity::Note.warning(stacks.place.problem(message)))
     };
     stacks.iter().filter(is_unknown).filter_map(warning).collect()
 }
@@ -110,7 +125,7 @@ fn layers_for<'a>(stacks: &[String], inputs: &Inputs<'a>) -> Vec<&'a Layer> {
     let mut chosen: Vec<&Layer> = Vec::new();
     for pool in [inputs.presets, inputs.plugins] {
         for stack in stacks {
-            let mut layers: Vec<_> = pool.iter().filter(|it| it.stacks.contains(stack)).collect();
+            let mut layers: Vec<_> = pool.iter().filter(|it| it.is_for(stack)).collect();
             layers.retain(|layer| !chosen.iter().any(|earlier| std::ptr::eq(*earlier, *layer)));
             layers.sort_by_key(|layer| (layer.priority, &layer.name));
             chosen.extend(layers);
@@ -175,7 +190,7 @@ fn apply_overrides(
     }
 }
 
-fn unite(list: &mut Vec<Text>, added: Option<List>) {
+fn unite(list: &mut Vec<PlacedText>, added: Option<List>) {
     for item in added.unwrap_or_default().value {
         let item = item.place.holding(item.trim().to_owned());
         if !item.is_empty() && !list.contains(&item) {
@@ -191,7 +206,7 @@ fn last_wins<T>(value: &mut Option<T>, later: Option<T>) {
 }
 
 /// `null`, `false` and an empty text all mean that there is none.
-fn design_path(written: Placed<Option<String>>) -> Option<Text> {
+fn design_path(written: Placed<Option<String>>) -> Option<PlacedText> {
     let path = written.value?.trim().to_owned();
     (!path.is_empty() && path != "false").then(|| written.place.holding(path))
 }

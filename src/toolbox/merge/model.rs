@@ -1,8 +1,10 @@
 //! The merged toolbox. Each value knows the file that it came from.
 
 use super::hooks::Source;
+use crate::base::config::{Placed, PlacedText};
+use crate::base::diagnostic::Place;
 use crate::base::triggers::{Boundary, Matcher};
-use crate::toolbox::format::{Mode, Place, Placed, Route, Strictness, Text};
+use crate::toolbox::format::{Mode, Route, Strictness};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Toolbox {
@@ -11,14 +13,14 @@ pub struct Toolbox {
     pub is_declared: bool,
     pub sources: Vec<String>,
     pub overrides_applied: Vec<String>,
-    pub methodology: Vec<Text>,
-    pub build_agent: Option<Text>,
-    pub fix_agent: Option<Text>,
-    pub coding_styles: Vec<Text>,
-    pub design_system_path: Option<Text>,
+    pub methodology: Vec<PlacedText>,
+    pub build_agent: Option<PlacedText>,
+    pub fix_agent: Option<PlacedText>,
+    pub coding_styles: Vec<PlacedText>,
+    pub design_system_path: Option<PlacedText>,
     pub research_hooks: Vec<Hook<Research>>,
     pub pre_ship_hooks: Vec<Hook<PreShip>>,
-    pub reviewers: Vec<Text>,
+    pub reviewers: Vec<PlacedText>,
     pub strictness: Option<Placed<Strictness>>,
     /// In the order of `Routes::TYPES`.
     pub routes: [Route; 6],

@@ -1,8 +1,11 @@
 //! The rules that bases lay down under `enforce`. They only ever add up.
 
 use super::{Toolbox, unite};
-use crate::toolbox::format::{AgentsFile, Enforce, Place, Routes, Text, closest, same_key};
-use crate::toolbox::{Gravity, Warning};
+use crate::base::config::PlacedText;
+use crate::base::diagnostic::Place;
+use crate::base::spelling::{closest, same_key};
+use crate::toolbox::format::{AgentsFile, Enforce, Routes};
+use crate::toolbox::{Severity, Warning};
 
 /// Long enough that "needed" or "tmp" does not pass for a reason.
 const MIN_JUSTIFICATION_CHARS: usize = 20;
@@ -22,10 +25,10 @@ const OTHER_PATHS: [&str; 8] = [
 
 #[derive(Default)]
 pub struct Policy {
-    reviewers: Vec<Text>,
-    hooks: Vec<Text>,
-    forbidden: Vec<Text>,
-    marked: Vec<Text>,
+    reviewers: Vec<PlacedText>,
+    hooks: Vec<PlacedText>,
+    forbidden: Vec<PlacedText>,
+    marked: Vec<PlacedText>,
 }
 
 /// Why a change is not applied.
@@ -72,7 +75,7 @@ impl Policy {
                 "quality_gate.reviewers leaves out {}, which {} requires; it is kept",
                 missing.value, missing.place
             );
-            warnings.push(Gravity::Problem.warning(place.fault(message)));
+            warnings.push(Severity::Problem.warning(place.problem(message)));
         }
     }
 
@@ -85,14 +88,14 @@ impl Policy {
         let ids: Vec<_> = research.chain(toolbox.pre_ship_hooks.iter().map(|it| &it.id)).collect();
         for missing in self.hooks.iter().filter(|id| !ids.contains(&&id.value)) {
             let message = format!("the required hook {} is not defined", missing.value);
-            warnings.push(Gravity::Problem.warning(missing.place.fault(message)));
+            warnings.push(Severity::Problem.warning(missing.place.problem(message)));
         }
     }
 }
 
 impl Objection {
     pub fn at(&self, place: &Place) -> Warning {
-        Gravity::Problem.warning(place.fault(format!("{}; the override is ignored", self.0)))
+        Severity::Problem.warning(place.problem(format!("{}; the override is ignored", self.0)))
     }
 }
 
@@ -104,7 +107,7 @@ fn covers(rule: &str, path: &str) -> bool {
 }
 
 /// A misspelt rule would protect nothing, and nobody would notice.
-fn unknown_path(rule: &Text) -> Option<Warning> {
+fn unknown_path(rule: &PlacedText) -> Option<Warning> {
     let routes = Routes::TYPES.map(|name| format!("routes.{name}"));
     let known = OTHER_PATHS.into_iter().chain(HOOK_LISTS).chain(routes.iter().map(String::as_str));
     let written = rule.strip_prefix("toolbox.").unwrap_or(rule);
@@ -117,5 +120,5 @@ fn unknown_path(rule: &Text) -> Option<Warning> {
     let guess = closest(written, known.clone()).or_else(|| known.find(|it| it.ends_with(written)));
     let hint = guess.map_or(String::new(), |path| format!("; did you mean {path}?"));
     let message = format!("{} is not a value that a rule can name{hint}", rule.value);
-    Some(Gravity::Problem.warning(rule.place.fault(message)))
+    Some(Severity::Problem.warning(rule.place.problem(message)))
 }

@@ -6,7 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::toolbox::format::{Node, decode};
+use crate::base::config::{Syntax, decode};
+use crate::base::diagnostic::Place;
 use crate::toolbox::sources::presets;
 
 const PATHS: [&str; 4] = [
@@ -121,5 +122,5 @@ fn overrides(base: Option<&str>, file: Value) -> Overrides {
 }
 
 fn read<T: DeserializeOwned>(value: &Value) -> T {
-    decode(&Node::parse(&value.to_string(), "file").unwrap()).unwrap().value
+    decode(&Syntax::Yaml.parse(&value.to_string(), Place::file("file")).unwrap()).unwrap().value
 }

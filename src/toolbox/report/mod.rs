@@ -6,10 +6,11 @@ mod wire;
 use std::collections::HashSet;
 
 use super::Resolution;
-use super::format::{Mode, Text};
+use super::format::Mode;
 use super::merge::Toolbox;
 use super::names::Installed;
-use super::routes::{self, Crew};
+use super::routes::{self, RouteAgents};
+use crate::base::config::PlacedText;
 use crate::base::triggers::{Boundary, Matcher};
 use crate::catalog::{Element, Kind};
 pub use values::differences;
@@ -41,7 +42,7 @@ pub fn report<'a>(
     let shown = |path: &str| query.stage.is_none_or(|stage| stage.shows(path));
     let route = |task| {
         let number = routes::likeliest_type(&toolbox.routes, task)?;
-        Some(Crew::of(&toolbox.routes, number, &installed))
+        Some(RouteAgents::of(&toolbox.routes, number, &installed))
     };
     let is_detected = !toolbox.is_declared && !resolution.detected.is_empty();
     let triggered = task.map(|task| triggered(toolbox, task, query.stage));
@@ -97,7 +98,8 @@ fn unresolved<'a>(
     installed: &Installed,
     shown: impl Fn(&str) -> bool,
 ) -> Vec<&'a str> {
-    let written = |names: &'a [Text]| names.iter().map(|name| name.as_str()).collect::<Vec<_>>();
+    let written =
+        |names: &'a [PlacedText]| names.iter().map(|name| name.as_str()).collect::<Vec<_>>();
     let research = toolbox.research_hooks.iter().map(|hook| hook.agent.as_str()).collect();
     let pre_ship = toolbox.pre_ship_hooks.iter().map(|hook| hook.agent.as_str()).collect();
     let routed = toolbox.routes.iter().flat_map(|route| [&route.primary, &route.supporting]);

@@ -6,8 +6,10 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::wire::{PreShipHook, ResearchHook};
+use crate::base::config::{Placed, PlacedText};
+use crate::base::diagnostic::Place;
 use crate::toolbox::Resolution;
-use crate::toolbox::format::{Place, Placed, Routes, Text};
+use crate::toolbox::format::Routes;
 use crate::toolbox::merge::Toolbox;
 
 /// A value that the project adds (`before` is null), removes (`after` is) or changes.
@@ -89,7 +91,7 @@ fn single<T: Serialize>(path: &str, value: Option<&Placed<T>>) -> Entry {
     Entry { path: path.to_owned(), value: json!(value), origins }
 }
 
-fn list(path: &str, items: &[Text]) -> Entry {
+fn list(path: &str, items: &[PlacedText]) -> Entry {
     let origins = items.iter().map(|it| (format!(".{}", it.value), it.place.to_string())).collect();
     Entry { path: path.to_owned(), value: json!(items), origins }
 }

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::tech::stack::Stack;
-use crate::toolbox::format::{Executor, Mode, Strictness, Text};
+use crate::base::config::PlacedText;
+use crate::tech::stack::Detected;
+use crate::toolbox::format::{Executor, Mode, Strictness};
 use crate::toolbox::merge::{Hook, PreShip, Research, Toolbox};
-use crate::toolbox::routes::Crew;
+use crate::toolbox::routes::RouteAgents;
 
 #[derive(Serialize)]
 pub struct Report<'a> {
@@ -24,10 +25,10 @@ pub struct Report<'a> {
     pub(super) quality_gate: Option<QualityGate<'a>>,
     /// Absent without a task, and null for a task of no known type.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) route: Option<Option<Crew<'a>>>,
+    pub(super) route: Option<Option<RouteAgents<'a>>>,
     pub(super) unresolved: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) detected: Option<&'a Stack>,
+    pub(super) detected: Option<&'a Detected>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) origins: Option<Map<String, Value>>,
 }
@@ -36,12 +37,12 @@ pub struct Report<'a> {
 #[derive(Serialize)]
 pub struct BuildTask<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    methodology: Option<&'a [Text]>,
+    methodology: Option<&'a [PlacedText]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     executor: Option<Executor>,
-    coding_styles: &'a [Text],
+    coding_styles: &'a [PlacedText],
     #[serde(skip_serializing_if = "Option::is_none")]
-    design_system_path: Option<&'a Option<Text>>,
+    design_system_path: Option<&'a Option<PlacedText>>,
     research_hooks: Vec<ResearchHook<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pre_ship_hooks: Option<Vec<PreShipHook<'a>>>,
@@ -69,7 +70,7 @@ pub struct PreShipHook<'a> {
 
 #[derive(Serialize)]
 pub struct QualityGate<'a> {
-    reviewers: &'a [Text],
+    reviewers: &'a [PlacedText],
     #[serde(skip_serializing_if = "Option::is_none")]
     strictness: Option<Strictness>,
 }

@@ -6,10 +6,12 @@ use super::address::{Address, GitFile, in_folder};
 use super::consent;
 use super::git::Fetcher;
 use super::lock::{Lock, Pin, RUN_LOCK};
-use crate::toolbox::format::{AgentsFile, Node, Text};
+use crate::base::config::{PlacedText, Syntax};
+use crate::base::diagnostic::Place;
+use crate::toolbox::format::AgentsFile;
 use crate::toolbox::merge::Overrides;
 use crate::toolbox::sources::{Reader, config};
-use crate::toolbox::{Gravity, Warning};
+use crate::toolbox::{Severity, Warning};
 
 const MAX_DEPTH: usize = 5;
 /// Bounds the work when every base extends several.
@@ -52,16 +54,16 @@ impl Walk<'_, '_> {
     fn bases_of(&mut self, file: &AgentsFile, address: Address) {
         self.chain.push(address.clone());
         for written in &file.extends {
-            if let Err(Warning { gravity, text }) = self.visit(&address, written) {
+            if let Err(Warning { severity, text }) = self.visit(&address, written) {
                 self.found
                     .faults
-                    .push(gravity.warning(written.place.fault(format!("extends: {text}"))));
+                    .push(severity.warning(written.place.problem(format!("extends: {text}"))));
             }
         }
         self.chain.pop();
     }
 
-    fn visit(&mut self, from: &Address, written: &Text) -> Result<(), Warning> {
+    fn visit(&mut self, from: &Address, written: &PlacedText) -> Result<(), Warning> {
         let address = match from.follow(written).map_err(invalid)? {
             Address::Path(path) => Address::Path(self.locate(path, written.trim())),
             git => git,
@@ -151,14 +153,14 @@ impl Walk<'_, '_> {
 
     /// A fault may quote the file, so of one outside the repository only the line is told.
     fn parse(&mut self, text: &str, source: &str, may_quote: bool) -> Result<AgentsFile, Warning> {
-        let parsed = Node::parse(text, source).and_then(|tree| {
+        let parsed = Syntax::Yaml.parse(text, Place::file(source)).and_then(|tree| {
             config::has_own_key(&tree).then(|| config::from_tree(self.reader, &tree)).transpose()
         });
         match parsed {
             Ok(Some(file)) => Ok(file),
             Ok(None) => Err(invalid(format!("{source} holds no toolbox configuration"))),
             Err(fault) if may_quote => Err(invalid(fault)),
-            Err(fault) => Err(invalid(fault.place.fault(
+            Err(fault) => Err(invalid(fault.place().problem(
                 "invalid; \"skillcue toolbox check\" in the base's own folder gives the cause",
             ))),
         }
@@ -166,10 +168,10 @@ impl Walk<'_, '_> {
 }
 
 fn invalid(cause: impl std::fmt::Display) -> Warning {
-    Gravity::Invalid.warning(cause)
+    Severity::Invalid.warning(cause)
 }
 
 /// A base that is not there yet: the rest of the toolbox works without it.
 fn skipped(cause: impl std::fmt::Display) -> Warning {
-    Gravity::Problem.warning(cause)
+    Severity::Problem.warning(cause)
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::base::config::{Node, Syntax, decode};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::files;
-use crate::toolbox::format::{Fault, Place};
 use crate::toolbox::sources::{Reader, config};
 
 pub const RUN_LOCK: &str = "run \"skillcue toolbox lock\"";
@@ -42,19 +43,18 @@ impl Lock {
         config::config_path(reader.folder).with_extension("lock")
     }
 
-    pub fn read(reader: &mut Reader) -> Result<Option<Self>, Fault> {
+    pub fn read(reader: &mut Reader) -> Result<Option<Self>, Diagnostic> {
         let path = Self::path(reader);
         let Some(text) = reader.read_up_to(&path, MAX_BYTES)? else { return Ok(None) };
-        let place = Place::file(&reader.label(&path));
-        if let Some(version) = later_version(&text) {
-            return Err(place.fault(format!("it is of version {version}; upgrade skillcue")));
+        let place = Place::file(reader.label(&path));
+        let root = Syntax::Toml.parse(&text, place.clone());
+        if let Some(version) = root.as_ref().ok().and_then(later_version) {
+            return Err(place.problem(format!("it is of version {version}; upgrade skillcue")));
         }
-        match toml::from_str::<Self>(&text) {
-            Ok(lock) => Ok(Some(Self { place, ..lock })),
-            Err(error) => {
-                let before = error.span().and_then(|span| text.get(..span.start));
-                let line = before.map(|before| before.matches('\n').count() as u32 + 1);
-                Err(Place { line, ..place }.fault(format!("{}; {RUN_LOCK}", error.message())))
+        match root.and_then(|root| decode::<Self>(&root)) {
+            Ok(lock) => Ok(Some(Self { place, ..lock.value })),
+            Err(problem) => {
+                Err(problem.place().problem(format!("{}; {RUN_LOCK}", problem.message)))
             }
         }
     }
@@ -62,12 +62,13 @@ impl Lock {
     /// Tells whether the file changed. A project without bases gets none.
     pub fn write(reader: &mut Reader, pins: &[Pin]) -> Result<bool, String> {
         let path = Self::path(reader);
-        let place = Place::file(&reader.label(&path));
+        let place = Place::file(reader.label(&path));
         if path.is_symlink() {
-            return Err(place.fault("it is a link, and is not written through").to_string());
+            return Err(place.problem("it is a link, and is not written through").to_string());
         }
         let old = reader.read_up_to(&path, MAX_BYTES).map_err(|fault| fault.to_string())?;
-        if let Some(version) = old.as_deref().and_then(later_version) {
+        let root = old.as_ref().and_then(|old| Syntax::Toml.parse(old, place.clone()).ok());
+        if let Some(version) = root.as_ref().and_then(later_version) {
             return Err(format!("{place}: it is of version {version}; upgrade skillcue"));
         }
         let lock = Self { version: VERSION, pins: pins.to_vec(), place };
@@ -85,7 +86,7 @@ impl Lock {
     }
 
     /// How the bases in use differ from those recorded.
-    pub fn drift(&self, current: &[Pin]) -> Vec<Fault> {
+    pub fn drift(&self, current: &[Pin]) -> Vec<Diagnostic> {
         let changed = current.iter().filter_map(|pin| match self.find(&pin.source) {
             None => Some((pin, "is not locked")),
             Some(locked) => (locked != pin).then_some((pin, "has changed since it was locked")),
@@ -93,7 +94,7 @@ impl Lock {
         let is_unused = |locked: &&Pin| current.iter().all(|pin| pin.source != locked.source);
         let unused = self.pins.iter().filter(is_unused).map(|pin| (pin, "is no longer extended"));
         let fault = |(pin, how): (&Pin, _)| {
-            self.place.fault(format!("drift: {} {how}; {RUN_LOCK}", pin.source))
+            self.place.problem(format!("drift: {} {how}; {RUN_LOCK}", pin.source))
         };
         changed.chain(unused).map(fault).collect()
     }
@@ -115,9 +116,9 @@ impl Pin {
     }
 }
 
-fn later_version(text: &str) -> Option<i64> {
-    let table: toml::Table = toml::from_str(text).ok()?;
-    table.get("version")?.as_integer().filter(|&version| version > VERSION.into())
+fn later_version(root: &Node) -> Option<u32> {
+    let version = decode::<u32>(root.get("version")?).ok()?.value;
+    (version > VERSION).then_some(version)
 }
 
 fn sha256(text: &str) -> String {

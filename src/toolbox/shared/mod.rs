@@ -12,10 +12,11 @@ mod plugins;
 
 use std::path::PathBuf;
 
-use super::Gravity;
-use super::format::{AgentsFile, Fault};
+use super::Severity;
+use super::format::AgentsFile;
 use super::merge::Overrides;
 use super::sources::{Reader, config};
+use crate::base::diagnostic::Diagnostic;
 use crate::host::Environment;
 use bases::Supply;
 use lock::Lock;
@@ -32,7 +33,7 @@ pub struct Locked {
 #[derive(Debug, thiserror::Error)]
 pub enum LockError {
     #[error(transparent)]
-    Invalid(Fault),
+    Invalid(Diagnostic),
     #[error("{0}")]
     Failed(String),
 }
@@ -40,14 +41,14 @@ pub enum LockError {
 /// The bases of `own`, farthest first. It fetches nothing, and warns of a base that it must skip.
 pub(super) fn read_bases(reader: &mut Reader, own: &AgentsFile) -> Vec<Overrides> {
     let lock = Lock::read(reader).unwrap_or_else(|fault| {
-        reader.warn(Gravity::Problem, fault);
+        reader.warn(Severity::Problem, fault);
         None
     });
     let found = bases::follow(reader, own, Supply::Locked(lock.as_ref()));
     if let Some(lock) = lock.filter(|_| found.faults.is_empty()) {
-        let is_read = reader.warnings.iter().all(|warning| warning.gravity < Gravity::Invalid);
+        let is_read = reader.warnings.iter().all(|warning| warning.severity < Severity::Invalid);
         for drift in lock.drift(&found.pins).into_iter().filter(|_| is_read) {
-            reader.warn(Gravity::Problem, drift);
+            reader.warn(Severity::Problem, drift);
         }
     }
     reader.warnings.extend(found.faults);

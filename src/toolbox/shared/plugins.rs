@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::catalog::Plugin;
-use crate::toolbox::Gravity;
+use crate::toolbox::Severity;
 use crate::toolbox::merge::Overrides;
 use crate::toolbox::sources::Reader;
 
@@ -23,7 +23,7 @@ pub fn check_required_plugins(reader: &mut Reader, overrides: &[Overrides], enab
                 "the required plugin {} is not enabled; add it to enabledPlugins in .claude/settings.json",
                 name.value
             );
-            reader.warn(Gravity::Problem, name.place.fault(message));
+            reader.warn(Severity::Problem, name.place.problem(message));
         }
     }
 }

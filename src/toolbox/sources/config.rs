@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::Reader;
-use crate::toolbox::Gravity;
-use crate::toolbox::format::{AgentsFile, Fault, Node, Place, Placed, closest, decode, same_key};
+use crate::base::config::{Node, Placed, Syntax, decode};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::spelling::{closest, same_key};
+use crate::toolbox::Severity;
+use crate::toolbox::format::AgentsFile;
 
 pub const FILE: &str = ".agents.yml";
 const LOCAL_FILE: &str = ".agents.local.yml";
@@ -18,19 +21,22 @@ const FOREIGN_KEYS: [&str; 4] = ["agents", "roles", "mode", "packs"];
 const SHARED_ONLY_KEYS: [&str; 2] = ["extends", "enforce"];
 
 /// Gives an empty configuration where there is no file, or only another tool's.
-pub fn read(reader: &mut Reader) -> Result<AgentsFile, Fault> {
+pub fn read(reader: &mut Reader) -> Result<AgentsFile, Diagnostic> {
     let folder = reader.folder;
     let path = config_path(folder);
     let mut tree = read_tree(reader, &path)?;
     if config_variable().is_some() {
         if !path.exists() {
-            let place = Place::file(&reader.label(&path));
-            return Err(place.fault(format!("no such file, though {VARIABLE} names it")));
+            let place = Place::file(reader.label(&path));
+            return Err(place.problem(format!("no such file, though {VARIABLE} names it")));
         }
     } else if let Some(mut local) = read_tree(reader, &folder.join(LOCAL_FILE))? {
         for key in SHARED_ONLY_KEYS {
             if let Some(node) = local.take(key) {
-                reader.warn(Gravity::Problem, node.place.fault(format!("{key} belongs in {FILE}")));
+                reader.warn(
+                    Severity::Problem,
+                    node.place.problem(format!("{key} belongs in {FILE}")),
+                );
             }
         }
         match &mut tree {
@@ -56,13 +62,15 @@ pub fn has_own_key(tree: &Node) -> bool {
 }
 
 /// Leaves the one quality gate that counts under `toolbox`.
-pub fn from_tree(reader: &mut Reader, tree: &Node) -> Result<AgentsFile, Fault> {
+pub fn from_tree(reader: &mut Reader, tree: &Node) -> Result<AgentsFile, Diagnostic> {
     let decoded = decode::<AgentsFile>(tree)?;
     // The top level is shared with other readers of this file.
-    for key in decoded.ignored.into_iter().filter(|key| key.is_slip || !key.within.is_empty()) {
+    for key in
+        decoded.ignored.into_iter().filter(|key| key.meant.is_some() || !key.within.is_empty())
+    {
         // An unknown rule is one that nobody enforces.
-        let is_problem = key.is_slip || key.within == "enforce";
-        reader.warn(if is_problem { Gravity::Problem } else { Gravity::Note }, key.fault);
+        let is_problem = key.meant.is_some() || key.within == "enforce";
+        reader.warn(if is_problem { Severity::Problem } else { Severity::Note }, key.problem);
     }
     let mut file = decoded.value;
     let (top, gate) = (std::mem::take(&mut file.quality_gate), &mut file.toolbox.quality_gate);
@@ -83,14 +91,14 @@ fn prefer_top_level<T: PartialEq>(
             "quality_gate.{key} differs from toolbox.quality_gate.{key} at {}; the top-level value wins",
             other.place
         );
-        reader.warn(Gravity::Note, top.place.fault(message));
+        reader.warn(Severity::Note, top.place.problem(message));
     }
     *nested = Some(top);
 }
 
-fn read_tree(reader: &mut Reader, path: &Path) -> Result<Option<Node>, Fault> {
+fn read_tree(reader: &mut Reader, path: &Path) -> Result<Option<Node>, Diagnostic> {
     let Some(text) = reader.read(path)? else { return Ok(None) };
-    match Node::parse(&text, &reader.label(path)) {
+    match Syntax::Yaml.parse(&text, Place::file(reader.label(path))) {
         Ok(tree) => {
             let keys: Vec<_> = tree.entries().iter().map(|(key, _)| key.as_str()).collect();
             Ok((!tree.is_list() && !is_foreign(&keys)).then_some(tree))

@@ -5,10 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Reader;
+use crate::base::config::{Syntax, decode};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::paths;
 use crate::catalog::Plugin;
-use crate::toolbox::Gravity;
-use crate::toolbox::format::{Fault, Manifest, Node, decode};
+use crate::toolbox::Severity;
+use crate::toolbox::format::Manifest;
 use crate::toolbox::merge::Layer;
 
 const MANIFEST: &str = ".claude-plugin/toolbox.yml";
@@ -32,7 +34,7 @@ pub fn read(reader: &mut Reader, enabled: &[Plugin]) -> Vec<Layer> {
         match read_one(reader, &root.join(MANIFEST)) {
             Ok(Some(layer)) if layers.iter().all(|it| it.name != layer.name) => layers.push(layer),
             Ok(_) => {}
-            Err(fault) => reader.warn(Gravity::Flaw, format!("{fault}; the manifest is skipped")),
+            Err(fault) => reader.warn(Severity::Flaw, format!("{fault}; the manifest is skipped")),
         }
     }
     layers
@@ -48,28 +50,30 @@ fn subfolders(reader: &mut Reader, folder: &Path) -> Vec<PathBuf> {
     folders
 }
 
-fn read_one(reader: &mut Reader, path: &Path) -> Result<Option<Layer>, Fault> {
+fn read_one(reader: &mut Reader, path: &Path) -> Result<Option<Layer>, Diagnostic> {
     let is_users = path.starts_with(&reader.environment.claude_dir);
     let text = if is_users { reader.read_anywhere(path) } else { reader.read(path) };
     let Some(text) = text? else { return Ok(None) };
-    let node = Node::parse(&text, &reader.label(path))?;
+    let node = Syntax::Yaml.parse(&text, Place::file(reader.label(path)))?;
     let decoded = decode::<Manifest>(&node)?;
     let manifest = decoded.value;
     let version = &manifest.schema_version;
     if version.value != SCHEMA_VERSION {
         let message = format!("schema_version is {}, and must be {SCHEMA_VERSION}", version.value);
-        return Err(version.place.fault(message));
+        return Err(version.place.problem(message));
     }
     let name = manifest.plugin.trim().to_owned();
     for (key, is_empty) in
         [("plugin", name.is_empty()), ("tech_stack", manifest.tech_stack.0.is_empty())]
     {
         if is_empty {
-            return Err(node.get(key).unwrap_or(&node).place.fault(format!("{key} is empty")));
+            return Err(node.get(key).unwrap_or(&node).place.problem(format!("{key} is empty")));
         }
     }
-    for key in decoded.ignored.into_iter().filter(|key| key.is_slip || !key.within.is_empty()) {
-        reader.warn(if key.is_slip { Gravity::Flaw } else { Gravity::Note }, key.fault);
+    for key in
+        decoded.ignored.into_iter().filter(|key| key.meant.is_some() || !key.within.is_empty())
+    {
+        reader.warn(if key.meant.is_some() { Severity::Flaw } else { Severity::Note }, key.problem);
     }
     Ok(Some(Layer {
         name,

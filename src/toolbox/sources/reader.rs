@@ -4,11 +4,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::config;
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::files::{self, Stamp};
 use crate::base::paths;
 use crate::host::Environment;
-use crate::toolbox::format::{Fault, Place};
-use crate::toolbox::{Gravity, Warning};
+use crate::toolbox::{Severity, Warning};
 
 /// A file of a thousand hooks is a fifth of this.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -37,23 +37,29 @@ impl<'a> Reader<'a> {
     }
 
     /// Refuses a file of the repository that is a link to one outside it.
-    pub fn read(&mut self, path: &Path) -> Result<Option<String>, Fault> {
+    pub fn read(&mut self, path: &Path) -> Result<Option<String>, Diagnostic> {
         self.read_up_to(path, MAX_FILE_BYTES)
     }
 
-    pub fn read_up_to(&mut self, path: &Path, max_bytes: u64) -> Result<Option<String>, Fault> {
-        let place = Place::file(&self.label(path));
+    pub fn read_up_to(
+        &mut self,
+        path: &Path,
+        max_bytes: u64,
+    ) -> Result<Option<String>, Diagnostic> {
+        let place = Place::file(self.label(path));
         if self.watch(path) && path.starts_with(self.repository) && !self.holds(path) {
-            return Err(place.fault("it is a link to a file outside the project, and is not read"));
+            return Err(
+                place.problem("it is a link to a file outside the project, and is not read")
+            );
         }
-        files::read_optional_text(path, max_bytes).map_err(|error| place.fault(error.message))
+        files::read_optional_text(path, max_bytes).map_err(|error| place.problem(error.message))
     }
 
     /// For a file that the user, not the repository, has put in place or vouched for.
-    pub fn read_anywhere(&mut self, path: &Path) -> Result<Option<String>, Fault> {
+    pub fn read_anywhere(&mut self, path: &Path) -> Result<Option<String>, Diagnostic> {
         self.watch(path);
         files::read_optional_text(path, MAX_FILE_BYTES)
-            .map_err(|error| Place::file(&self.label(path)).fault(error.message))
+            .map_err(|error| Place::file(self.label(path)).problem(error.message))
     }
 
     /// Makes the view depend on `path`, and tells whether it exists.
@@ -80,7 +86,7 @@ impl<'a> Reader<'a> {
         path.strip_prefix(self.folder).unwrap_or(path).display().to_string()
     }
 
-    pub fn warn(&mut self, gravity: Gravity, text: impl fmt::Display) {
-        self.warnings.push(gravity.warning(text));
+    pub fn warn(&mut self, severity: Severity, text: impl fmt::Display) {
+        self.warnings.push(severity.warning(text));
     }
 }

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::{errand, mention, quoted, word};
+use super::{assignment, mention, quoted, word};
+use crate::base::config::PlacedText;
 use crate::catalog::Kind;
 use crate::toolbox::Resolution;
-use crate::toolbox::format::{Mode, Text};
+use crate::toolbox::format::Mode;
 use crate::toolbox::merge::Toolbox;
 use crate::toolbox::names::{Installed, Target};
 
@@ -52,7 +53,7 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn names(&mut self, title: &str, names: &[Text], kind: Kind) {
+    fn names(&mut self, title: &str, names: &[PlacedText], kind: Kind) {
         let mut entries = Vec::new();
         for name in names {
             let entry = self.resolve(name, kind, name.place.is_built_in()).map(mention);
@@ -77,7 +78,7 @@ impl<'a> Writer<'a> {
         let entries = hooks.into_iter().filter_map(|hook| {
             let target = self.resolve(&hook.agent, Kind::Agent, hook.source.is_preset)?;
             let manual = if hook.details.mode() == Mode::Manual { ", on request" } else { "" };
-            Some(format!("{} ({}{manual})", word(&hook.id), errand(hook, target)))
+            Some(format!("{} ({}{manual})", word(&hook.id), assignment(hook, target)))
         });
         let entries = entries.collect();
         self.section("Research hooks, for when a task touches their subject", entries);

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::{errand, quoted, word};
+use super::{assignment, quoted, word};
 use crate::base::triggers::{Boundary, Matcher};
 use crate::catalog::Kind;
 use crate::toolbox::format::Mode;
 use crate::toolbox::merge::Toolbox;
 use crate::toolbox::names::{GENERAL_PURPOSE, Installed};
-use crate::toolbox::routes::{self, Crew};
+use crate::toolbox::routes::{self, RouteAgents};
 
 const MAX_HOOKS_A_PROMPT: usize = 2;
 
@@ -67,15 +67,15 @@ impl ToolboxLines {
                 lines.hooks.len(),
                 Boundary::WordStart,
             );
-            let (id, errand) = (word(&hook.id), errand(hook, target));
-            let line = format!("Toolbox research hook {id} applies: {errand}.");
+            let (id, assignment) = (word(&hook.id), assignment(hook, target));
+            let line = format!("Toolbox research hook {id} applies: {assignment}.");
             lines.hooks.push(ToolboxLine {
                 key: format!("hook:{}", hook.id),
                 line,
                 names: vec![target.name.into()],
             });
         }
-        let route = |number| route_line(&Crew::of(&toolbox.routes, number, installed));
+        let route = |number| route_line(&RouteAgents::of(&toolbox.routes, number, installed));
         let routes: Vec<_> = (0..toolbox.routes.len()).map(route).collect();
         if toolbox.is_declared && routes.iter().any(Option::is_some) {
             routes::add_phrases(&toolbox.routes, &mut lines.matcher, lines.hooks.len());
@@ -85,20 +85,20 @@ impl ToolboxLines {
     }
 }
 
-fn route_line(crew: &Crew) -> Option<ToolboxLine> {
-    if crew.is_empty() {
+fn route_line(route: &RouteAgents) -> Option<ToolboxLine> {
+    if route.is_empty() {
         return None;
     }
-    let supporting: Vec<_> = crew.supporting.iter().map(|name| format!("`{name}`")).collect();
+    let supporting: Vec<_> = route.supporting.iter().map(|name| format!("`{name}`")).collect();
     let agents = if supporting.len() == 1 { "agent" } else { "agents" };
     let parts = [
-        crew.primary.map(|name| format!("primary agent `{name}`")),
+        route.primary.map(|name| format!("primary agent `{name}`")),
         (!supporting.is_empty()).then(|| format!("supporting {agents} {}", supporting.join(", "))),
-        crew.reminder.map(|reminder| format!("reminder {}", quoted(reminder))),
+        route.reminder.map(|reminder| format!("reminder {}", quoted(reminder))),
     ];
     let parts: Vec<_> = parts.into_iter().flatten().collect();
-    let task = crew.task_type.replace('_', " ");
+    let task = route.task_type.replace('_', " ");
     let line = format!("Toolbox route, if this is a {task} task: {}.", parts.join("; "));
-    let names = crew.primary.iter().chain(&crew.supporting).map(|&name| name.into()).collect();
-    Some(ToolboxLine { key: format!("route:{}", crew.task_type), line, names })
+    let names = route.primary.iter().chain(&route.supporting).map(|&name| name.into()).collect();
+    Some(ToolboxLine { key: format!("route:{}", route.task_type), line, names })
 }

@@ -5,7 +5,7 @@ mod lines;
 
 use super::merge::{Hook, Research};
 use super::names::Target;
-use super::{Gravity, Resolution};
+use super::{Resolution, Severity};
 use crate::base::inert;
 pub use briefing::briefing;
 pub use lines::{ToolboxLine, ToolboxLines};
@@ -16,11 +16,11 @@ const MAX_NOTICE_CHARS: usize = 400;
 
 /// One line, however much is wrong.
 pub fn notice(resolution: &Resolution) -> Option<String> {
-    let gravest = resolution.gravest(Gravity::Problem)?;
-    let text = inert::line(&gravest.text, MAX_NOTICE_CHARS);
+    let worst = resolution.worst(Severity::Problem)?;
+    let text = inert::line(&worst.text, MAX_NOTICE_CHARS);
     let stop = if text.ends_with(['?', '.']) { "" } else { "." };
-    let rest = match gravest.gravity {
-        Gravity::Invalid => " The toolbox goes on without that file; presets and plugins apply.",
+    let rest = match worst.severity {
+        Severity::Invalid => " The toolbox goes on without that file; presets and plugins apply.",
         _ => "",
     };
     Some(format!("skillcue: {text}{stop}{rest} Run \"skillcue toolbox check\" for details."))
@@ -39,7 +39,7 @@ fn quoted(text: &str) -> String {
 }
 
 /// Who does the research, and on what.
-fn errand(hook: &Hook<Research>, target: Target) -> String {
+fn assignment(hook: &Hook<Research>, target: Target) -> String {
     match hook.details.context.as_deref().filter(|context| !context.trim().is_empty()) {
         Some(context) => format!("{}, on {}", mention(target), quoted(context)),
         None => mention(target),

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use crate::catalog::{Access, Kind, Source};
 use crate::index::{Error, Index, Inventory, Item};
 use crate::settings::Settings;
-use crate::tech::facets::Technology;
+use crate::tech::Technology;
+use crate::tech::serves;
 use crate::tech::stack;
-use crate::tools::profile::{Stack, serves, setup_skill};
+use crate::tech::stack::Stack;
+use crate::tools::profile::setup_skill;
 
 /// A small model cannot choose well among more.
 const MAX_SKILLS: usize = 20;

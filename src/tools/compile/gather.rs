@@ -15,7 +15,7 @@ use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, SKILL_FILE, Source};
 use crate::host::{Environment, instructions};
 use crate::index::{self, Index, Inventory, Item};
-use crate::tools::profile::Stack;
+use crate::tech::stack::Stack;
 
 /// By convention the rules that nothing overrides, so it needs no marking.
 const CONSTITUTION: &str = ".claude/constitution.md";

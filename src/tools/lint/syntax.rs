@@ -7,6 +7,7 @@ use serde::de::IgnoredAny;
 use super::finding::quoted;
 use super::{Code, Findings, ParsedFile};
 use crate::base::files::{Text, yaml};
+use crate::base::spelling::typos;
 use crate::catalog::Kind;
 use crate::catalog::frontmatter::{Cause, FieldLine, SyntaxError};
 
@@ -98,11 +99,9 @@ fn check_spelling(
 ) {
     let is_agent = document.target.kind == Kind::Agent;
     let known: &[&str] = if is_agent { &AGENT_KEYS } else { &SKILL_KEYS };
-    let letters = |key: &str| key.replace(['-', '_'], "").to_lowercase();
     let resembles = |known: &&str| {
-        let (known, given) = (letters(known), letters(key));
-        let slips = usize::from(known.len() >= MIN_LETTERS_FOR_TYPO);
-        strsim::osa_distance(&known, &given) <= slips
+        let letters = known.replace(['-', '_'], "").len();
+        typos(known, key) <= usize::from(letters >= MIN_LETTERS_FOR_TYPO)
     };
     let meant = match key {
         "allowed-tools" if is_agent => Some("tools"),

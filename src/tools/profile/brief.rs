@@ -3,9 +3,10 @@
 use ranker::text::{self, Block};
 
 use super::agent::Agent;
-use super::stack::Stack;
 use crate::base::markdown;
 use crate::tech::facets::{self, distinct, term_set};
+use crate::tech::mentions;
+use crate::tech::stack::Stack;
 
 /// A list under a heading with one of these in it names duties.
 const DUTY_HEADINGS: [&str; 8] = [
@@ -147,7 +148,7 @@ impl Brief {
     /// chosen, so that a Python agent keeps its skills when it is drafted from a Rust project.
     pub fn stack(&self, project: &Stack) -> Stack {
         let stack = Stack::of_requirements(&self.requirements).over(project);
-        let named = facets::mentions(&self.name).into_iter().filter(|it| {
+        let named = mentions(&self.name).into_iter().filter(|it| {
             !it.is_doubtful || self.description.contains(&capitalised(&it.technology.name))
         });
         if stack.names.is_empty() {

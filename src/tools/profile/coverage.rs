@@ -7,10 +7,10 @@ use ranker::text::{self, Block};
 
 use super::brief::list_item;
 use super::coherence::spaced;
-use super::stack::Stack;
 use crate::base::inert;
 use crate::index::Item;
 use crate::tech::facets::term_set;
+use crate::tech::stack::Stack;
 
 static NEEDS: LazyLock<BTreeMap<String, Vec<String>>> =
     LazyLock::new(|| toml::from_str(include_str!("needs.toml")).expect("it is tested"));

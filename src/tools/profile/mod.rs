@@ -19,14 +19,12 @@ pub mod preload;
 pub mod setup_skill;
 mod skills_line;
 pub mod source;
-mod stack;
 mod validate;
 
 pub use agent::{Agent, profile_name};
 pub use brief::Brief;
 pub use candidates::{Candidate, Search, tiers};
 pub use coverage::uncovered;
-pub use format::{Editor, Finding, Profile, Section, json_schema};
+pub use format::{Editor, Profile, Section, json_schema};
 pub use skills_line::with_skills;
-pub use stack::{Stack, serves};
 pub use validate::{Surroundings, check_format, validate};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::agent::{is_same_file, profile_name};
-use super::format::{FILE_SUFFIX, Profile, Unreadable};
+use super::format::{FILE_SUFFIX, Profile};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{read_text, replace_user_file};
 use crate::base::paths;
@@ -20,7 +20,7 @@ pub fn default_path(environment: &Environment, name: &str) -> PathBuf {
 }
 
 /// The first profile in the usual places that is meant for this agent, and not for a namesake.
-pub fn find(environment: &Environment, agent: &Element) -> Result<Option<Profile>, Unreadable> {
+pub fn find(environment: &Environment, agent: &Element) -> Result<Option<Profile>, Diagnostic> {
     let linked =
         read_text(&link_path(environment, &agent.path), MAX_LINK_BYTES).ok().map(PathBuf::from);
     for path in linked.into_iter().chain(usual_places(environment, &agent.name, &agent.path)) {
@@ -52,7 +52,8 @@ fn usual_places(environment: &Environment, name: &str, agent_file: &Path) -> [Pa
 /// A plugin's path changes with each version, and a project's with each checkout.
 fn is_meant_for(profile: &Profile, agent: &Element) -> bool {
     let file = profile.agent_file().unwrap_or_default();
-    let has_its_name = profile.name.as_ref().is_some_and(|it| it.text == profile_name(&agent.name));
+    let has_its_name =
+        profile.name.as_ref().is_some_and(|it| it.value == profile_name(&agent.name));
     is_same_file(&file, &agent.path)
         || has_its_name
             && match &agent.source {

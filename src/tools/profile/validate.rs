@@ -6,13 +6,14 @@ use std::path::Path;
 
 use super::agent::{Agent, profile_name};
 use super::coherence::{self, Member};
-use super::format::{Finding, Located, Profile, Provenance, Section};
+use super::format::{Findings, Profile, Provenance, Section};
 use super::preload::why_not_preloaded;
-use super::stack::Stack;
+use crate::base::config::PlacedText;
 use crate::base::name;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::Kind;
 use crate::index::{Inventory, Item};
+use crate::tech::stack::Stack;
 
 /// Claude Code brings these itself, so no index has them.
 const BUILT_IN_AGENTS: [&str; 3] = ["general-purpose", "Explore", "Plan"];
@@ -28,111 +29,95 @@ pub struct Surroundings<'a> {
 }
 
 /// In the file's order.
-pub fn validate(profile: &Profile, surroundings: &Surroundings) -> Vec<Finding> {
+pub fn validate(profile: &Profile, surroundings: &Surroundings) -> Findings {
     let inventory = surroundings.inventory;
     let mut findings = check_format(profile);
-    if surroundings.checks_index {
-        findings.extend(
-            profile
-                .listed
-                .iter()
-                .filter_map(|(section, name)| check_installed(profile, *section, name, inventory)),
-        );
+    for (section, name) in profile.listed.iter().filter(|_| surroundings.checks_index) {
+        check_installed(profile, *section, name, inventory, &mut findings);
     }
-    findings.extend(check_effect(profile, inventory));
-    findings.extend(check_coherence(profile, surroundings));
-    let unreviewed = "this is an unreviewed draft; once it is reviewed, set reviewed = true";
-    findings.extend(profile.unreviewed.map(|at| Finding::warning(at, unreviewed.into())));
-    findings.sort();
+    check_effect(profile, inventory, &mut findings);
+    check_coherence(profile, surroundings, &mut findings);
+    if let Some(place) = &profile.unreviewed {
+        let message = "this is an unreviewed draft; once it is reviewed, set reviewed = true";
+        findings.warning(place, message);
+    }
+    findings.errors.sort();
+    findings.warnings.sort();
     findings
 }
 
 /// What needs no index.
-pub fn check_format(profile: &Profile) -> Vec<Finding> {
+pub fn check_format(profile: &Profile) -> Findings {
     let mut findings = profile.check_shape();
-    findings.extend(check_agent(profile));
+    check_agent(profile, &mut findings);
     let mut seen = HashMap::new();
-    for (section, name) in &profile.listed {
-        if let Some(first) = seen.insert((section.kind(), name.text.trim()), section) {
-            let message = format!("{} is in {first} already", name.text);
-            findings.push(Finding { at: name.at, is_error: section.is_tier(), message });
+    for (section, PlacedText { value: name, place }) in &profile.listed {
+        if let Some(first) = seen.insert((section.kind(), name.trim()), section) {
+            let report = if section.is_tier() { Findings::error } else { Findings::warning };
+            report(&mut findings, place, format!("{name} is in {first} already"));
         }
-        if let Some(excluded) =
-            profile.excluded.iter().find(|it| section.is_tier() && it.text == name.text)
+        if section.is_tier()
+            && let Some(excluded) = profile.excluded.iter().find(|it| it.value == *name)
         {
-            findings.push(Finding::error(
-                excluded.at,
-                format!("{} is both excluded and in {section}", name.text),
-            ));
+            findings.error(&excluded.place, format!("{name} is both excluded and in {section}"));
         }
-        if !name.text.trim().is_empty() && !name::is_safe(&name.text) {
-            findings.push(Finding::error(
-                name.at,
-                format!("{:?} cannot be the name of an element", name.text),
-            ));
+        if !name.trim().is_empty() && !name::is_safe(name) {
+            findings.error(place, format!("{name:?} cannot be the name of an element"));
         }
     }
     findings
 }
 
-fn check_agent(profile: &Profile) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let Some(path) = profile.path.as_ref().filter(|it| !it.text.trim().is_empty()) else {
-        return findings;
-    };
-    let file = Path::new(&path.text);
+fn check_agent(profile: &Profile, findings: &mut Findings) {
+    let Some(path) = profile.path.as_ref().filter(|it| !it.trim().is_empty()) else { return };
+    let file = Path::new(&path.value);
     if file.is_relative() {
         let message = "agent.path is relative, so it is taken from the profile's folder";
-        findings.push(Finding::warning(path.at, message.into()));
+        findings.warning(&path.place, message);
     } else if !file.is_file() {
         let fault = if file.exists() { "is not a file" } else { "does not exist" };
-        findings.push(Finding::error(path.at, format!("agent.path {} {fault}", path.text)));
+        findings.error(&path.place, format!("agent.path {} {fault}", path.value));
     }
-    if let (Some(plugin), Some(name)) = (profile.plugin(), &profile.name) {
+    if let (Some(plugin), Some(source), Some(name)) =
+        (profile.plugin(), &profile.source, &profile.name)
+    {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        if profile_name(&stem) != name.text {
-            findings.push(Finding::warning(
-                name.at,
-                format!("agent.name does not match the file's name, {stem}"),
-            ));
+        if profile_name(&stem) != name.value {
+            let message = format!("agent.name does not match the file's name, {stem}");
+            findings.warning(&name.place, message);
         }
         let is_in_plugin = file.iter().any(|folder| folder == plugin);
-        if !is_in_plugin && profile_name(plugin) != name.text {
+        if !is_in_plugin && profile_name(plugin) != name.value {
             let message = format!(
                 "agent.source names {plugin}, which does not match agent.name or a folder of agent.path"
             );
-            findings.extend(profile.source.as_ref().map(|it| Finding::warning(it.at, message)));
+            findings.warning(&source.place, message);
         }
     }
-    findings
 }
 
 /// An element that is recorded as coming from elsewhere is not an invented one.
 fn check_installed(
     profile: &Profile,
     section: Section,
-    name: &Located,
+    name: &PlacedText,
     inventory: &Inventory,
-) -> Option<Finding> {
-    let (kind, text) = (section.kind(), name.text.as_str());
+    findings: &mut Findings,
+) {
+    let (kind, text) = (section.kind(), name.as_str());
     let is_built_in = kind == Kind::Agent && BUILT_IN_AGENTS.contains(&text);
     if is_built_in || !name::is_safe(text) || inventory.find(kind, text).is_some() {
-        return None;
+        return;
     }
     let missing = format!("the {kind} {text} is not installed");
-    Some(match profile.provenance(section, text).and_then(elsewhere) {
-        Some(place) => Finding::warning(name.at, format!("{missing}; it comes from {place}")),
-        None => {
-            let other_kind = inventory.items.iter().find(|item| item.name() == text);
-            let hint = match other_kind {
-                Some(item) => {
-                    format!("; that name belongs in {}", Section::usual_for(item.element.kind))
-                }
-                None => did_you_mean(text, inventory.of_kind(kind).map(Item::name)),
-            };
-            Finding::error(name.at, missing + &hint)
-        }
-    })
+    if let Some(origin) = profile.provenance(section, text).as_ref().and_then(elsewhere) {
+        return findings.warning(&name.place, format!("{missing}; it comes from {origin}"));
+    }
+    let hint = match inventory.items.iter().find(|item| item.name() == text) {
+        Some(item) => format!("; that name belongs in {}", Section::usual_for(item.element.kind)),
+        None => did_you_mean(text, inventory.of_kind(kind).map(Item::name)),
+    };
+    findings.error(&name.place, missing + &hint);
 }
 
 fn elsewhere(provenance: &Provenance) -> Option<String> {
@@ -147,13 +132,11 @@ fn elsewhere(provenance: &Provenance) -> Option<String> {
 }
 
 /// Skills that will not reach the agent.
-fn check_effect(profile: &Profile, inventory: &Inventory) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for name in profile.names(Section::Primary) {
-        let why = inventory.find(Kind::Skill, &name.text).and_then(why_not_preloaded);
-        findings.extend(why.map(|why| {
-            Finding::warning(name.at, format!("the host will not preload {}: {why}", name.text))
-        }));
+fn check_effect(profile: &Profile, inventory: &Inventory, findings: &mut Findings) {
+    for PlacedText { value: name, place } in profile.names(Section::Primary) {
+        if let Some(why) = inventory.find(Kind::Skill, name).and_then(why_not_preloaded) {
+            findings.warning(place, format!("the host will not preload {name}: {why}"));
+        }
     }
     let agent = profile.agent_file().and_then(|file| Agent::read(&file).ok());
     if agent.is_some_and(|agent| !agent.has_skill_tool()) {
@@ -163,31 +146,25 @@ fn check_effect(profile: &Profile, inventory: &Inventory) -> Vec<Finding> {
             .chain(profile.names(Section::Specialized))
             .chain(&profile.path)
             .next();
-        findings.extend(first.map(|it| Finding::warning(it.at, message.into())));
+        findings.warnings.extend(first.map(|it| it.place.problem(message)));
     }
-    findings
 }
 
-fn check_coherence(profile: &Profile, surroundings: &Surroundings) -> Vec<Finding> {
+fn check_coherence(profile: &Profile, surroundings: &Surroundings, findings: &mut Findings) {
     let mut listed: Vec<_> =
         profile.listed.iter().map(|(section, name)| (section.kind(), name)).collect();
     let mut seen = HashSet::new();
-    listed.retain(|(kind, name)| seen.insert((*kind, &name.text)));
+    listed.retain(|(kind, name)| seen.insert((*kind, &name.value)));
     // The checks go pair by pair.
     listed.truncate(MAX_REVIEWED);
     let members =
-        listed.iter().map(|&(kind, name)| match surroundings.inventory.find(kind, &name.text) {
+        listed.iter().map(|&(kind, name)| match surroundings.inventory.find(kind, name) {
             Some(item) => Member::installed(kind, item),
-            None => Member::by_name_alone(kind, &name.text),
+            None => Member::by_name_alone(kind, name),
         });
     let stack = Stack::of(&profile.tech_stack).over(surroundings.project_stack);
-    let flags = coherence::review(&members.collect::<Vec<_>>(), &stack).into_iter();
-    let warning = |flag: coherence::Flag| {
-        let name = listed[flag.member].1;
-        Finding::warning(
-            name.at,
-            format!("{} ({}): {}", name.text, flag.concern.as_str(), flag.reason),
-        )
-    };
-    flags.map(warning).collect()
+    for flag in coherence::review(&members.collect::<Vec<_>>(), &stack) {
+        let PlacedText { value: name, place } = listed[flag.member].1;
+        findings.warning(place, format!("{name} ({}): {}", flag.concern.as_str(), flag.reason));
+    }
 }

@@ -94,7 +94,7 @@ fn what_cannot_be_read_exits_2() {
     let sandbox = shop("");
     assert!(on_profile(&sandbox, "validate", &[]).fails(2).contains("no such file"));
     for (bytes, expected) in [
-        (&b"[agent]\nname = oops\n"[..], ":2:8: invalid TOML"),
+        (&b"[agent]\nname = oops\n"[..], ":2:8: not valid TOML"),
         (b"```toml\n", "remove the Markdown fence"),
         (b"\n# caf\xE9\n", ":2:6: this is not UTF-8"),
     ] {

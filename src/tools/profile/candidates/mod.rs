@@ -11,11 +11,11 @@ use skillcue_index::DocId;
 use super::brief::Brief;
 use super::format::Section;
 use super::setup_skill;
-use super::stack::{Stack, serves};
 use crate::base::name;
 use crate::catalog::{Access, Kind};
 use crate::index::{Error, Index, Inventory, Item};
-use crate::tech::facets::Technology;
+use crate::tech::stack::Stack;
+use crate::tech::{Technology, serves};
 use fit::{Fit, Text};
 
 /// The least share of the best score for each tier.

@@ -5,7 +5,7 @@ use crate::base::name;
 use crate::catalog::Kind;
 use crate::index::Item;
 use crate::tech::facets::term_set;
-use crate::tools::profile::serves;
+use crate::tech::serves;
 
 /// The score of a server whose name is all that speaks for it.
 const NAMED_SERVER_SCORE: f32 = 0.6;

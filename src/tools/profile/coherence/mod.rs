@@ -1,18 +1,17 @@
 //! What does not go together in a profile. Candidates are flagged for it, a draft leaves out what
 //! is sure, and `validate` warns.
 
-mod family;
 mod obsolete;
 mod overlap;
 
 use std::path::Path;
 
-use super::stack::{Stack, serves};
 use crate::base::files::read_text;
 use crate::catalog::{Facts, Kind, MAX_FILE_BYTES};
 use crate::index::Item;
 use crate::tech::facets::{Facets, distinct};
-pub use family::Family;
+use crate::tech::stack::Stack;
+use crate::tech::{Family, serves};
 pub use obsolete::spaced;
 use overlap::Terms;
 

@@ -5,9 +5,9 @@ mod render;
 use super::candidates::{Candidate, rescale, tiers};
 use super::coherence::{Member, review};
 use super::format::Section;
-use super::stack::Stack;
 use crate::catalog::Kind;
 use crate::index::Inventory;
+use crate::tech::stack::Stack;
 pub use render::{Heading, render};
 
 /// What goes into a draft.

@@ -8,7 +8,7 @@ use toml_edit::{Array, Key, Value};
 
 use super::Selection;
 use crate::catalog::Kind;
-use crate::tools::profile::Stack;
+use crate::tech::stack::Stack;
 use crate::tools::profile::format::{Provenance, Section};
 
 /// A list that would be wider gets a line for each name.

@@ -1,104 +1,92 @@
-//! Holds a parsed file against the shape.
+//! Holds a parsed file against the shape. Unlike a decoder it goes on after a fault, so that one
+//! run reports them all.
 
 use regex::Regex;
-use toml::de::{DeTable, DeValue};
 
 use super::shape::{FILLED, Field, MAX_FREE_DEPTH, PROFILE, Rule, Shape};
-use super::{Finding, Node, Section};
-use crate::base::spelling::did_you_mean;
+use super::{Findings, Section};
+use crate::base::config::{self, Node, Scalar};
+use crate::base::spelling::{closest, did_you_mean};
 
-pub fn check_shape(root: &Node) -> Vec<Finding> {
-    let mut findings = Vec::new();
+pub fn check_shape(root: &Node) -> Findings {
+    let mut findings = Findings::default();
     check(root, &PROFILE, "", &mut findings);
     findings
 }
 
-/// `place` is the node's dotted key.
-fn check(node: &Node, shape: &Shape, place: &str, findings: &mut Vec<Finding>) {
-    let mut fault =
-        |what: &str| findings.push(Finding::error(node.span().start, format!("{place} {what}")));
-    match (shape, node.get_ref()) {
-        (Shape::Text(rule), DeValue::String(text)) if !obeys(text, rule) => {
-            fault(&format!("must be {}, not {text:?}", rule.expected));
+/// `path` is the node's dotted key.
+fn check(node: &Node, shape: &Shape, path: &str, findings: &mut Findings) {
+    let mut fault = |what: String| findings.error(&node.place, format!("{path} {what}"));
+    if !has_type(node, shape) {
+        return fault(format!("must be {}, but its type is {}", expected(shape), type_name(node)));
+    }
+    match (shape, &node.shape) {
+        (Shape::Text(rule), config::Shape::Scalar(_, text)) if !obeys(text, rule) => {
+            fault(format!("must be {}, not {text:?}", rule.expected));
         }
-        (Shape::Count, DeValue::Integer(number)) => {
-            if !i64::from_str_radix(number.as_str(), number.radix()).is_ok_and(|it| it >= 1) {
-                fault(&format!("must be {}, not {number}", expected(shape)));
+        (Shape::Count, config::Shape::Scalar(_, number)) => {
+            if !number.parse::<i64>().is_ok_and(|it| it >= 1) {
+                fault(format!("must be {}, not {number}", expected(shape)));
             }
         }
-        (Shape::List(item), DeValue::Array(items)) => check_items(items, item, place, findings),
-        (Shape::Tier(section), DeValue::Array(items)) => {
-            findings.extend(check_count(node, items, *section));
-            check_items(items, &FILLED, place, findings);
+        (Shape::List(item), _) => check_items(node, item, path, findings),
+        (Shape::Tier(section), _) => {
+            check_count(node, *section, findings);
+            check_items(node, &FILLED, path, findings);
         }
-        (Shape::Table(fields), DeValue::Table(table)) => {
-            check_fields(node, table, fields, place, findings)
-        }
-        (Shape::Map(shape), DeValue::Table(table)) => {
-            for (key, value) in table {
-                check(value, shape, &within(place, key.get_ref()), findings);
+        (Shape::Table(fields), _) => check_fields(node, fields, path, findings),
+        (Shape::Map(shape), _) => {
+            for (key, value) in node.entries() {
+                check(value, shape, &within(path, key), findings);
             }
         }
-        (Shape::Free, DeValue::Table(_)) if depth(node) > MAX_FREE_DEPTH => {
-            fault(&format!("is nested more than {MAX_FREE_DEPTH} deep"));
+        (Shape::Free, _) if depth(node) > MAX_FREE_DEPTH => {
+            fault(format!("is nested more than {MAX_FREE_DEPTH} deep"));
         }
-        (Shape::Either(first, _), value) if has_type(value, first) => {
-            check(node, first, place, findings)
+        (Shape::Either(first, second), _) => {
+            check(node, if has_type(node, first) { first } else { second }, path, findings);
         }
-        (Shape::Either(_, second), value) if has_type(value, second) => {
-            check(node, second, place, findings)
-        }
-        (_, value) if has_type(value, shape) => {}
-        (_, value) => {
-            fault(&format!("must be {}, but its type is {}", expected(shape), value.type_str()))
-        }
+        _ => {}
     }
 }
 
-fn check_items(items: &[Node], shape: &Shape, place: &str, findings: &mut Vec<Finding>) {
-    for (at, item) in items.iter().enumerate() {
-        check(item, shape, &format!("{place}[{at}]"), findings);
+fn check_items(list: &Node, shape: &Shape, path: &str, findings: &mut Findings) {
+    for (at, item) in list.items().enumerate() {
+        check(item, shape, &format!("{path}[{at}]"), findings);
     }
 }
 
-fn check_count(list: &Node, items: &[Node], section: Section) -> Option<Finding> {
-    let (least, most) = section.limits().into_inner();
-    if let Some(surplus) = items.get(most) {
-        let message = format!("{section} has {} skills, and may have {most} at most", items.len());
-        return Some(Finding::error(surplus.span().start, message));
+fn check_count(list: &Node, section: Section, findings: &mut Findings) {
+    let ((least, most), count) = (section.limits().into_inner(), list.items().count());
+    if let Some(surplus) = list.items().nth(most) {
+        let message = format!("{section} has {count} skills, and may have {most} at most");
+        findings.error(&surplus.place, message);
+    } else if count < least {
+        findings
+            .error(&list.place, format!("{section} is empty, and needs at least {least} skill"));
     }
-    let message = format!("{section} is empty, and needs at least {least} skill");
-    (items.len() < least).then(|| Finding::error(list.span().start, message))
 }
 
-fn check_fields(
-    node: &Node,
-    table: &DeTable,
-    fields: &[Field],
-    place: &str,
-    findings: &mut Vec<Finding>,
-) {
-    let is_absent = |field: &&Field| table.keys().all(|key| key.get_ref() != field.key);
+fn check_fields(table: &Node, fields: &[Field], path: &str, findings: &mut Findings) {
+    let is_absent = |field: &&Field| table.entries().iter().all(|(key, _)| key.value != field.key);
     let mut unknown = Vec::new();
-    for (key, value) in table {
-        let (name, at) = (within(place, key.get_ref()), key.span().start);
-        if let Some(field) = fields.iter().find(|field| field.key == key.get_ref()) {
+    for (key, value) in table.entries() {
+        let name = within(path, key);
+        if let Some(field) = fields.iter().find(|field| field.key == key.value) {
             check(value, &field.shape, &name, findings);
         } else {
-            let guess =
-                did_you_mean(key.get_ref(), fields.iter().filter(is_absent).map(|it| it.key));
-            let what = if value.get_ref().is_table() { "table" } else { "key" };
-            findings.push(Finding::warning(at, format!("unknown {what} {name}{guess}")));
-            unknown.push(key.get_ref().as_ref());
+            let guess = did_you_mean(key, fields.iter().filter(is_absent).map(|it| it.key));
+            let what = if value.is_map() { "table" } else { "key" };
+            findings.warning(&key.place, format!("unknown {what} {name}{guess}"));
+            unknown.push(key.as_str());
         }
     }
     for field in fields.iter().filter(is_absent).filter(|field| field.is_required) {
         let name =
-            if place.is_empty() { format!("[{}]", field.key) } else { within(place, field.key) };
-        let is_like = |key: &&&str| !did_you_mean(key, [field.key]).is_empty();
-        let hint = unknown.iter().find(is_like).map(|key| format!("; did you mean it by {key}?"));
-        let message = format!("{name} is missing{}", hint.unwrap_or_default());
-        findings.push(Finding::error(node.span().start, message));
+            if path.is_empty() { format!("[{}]", field.key) } else { within(path, field.key) };
+        let typo = closest(field.key, unknown.iter().copied());
+        let hint = typo.map(|key| format!("; did you mean it by {key}?")).unwrap_or_default();
+        findings.error(&table.place, format!("{name} is missing{hint}"));
     }
 }
 
@@ -107,14 +95,22 @@ fn obeys(text: &str, rule: &Rule) -> bool {
     rule.pattern.is_none_or(matches) && !rule.forbidden.is_some_and(matches)
 }
 
-fn has_type(value: &DeValue, shape: &Shape) -> bool {
+fn has_type(node: &Node, shape: &Shape) -> bool {
     match shape {
-        Shape::Text(_) => value.is_str(),
-        Shape::Count => value.is_integer(),
-        Shape::Flag => value.is_bool(),
-        Shape::List(_) | Shape::Tier(_) => value.is_array(),
-        Shape::Table(_) | Shape::Map(_) | Shape::Free => value.is_table(),
-        Shape::Either(first, second) => has_type(value, first) || has_type(value, second),
+        Shape::Text(_) => node.scalar(Scalar::String).is_some(),
+        Shape::Count => node.scalar(Scalar::Integer).is_some(),
+        Shape::Flag => node.scalar(Scalar::Boolean).is_some(),
+        Shape::List(_) | Shape::Tier(_) => node.is_list(),
+        Shape::Table(_) | Shape::Map(_) | Shape::Free => node.is_map(),
+        Shape::Either(first, second) => has_type(node, first) || has_type(node, second),
+    }
+}
+
+fn type_name(node: &Node) -> String {
+    match &node.shape {
+        config::Shape::Scalar(scalar, _) => format!("{scalar:?}").to_lowercase(),
+        config::Shape::List(_) => "array".into(),
+        _ => "table".into(),
     }
 }
 
@@ -130,13 +126,13 @@ fn expected(shape: &Shape) -> String {
 }
 
 fn depth(node: &Node) -> usize {
-    match node.get_ref() {
-        DeValue::Table(table) => 1 + table.values().map(depth).max().unwrap_or(0),
-        DeValue::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+    match &node.shape {
+        config::Shape::Map(entries) => 1 + entries.iter().map(|it| depth(&it.1)).max().unwrap_or(0),
+        config::Shape::List(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
         _ => 0,
     }
 }
 
-fn within(place: &str, key: &str) -> String {
-    if place.is_empty() { key.to_owned() } else { format!("{place}.{key}") }
+fn within(path: &str, key: &str) -> String {
+    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
 }

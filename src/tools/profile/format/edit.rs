@@ -3,6 +3,7 @@
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::{Profile, Section};
+use crate::base::config::toml_list;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::replace_user_file;
 
@@ -33,15 +34,18 @@ impl Provenance {
 
 impl<'a> Editor<'a> {
     pub fn of(profile: &'a Profile) -> Result<Self, Diagnostic> {
-        let document =
-            profile.text.parse().map_err(|error| Diagnostic::new(&profile.file, error))?;
+        let document = profile
+            .saved
+            .as_str()
+            .parse()
+            .map_err(|error| Diagnostic::new(&profile.file, error))?;
         Ok(Self { profile, document })
     }
 
     pub fn push(&mut self, section: Section, name: &str) -> Result<(), Diagnostic> {
         let wrong = Diagnostic::new(&self.profile.file, format!("{section} must be a list"));
         let list = self.table(&[section.table()])?.entry(section.key());
-        append(list.or_insert(Array::new().into()).as_array_mut().ok_or(wrong)?, name);
+        toml_list::append(list.or_insert(Array::new().into()).as_array_mut().ok_or(wrong)?, name);
         Ok(())
     }
 
@@ -50,23 +54,8 @@ impl<'a> Editor<'a> {
             .document
             .get_mut(section.table())
             .and_then(|it| it.as_table_like_mut()?.get_mut(section.key()));
-        let Some(list) = list.and_then(Item::as_array_mut) else { return };
-        let Some(at) = list.iter().position(|it| it.as_str() == Some(name)) else { return };
-        // What stands before an item holds the comment on the item before it.
-        let before = prefix(&list.remove(at));
-        let after = list.get(at).map_or_else(|| trailing(list), prefix);
-        let joined = match (before.rsplit_once('\n'), after.contains('\n')) {
-            (Some((comments, indent)), true) if after.trim_start_matches(' ').starts_with('#') => {
-                format!("{comments}\n{indent}{}", after.trim_start())
-            }
-            (Some((comments, _)), true) => format!("{comments}{after}"),
-            (None, true) => after,
-            (None, false) if at == list.len() => after,
-            _ => before,
-        };
-        match list.get_mut(at) {
-            Some(next) => next.decor_mut().set_prefix(joined),
-            None => list.set_trailing(joined),
+        if let Some(list) = list.and_then(Item::as_array_mut) {
+            toml_list::remove(list, name);
         }
     }
 
@@ -128,30 +117,4 @@ impl<'a> Editor<'a> {
         }
         Ok(table)
     }
-}
-
-/// In a list of one name a line, the new name gets a line too, below any comment on the last.
-fn append(list: &mut Array, name: &str) {
-    let Some(last) = list.iter_mut().last() else { return list.push(name) };
-    let indent = prefix(last).rsplit_once('\n').map(|(_, indent)| indent.to_owned());
-    let suffix = last.decor().suffix().and_then(|it| it.as_str()).unwrap_or_default().to_owned();
-    last.decor_mut().set_suffix("");
-    let end = suffix + &trailing(list);
-    let (before, after) = match (indent, end.rsplit_once('\n')) {
-        (Some(indent), Some((comments, rest))) => {
-            (format!("{comments}\n{indent}"), format!("\n{rest}"))
-        }
-        (Some(indent), None) => (format!("\n{indent}"), end),
-        (None, _) => (" ".to_owned(), end),
-    };
-    list.push_formatted(Value::from(name).decorated(before, ""));
-    list.set_trailing(after);
-}
-
-fn prefix(value: &Value) -> String {
-    value.decor().prefix().and_then(|it| it.as_str()).unwrap_or_default().to_owned()
-}
-
-fn trailing(list: &Array) -> String {
-    list.trailing().as_str().unwrap_or_default().to_owned()
 }

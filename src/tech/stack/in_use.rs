@@ -5,9 +5,9 @@ use std::path::Path;
 
 use ranker::text;
 
-use super::coherence::Family;
-use crate::tech::facets::{self, Technology, distinct};
+use crate::tech::facets::distinct;
 use crate::tech::stack;
+use crate::tech::{self, Family, Technology, serves};
 
 /// After one of these, a requirement names what is not wanted.
 const NEGATIONS: [&str; 11] = [
@@ -45,8 +45,9 @@ impl Stack {
         let detected = stack::detect(project, &mut Vec::new());
         let dependencies = detected.dependencies(project);
         let depended_on = dependencies.iter().filter_map(|name| Technology::named(name));
-        let is_marked = |it: &&Technology| it.files.iter().any(|file| project.join(file).exists());
-        let marked = Technology::all().iter().filter(is_marked);
+        let is_marked =
+            |it: &&Technology| it.files.0.iter().any(|file| project.join(file).exists());
+        let marked = Technology::all().filter(is_marked);
         let tools =
             depended_on.chain(marked).filter(|it| !it.is_language).map(|it| it.name.clone());
         let mut stack =
@@ -101,12 +102,6 @@ impl Stack {
     }
 }
 
-/// Whether a project in the first language can use what is made for the second.
-pub fn serves(own: &str, wanted: &str) -> bool {
-    let both_in = |kin: [&str; 2]| kin.contains(&own) && kin.contains(&wanted);
-    own == wanted || both_in(["javascript", "typescript"]) || both_in(["c", "cpp"])
-}
-
 fn wanted_in(line: &str) -> Vec<&'static str> {
     let words: Vec<_> = text::words(line).collect();
     let is_negated = |at: usize| {
@@ -117,7 +112,7 @@ fn wanted_in(line: &str) -> Vec<&'static str> {
             in_clause.take(NEGATION_REACH).map(|before| words[before].text.to_lowercase());
         near.any(|word| NEGATIONS.contains(&&*word))
     };
-    let mentions = facets::mentions(line).into_iter();
+    let mentions = tech::mentions(line).into_iter();
     mentions
         .filter(|it| !it.is_doubtful && !is_negated(it.at))
         .map(|it| &*it.technology.name)

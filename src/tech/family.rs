@@ -1,13 +1,18 @@
-//! The families whose members exclude each other. They are in `families.toml`.
+//! The families whose members exclude each other.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::tech::facets::{Facets, distinct};
+use super::facets::{Facets, distinct};
+use super::technology::{TABLE, Technology};
 
 static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
-    let file: BTreeMap<_, _> = toml::from_str(include_str!("families.toml")).expect("it is tested");
-    file.into_iter().map(|(name, members)| Family { name, members }).collect()
+    let member = |title: &String| (Technology::usual_name(title), title.clone());
+    let family = |(name, titles): (&String, &Vec<String>)| Family {
+        name: name.clone(),
+        members: titles.iter().map(member).collect(),
+    };
+    TABLE.families.iter().map(family).collect()
 });
 
 pub struct Family {
@@ -46,7 +51,6 @@ impl Family {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tech::facets::Technology;
 
     #[test]
     fn members_are_known_technologies_under_both_spellings() {

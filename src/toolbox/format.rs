@@ -1,14 +1,14 @@
-//! The shapes of the files. The doc comments become the descriptions in `schemas/`.
+//! The shapes of presets, `toolbox.yml` and `.agents.yml`. The doc comments become the descriptions
+//! in `schemas/`.
 
 use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Placed;
+use crate::base::config::{Placed, PlacedText};
 
-pub type Text = Placed<String>;
-pub type List = Placed<Vec<Text>>;
+pub type List = Placed<Vec<PlacedText>>;
 
 /// A project's toolbox settings, or a base that projects extend.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -18,7 +18,7 @@ pub struct AgentsFile {
     /// The project's stacks, such as `rails` or `[rails, react]`. Detected when absent.
     pub tech_stack: Option<Placed<TechStack>>,
     /// Bases to inherit from: a path, an installed npm package, or `GIT-URL#REF:PATH`.
-    pub extends: Vec<Text>,
+    pub extends: Vec<PlacedText>,
     /// Overrides of what presets, plugins and bases give.
     pub toolbox: Settings,
     /// The same as `toolbox.quality_gate`, over which it wins.
@@ -26,7 +26,7 @@ pub struct AgentsFile {
     /// Rules for every file that extends this one.
     pub enforce: Enforce,
     /// The reason for each override that a base wants justified, by the value's dotted path.
-    pub justifications: BTreeMap<String, Text>,
+    pub justifications: BTreeMap<String, PlacedText>,
 }
 
 /// What a plugin adds to the toolbox of projects with its stack.
@@ -47,16 +47,6 @@ pub struct Manifest {
     #[serde(default)]
     pub quality_gate: QualityGate,
     #[serde(default)]
-    pub routes: Routes,
-}
-
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default)]
-pub struct Preset {
-    /// Other names of the stack, besides the file's.
-    pub aliases: Vec<String>,
-    pub build_task: BuildTask,
-    pub quality_gate: QualityGate,
     pub routes: Routes,
 }
 
@@ -93,9 +83,9 @@ pub struct BuildTask {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Executor {
     /// Builds the task.
-    pub build_agent: Option<Text>,
+    pub build_agent: Option<PlacedText>,
     /// Mends what the quality gate finds.
-    pub fix_agent: Option<Text>,
+    pub fix_agent: Option<PlacedText>,
 }
 
 /// An agent that looks into a subject when a task touches it.
@@ -131,7 +121,7 @@ pub struct Triggers {
     /// Matches when all of these occur.
     pub all_substring: Vec<String>,
     /// In the syntax of Rust's regex crate. It must hold some fixed text.
-    pub regex: Vec<Text>,
+    pub regex: Vec<PlacedText>,
 }
 
 /// A check to run before shipping.
@@ -185,7 +175,7 @@ pub struct Route {
     /// Agents that help, if installed.
     pub supporting: Option<List>,
     /// One short sentence for the model.
-    pub reminder: Option<Text>,
+    pub reminder: Option<PlacedText>,
     /// Whole words and phrases that clearly mark this type; `fix + bug` needs both, anywhere.
     /// `[]` keeps the route off prompts.
     pub phrases: Option<List>,
@@ -199,15 +189,15 @@ pub struct Route {
 #[serde(default)]
 pub struct Enforce {
     /// Reviewers that are always in the quality gate.
-    pub required_reviewers: Vec<Text>,
+    pub required_reviewers: Vec<PlacedText>,
     /// The ids of hooks that must exist, and that no later file may replace.
-    pub required_hooks: Vec<Text>,
+    pub required_hooks: Vec<PlacedText>,
     /// Plugins that the project must enable, as `name` or `name@marketplace`.
-    pub required_plugins: Vec<Text>,
+    pub required_plugins: Vec<PlacedText>,
     /// Dotted paths that no later file may change, such as `build_task.executor`.
-    pub forbid_override: Vec<Text>,
+    pub forbid_override: Vec<PlacedText>,
     /// Dotted paths that a later file may change only with an entry in `justifications`.
-    pub justify_override: Vec<Text>,
+    pub justify_override: Vec<PlacedText>,
 }
 
 /// Lower-case names, without repeats.
@@ -265,13 +255,6 @@ impl Routes {
     pub fn into_array(self) -> [Route; 6] {
         let Self { new_feature, bug_fix, performance, security, research, documentation } = self;
         [new_feature, bug_fix, performance, security, research, documentation]
-    }
-}
-
-impl Preset {
-    pub fn into_settings(self) -> Settings {
-        let Self { build_task, quality_gate, routes, .. } = self;
-        Settings { build_task, quality_gate, routes }
     }
 }
 
