@@ -37,7 +37,7 @@ pub fn uninstall(setup: &Setup, target: &Target) -> anyhow::Result<()> {
 fn place(environment: &Environment, scope: Scope) -> Option<SetupSkill> {
     let folder = match scope {
         Scope::User => environment.claude_dir.clone(),
-        Scope::Project | Scope::Local => environment.project.join(".claude"),
+        Scope::Project | Scope::Local => environment.project_claude_dir(),
     };
     (environment.host == Host::Claude).then(|| SetupSkill::in_folder(&folder))
 }

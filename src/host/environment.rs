@@ -38,6 +38,11 @@ impl Environment {
         Ok(Self { host, host_dir, home, claude_dir, state: StateDir::new(state_dir), project })
     }
 
+    /// The project's counterpart of `claude_dir`.
+    pub fn project_claude_dir(&self) -> PathBuf {
+        self.project.join(super::claude_files::PROJECT_FOLDER)
+    }
+
     /// The view of this project under this host. Going by components ignores a trailing slash.
     pub fn view_file(&self) -> PathBuf {
         let parts = self.host_dir.components().chain(self.project.components());

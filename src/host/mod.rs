@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::Survey;
 pub use claude::bundled::BUNDLED as CLAUDE_BUNDLED;
-pub use claude::{Offer, offers, plugin as claude_plugin};
+pub use claude::{Offer, files as claude_files, offers, plugin as claude_plugin};
 pub use environment::{Environment, NoHome, path_variable};
 pub use event::{Event, EventKind, Reply, StartReason, Use, is_request};
 pub use permissions::ReadPermissions;

@@ -1,4 +1,10 @@
 //! Telling whether a view is behind its files, without reading them.
+//!
+//! A reindex notes a [`Stamp`] for every file that it read and every folder that it listed, and for
+//! the paths where it looked and found nothing. An edit changes a file's stamp, and a new or removed
+//! file changes its folder's, so the view is current exactly while all the stamps are unchanged. That
+//! costs one `stat` a path: too much for a prompt, but little beside a host's start. A file that the
+//! host rewrites all the time would defeat this, so of such a file only an [`Excerpt`] is compared.
 
 use std::ffi::OsString;
 use std::path::{PathBuf, is_separator};

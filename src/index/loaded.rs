@@ -1,8 +1,10 @@
-//! What a host takes in only as it starts: plugins' elements, and the folders that it will watch.
+//! The set of things that a host loads only as it starts: plugins' elements, and skill folders.
 //!
-//! Each document has a key, which stands for the element if a plugin provides it and otherwise
-//! for its folder. A conversation keeps the loaded of keys from its start, and is not told of a
-//! document whose key is missing there.
+//! A plugin that is installed during a conversation is in the index at once, but the host does not
+//! know it until a reload, and a cue for it would fail. So each document has a four-byte key. It
+//! stands for the element if a plugin provides it, and otherwise for the element's folder, in which
+//! the host does notice new files. A conversation keeps the set of keys from its start, and is told
+//! of no document whose key is missing from that set.
 
 use std::path::{Path, PathBuf};
 
@@ -12,13 +14,13 @@ use crate::catalog::{Element, Source};
 
 pub type LoadKey = [u8; 4];
 
-/// For a document that the host need not load. Every loaded admits it.
+/// For a document that the host need not load. Every set has it.
 const FREE: LoadKey = [0; 4];
 
 /// Sorted keys.
 pub struct LoadedSet(Vec<LoadKey>);
 
-/// A view's loaded, and one key for each of its documents.
+/// What a host that started now would load, and one key for each of its documents.
 pub struct LoadKeys {
     pub loaded: LoadedSet,
     pub keys: Vec<LoadKey>,
@@ -55,7 +57,7 @@ impl LoadedSet {
         self.0.as_flattened()
     }
 
-    /// Equal digests spare a prompt the reading of both rosters.
+    /// Equal digests spare a prompt the reading of both sets.
     pub fn digest(&self) -> u64 {
         xxh3_64(self.as_bytes())
     }

@@ -19,7 +19,7 @@ impl Mapped {
         let file = open_without_waiting(path).map_err(Error::reading(path))?;
         // SAFETY: index files are never changed in place. They are replaced by rename or removed,
         // and either leaves the mapped bytes as they were. Should another program truncate one,
-        // the hook ends quietly on the signal that follows.
+        // the hook catches the signal that follows.
         let map = unsafe { Mmap::map(&file) }.map_err(Error::reading(path))?;
         Ok(Self { file, map })
     }

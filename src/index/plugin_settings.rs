@@ -17,11 +17,11 @@ pub struct PluginSettings {
 
 impl PluginSettings {
     pub fn of(survey: &Survey) -> Self {
-        let is_switch = |(path, _): &&(PathBuf, _)| {
+        let is_settings = |(path, _): &&(PathBuf, _)| {
             survey.settings_files.iter().any(|file| file.as_os_str() == path.as_os_str())
         };
         Self {
-            files: survey.watched.iter().filter(is_switch).cloned().collect(),
+            files: survey.watched.iter().filter(is_settings).cloned().collect(),
             plugins: survey.plugins.iter().map(|it| (it.name.clone(), it.id.clone())).collect(),
         }
     }

@@ -251,7 +251,7 @@ impl Index {
         self.view()?.loaded()
     }
 
-    /// Takes the documents whose keys are not on `loaded` out of the ranking.
+    /// Takes the documents whose keys are not in `loaded` out of the ranking.
     pub(crate) fn restrict_to(&mut self, loaded: &LoadedSet) -> Result<(), Error> {
         let view = self.view()?;
         let kept =

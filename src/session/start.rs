@@ -1,7 +1,14 @@
 //! What the host had loaded when a conversation started.
 //!
-//! The file is three 8-byte numbers, which every prompt reads, and then a [`LoadedSet`], which a prompt
-//! reads only if the view's own differs. A torn file fails its digest and counts as absent.
+//! A cue must name only what this conversation's host can invoke, and the index moves on while the
+//! conversation runs. So `SessionStart` records the index's [`LoadedSet`], and each prompt narrows
+//! the index to that set. A start waits only a second for a build. If that is not enough, the record
+//! is *deferred*: it holds the stamp of the old view, and the first event that finds another view
+//! *settles* it. That view was built from the files as they were at the start. The toolbox's
+//! briefing is then given late, if it differs from the one that the old view gave.
+//!
+//! The file is three 8-byte numbers, which every prompt reads, and then the set, which a prompt reads
+//! only if the view's own differs. A torn file fails its digest and counts as absent.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -26,7 +33,7 @@ pub struct Start {
 
 #[derive(Clone, Copy)]
 struct State {
-    /// The digest of the loaded. [`NONE`] while the start's build is still under way.
+    /// The digest of the loaded set. [`NONE`] while the start's build is still under way.
     loaded: u64,
     /// The view that served while that build ran.
     old_view: Stamp,

@@ -142,7 +142,7 @@ impl Layer {
     pub fn path(self, environment: &Environment) -> PathBuf {
         match self {
             Self::User => environment.claude_dir.join(FILE_NAME),
-            Self::Project => environment.project.join(".claude").join(FILE_NAME),
+            Self::Project => environment.project_claude_dir().join(FILE_NAME),
         }
     }
 

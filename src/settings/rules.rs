@@ -61,7 +61,7 @@ pub fn load(environment: &Environment, elements: &[Option<Element>]) -> RuleFile
 /// Beside the user's skills and the project's, which may be in a parent of the launch directory.
 /// `hooks/` is where the dialect that is not read lives, so that it can be pointed out.
 fn folders(environment: &Environment, elements: &[Option<Element>]) -> Vec<(PathBuf, Layer)> {
-    let own = ["skills", "hooks"].map(|name| environment.project.join(".claude").join(name));
+    let own = ["skills", "hooks"].map(|name| environment.project_claude_dir().join(name));
     let skills = elements.iter().flatten();
     let skills = skills.filter(|it| it.kind == Kind::Skill && it.source == Source::Project);
     let parents = skills.filter_map(|skill| Some(skill.path.ancestors().nth(2)?.to_owned()));

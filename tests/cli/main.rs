@@ -13,6 +13,7 @@ mod hook_answers;
 mod hook_input;
 mod hosts;
 mod install;
+mod layers;
 mod library;
 mod lint;
 mod manual;

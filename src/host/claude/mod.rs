@@ -1,6 +1,7 @@
 //! Claude Code.
 
 pub(super) mod bundled;
+pub mod files;
 mod hooks;
 mod permissions;
 pub mod plugin;

@@ -1,8 +1,7 @@
 //! The rule `required_plugins`. It asks for a plugin, and installs none.
 
-use serde_json::Value;
-
 use crate::catalog::Plugin;
+use crate::host::claude_files::{self, SHARED_SETTINGS};
 use crate::toolbox::Severity;
 use crate::toolbox::merge::Overrides;
 use crate::toolbox::sources::Reader;
@@ -20,7 +19,7 @@ pub fn check_required_plugins(reader: &mut Reader, overrides: &[Overrides], enab
         let is_it = |id: &String| *id == name.value || id.split('@').next() == Some(name);
         if !ids.iter().any(is_it) {
             let message = format!(
-                "the required plugin {} is not enabled; add it to enabledPlugins in .claude/settings.json",
+                "the required plugin {} is not enabled; add it to enabledPlugins in {SHARED_SETTINGS}",
                 name.value
             );
             reader.warn(Severity::Problem, name.place.problem(message));
@@ -30,8 +29,5 @@ pub fn check_required_plugins(reader: &mut Reader, overrides: &[Overrides], enab
 
 /// The catalog reports a settings file that does not parse.
 fn enabled_by_project(reader: &mut Reader) -> Option<Vec<String>> {
-    let text = reader.read(&reader.folder.join(".claude/settings.json")).ok()??;
-    let settings: Value = serde_json::from_str(&text).ok()?;
-    let plugins = settings.get("enabledPlugins")?.as_object()?.iter();
-    Some(plugins.filter(|(_, on)| **on == true).map(|(id, _)| id.clone()).collect())
+    claude_files::enabled_plugins(&reader.read(&reader.folder.join(SHARED_SETTINGS)).ok()??)
 }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::catalog::{Access, Kind, Source};
+use crate::host::claude_plugin;
 use crate::index::{Error, Index, Inventory, Item};
 use crate::settings::Settings;
 use crate::tech::Technology;
 use crate::tech::serves;
 use crate::tech::stack;
 use crate::tech::stack::Stack;
-use crate::tools::profile::setup_skill;
 
 /// A small model cannot choose well among more.
 const MAX_SKILLS: usize = 20;
@@ -43,7 +43,7 @@ pub fn skills<'a>(
     let is_offered = |item: &&Item| {
         matches!(item.element.access, Access::Model | Access::ByPath)
             && !criteria.settings.mutes(item.name())
-            && !setup_skill::goes_by(item.name())
+            && !claude_plugin::is_setup_skill(item.name())
     };
     let offered: Vec<&Item> = inventory.of_kind(Kind::Skill).filter(is_offered).collect();
     let stack = &Stack::of(index.stack());

@@ -8,8 +8,8 @@ use std::{fs, io};
 use crate::base::files::{Search, Walker, is_tool_folder};
 use crate::base::paths;
 use crate::catalog::{Kind, SKILL_FILE, Source, Survey};
+use crate::host::claude_files::{PLUGIN_FOLDER, PROJECT_FOLDER};
 
-const PLUGIN_MARKER: &str = ".claude-plugin";
 /// What they hold is someone else's, or a copy.
 const SKIPPED_FOLDERS: [&str; 2] = ["site-packages", "worktrees"];
 /// Build tools leave this file in their output, whatever they call the folder.
@@ -89,7 +89,7 @@ impl Target {
     pub(super) fn folder_name(&self) -> Option<&str> {
         let is_named_so = self.kind == Kind::Skill
             && is_skill_file(&self.absolute)
-            && !self.folder().join(PLUGIN_MARKER).exists();
+            && !self.folder().join(PLUGIN_FOLDER).exists();
         self.folder().file_name()?.to_str().filter(|_| is_named_so)
     }
 
@@ -122,7 +122,7 @@ impl Target {
         // A plugin there has folders of its own, and a skill may carry others as its material.
         let mut above = self.folder().ancestors().skip(1);
         let top = above.find(|folder| folder.parent().is_some_and(is_skills_folder))?;
-        (!top.join(PLUGIN_MARKER).exists() && !top.join(SKILL_FILE).exists()).then(|| {
+        (!top.join(PLUGIN_FOLDER).exists() && !top.join(SKILL_FILE).exists()).then(|| {
             let remedy = "move its folder up, or index the collection with `skillcue library add`";
             ("Claude Code looks only one folder deep in .claude/skills", remedy.to_owned())
         })
@@ -165,13 +165,13 @@ fn kind_of(path: &Path, root: &Path) -> Option<Kind> {
 }
 
 fn is_bundle(folder: &Path) -> bool {
-    folder.ends_with(".claude")
-        || folder.join(PLUGIN_MARKER).exists()
+    folder.ends_with(PROJECT_FOLDER)
+        || folder.join(PLUGIN_FOLDER).exists()
         || (folder.join("skills").is_dir() && !folder.join(SKILL_FILE).exists())
 }
 
 fn is_skills_folder(folder: &Path) -> bool {
-    folder.ends_with(".claude/skills")
+    folder.ends_with(Path::new(PROJECT_FOLDER).join("skills"))
 }
 
 fn is_skill_file(path: &Path) -> bool {

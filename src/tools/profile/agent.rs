@@ -10,10 +10,8 @@ use crate::base::paths;
 use crate::base::{inert, name};
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, Source};
-use crate::host::Environment;
+use crate::host::{Environment, claude_files};
 use crate::index::{Inventory, Item};
-
-const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 
 pub struct Agent {
     pub path: PathBuf,
@@ -73,17 +71,7 @@ impl Agent {
         if let Some(Source::Plugin(name)) = self.installed(inventory).map(|it| &it.element.source) {
             return Some(name.clone());
         }
-        let file = paths::real(&self.path).ok()?;
-        let is_cached = paths::is_inside(&file, &environment.claude_dir.join("plugins"));
-        // The repository of a plugin can have agents of its own, in `.claude/`.
-        let mut folders =
-            file.ancestors().take_while(|folder| is_cached || !folder.ends_with(".claude"));
-        let Some(root) = folders.find(|folder| folder.join(PLUGIN_MANIFEST).is_file()) else {
-            return is_cached.then(|| "unknown".to_owned());
-        };
-        let manifest = read_text(&root.join(PLUGIN_MANIFEST), MAX_FILE_BYTES).unwrap_or_default();
-        let manifest: serde_json::Value = serde_json::from_str(&manifest).unwrap_or_default();
-        Some(manifest["name"].as_str().or(root.file_name()?.to_str())?.to_owned())
+        claude_files::plugin_around(&self.path, environment)
     }
 }
 

@@ -45,7 +45,7 @@ pub fn link(
 }
 
 fn usual_places(environment: &Environment, name: &str, agent_file: &Path) -> [PathBuf; 3] {
-    let in_project = environment.project.join(".claude/agents").join(file_name(name));
+    let in_project = environment.project_claude_dir().join("agents").join(file_name(name));
     [in_project, agent_file.with_file_name(file_name(name)), default_path(environment, name)]
 }
 

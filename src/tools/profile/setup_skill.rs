@@ -10,10 +10,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{read_text, replace_user_file};
-use crate::base::name;
 use crate::catalog::{MAX_FILE_BYTES, SKILL_FILE};
+use crate::host::claude_plugin;
 
-pub const NAME: &str = "setup-agent";
+pub const NAME: &str = claude_plugin::SETUP_SKILL;
 const TEXT: &str = include_str!("../../../hooks/skills/setup-agent/SKILL.md");
 const SEAL_START: &str = "<!-- skillcue updates and removes this file until you edit it: ";
 
@@ -32,11 +32,6 @@ pub enum State {
     Edited,
     /// Not skillcue's.
     Foreign,
-}
-
-/// Whether an element of this name is the skill, as `install` or the plugin brings it.
-pub fn goes_by(name: &str) -> bool {
-    name::short(name) == NAME
 }
 
 impl SetupSkill {
