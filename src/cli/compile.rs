@@ -20,7 +20,7 @@ use crate::tools::compile::{
     Request,
 };
 
-/// Pack the project's rules, toolbox and best skills into one prompt
+/// Pack the project's rules, toolbox and skills into one prompt
 ///
 /// It is for hosts that have no hooks, and for small local models.
 #[derive(Args)]

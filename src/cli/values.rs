@@ -61,7 +61,7 @@ values!(Format {
 
 values!(Level {
     UltraLight => "ultra-light": "The first sentence of each of a rule's points, and one line a skill",
-    Light => "light": "Rules without code and tables, and the first sentence of each of a skill's points",
+    Light => "light": "Rules without tables and code other than commands, and the first sentence of each of a skill's points",
     Standard => "standard": "All but long code examples",
     Extended => "extended": "Everything",
 });

@@ -260,3 +260,43 @@ fn into_finds_code_blocks_as_markdown_does() {
         assert!(sandbox.compile(&["--into", "NOTES.md"]).succeeds().contains("up to date"));
     }
 }
+
+#[test]
+fn commands_outlast_prose_and_no_sentence_points_at_nothing() {
+    let sandbox = project();
+    let advice = "- Keep each of the modules small, and name it for the one job that it does.\n";
+    let rule = format!(
+        "# Style\n\n{}\nErrors matter. Handle them like this:\n\n```python\nraise Oops\n```\n\n\
+         Copy the example above. Log each error once.\n\n# Checks\n\nBefore a commit, run:\n\n\
+         ```bash\nmake check-all\n```\n\n1. Then deploy:\n   ```\n   ./ship --now\n   ```\n",
+        advice.repeat(40)
+    );
+    sandbox.write("project/CLAUDE.md", rule);
+    for flags in [["--level", "light"], ["--level", "ultra-light"], ["--budget", "400"]] {
+        let text = sandbox.compile(&flags).succeeds();
+        for kept in
+            ["Before a commit, run:\n\n```bash\nmake check-all\n```", "./ship --now", advice]
+        {
+            assert!(text.contains(kept), "{flags:?}: {kept} in {text}");
+        }
+        for gone in ["raise Oops", "like this", "example above"] {
+            assert!(!text.contains(gone), "{flags:?}: {gone} in {text}");
+        }
+    }
+    assert!(sandbox.compile(&["--level", "light"]).succeeds().contains("Log each error once."));
+    assert!(
+        sandbox.compile(&["--level", "standard"]).succeeds().contains("like this:\n\n```python")
+    );
+}
+
+#[test]
+fn every_constitution_is_always_in() {
+    let sandbox = project();
+    sandbox.write("home/.claude/constitution.md", "Never delete data. Ask first, each time.");
+    sandbox.write("project/.claude/constitution.md", "Never push to main. Open a pull request.");
+    let text = sandbox.compile(&["--budget", "150", "--level", "ultra-light"]).succeeds();
+    assert!(
+        text.contains("Ask first, each time.") && text.contains("Open a pull request."),
+        "{text}"
+    );
+}

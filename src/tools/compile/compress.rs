@@ -4,10 +4,14 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 
+use super::commands::is_command;
 use crate::base::markdown::parser;
 
 /// A command or a short idiom. Anything longer is a worked example.
 const MAX_SHORT_CODE_LINES: usize = 10;
+/// With these a sentence points to the code or the table before it.
+const BACK_REFERENCES: [&str; 2] = ["above", "preceding"];
+const FORWARD_REFERENCES: [&str; 3] = ["below", "the following", "as follows"];
 /// Their full stops end no sentence.
 const ABBREVIATIONS: [&str; 5] = ["e.g.", "i.e.", "vs.", "etc.", "cf."];
 /// Fewer characters are a label, such as "Note." or "Step 1.", and the point comes after it.
@@ -41,7 +45,13 @@ pub fn compress(markdown: &str, level: Level) -> String {
     // Backwards, since a heading stays only if something under it does.
     let (mut kept, mut next_kept_depth, mut next_depth) = (Vec::new(), None, None);
     for Section { heading, text } in sections(markdown).into_iter().rev() {
-        let shortened = without(text, &omissions(text, level));
+        let text_without_blocks = without(text, &omitted_blocks(text, level));
+        let shortened = match level {
+            Level::UltraLight => {
+                without(&text_without_blocks, &later_sentences(&text_without_blocks))
+            }
+            _ => text_without_blocks,
+        };
         let has_text = !shortened.is_empty();
         kept.extend(has_text.then_some(shortened));
         let Some((depth, title)) = heading else { continue };
@@ -81,47 +91,128 @@ fn sections(markdown: &str) -> Vec<Section<'_>> {
     sections
 }
 
-/// What the level leaves out, in order and without overlaps.
-fn omissions(markdown: &str, level: Level) -> Vec<Range<usize>> {
+/// Whether a paragraph only makes sense with the block after it.
+pub fn is_lead_in(paragraph: &str) -> bool {
+    let last = paragraph[last_sentence_start(paragraph.trim_end())..].to_lowercase();
+    last.trim_end().trim_end_matches(['*', '_']).ends_with([':', '：'])
+        || !last.contains("```") && FORWARD_REFERENCES.iter().any(|words| last.contains(words))
+}
+
+/// The blocks that the level leaves out, each with the sentences that point to it. They are in
+/// order, and do not overlap.
+fn omitted_blocks(markdown: &str, level: Level) -> Vec<Range<usize>> {
+    let runs = runs(markdown);
     let mut omitted: Vec<Range<usize>> = Vec::new();
-    // A run is the text of one paragraph or list item.
-    let (mut run_start, mut first_sentence_end, mut open_spans) = (None, None, 0);
-    for (event, range) in parser(markdown).into_offset_iter() {
-        let source = &markdown[range.clone()];
-        if !is_inline(&event) {
-            (run_start, first_sentence_end) = (None, None);
-        }
-        if omitted.last().is_some_and(|last| range.start < last.end) && first_sentence_end.is_none()
-        {
-            continue;
-        }
-        match event {
-            Event::Start(Tag::HtmlBlock) if is_comment(source) => omitted.push(range),
-            Event::Rule if level < Level::Extended => omitted.push(range),
-            Event::Start(Tag::Table(_)) if level <= Level::Light => omitted.push(range),
-            Event::Start(Tag::CodeBlock(_)) if level < Level::Extended => {
-                let is_long = source.lines().count() > MAX_SHORT_CODE_LINES + 2;
-                omitted.extend((is_long || level <= Level::Light).then_some(range));
+    for (event, block) in parser(markdown).into_offset_iter() {
+        let source = &markdown[block.clone()];
+        let is_omitted = match &event {
+            Event::Start(Tag::HtmlBlock) => is_comment(source),
+            Event::Rule => level < Level::Extended,
+            Event::Start(Tag::Table(_)) => level <= Level::Light,
+            Event::Start(Tag::CodeBlock(kind))
+                if level < Level::Extended && !is_command(kind, source) =>
+            {
+                level <= Level::Light || source.lines().count() > MAX_SHORT_CODE_LINES + 2
             }
-            _ if level > Level::UltraLight || !is_inline(&event) => {}
-            _ => {
-                let start = *run_start.get_or_insert(range.start);
-                match event {
-                    Event::Start(_) => open_spans += 1,
-                    Event::End(_) => open_spans -= 1,
-                    Event::Text(_) if open_spans == 0 && first_sentence_end.is_none() => {
-                        first_sentence_end = sentence_end(markdown, range.clone(), start);
-                        omitted.extend(first_sentence_end.map(|end| end..end));
-                    }
-                    _ => {}
-                }
-                if let Some(rest) = omitted.last_mut().filter(|_| first_sentence_end.is_some()) {
-                    rest.end = rest.end.max(range.end);
-                }
-            }
+            _ => false,
+        };
+        if is_omitted && matches!(event, Event::Start(Tag::Table(_) | Tag::CodeBlock(_))) {
+            omitted.extend(pointers_to(&block, markdown, &runs));
+        }
+        omitted.extend(is_omitted.then_some(block));
+    }
+    omitted.sort_by_key(|range| range.start);
+    omitted.dedup_by(|next, last| {
+        let overlaps = next.start < last.end;
+        last.end = if overlaps { last.end.max(next.end) } else { last.end };
+        overlaps
+    });
+    omitted
+}
+
+/// The sentence that leads to a block, and the one after it that refers back.
+fn pointers_to(block: &Range<usize>, markdown: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
+    let is_gap = |gap: Range<usize>| markdown.get(gap).is_some_and(|gap| gap.trim().is_empty());
+    let mut pointers = Vec::new();
+    let before = runs[..runs.partition_point(|run| run.end <= block.start)].last();
+    if let Some(run) =
+        before.filter(|run| is_gap(run.end..block.start) && is_lead_in(&markdown[(*run).clone()]))
+    {
+        let start = match last_sentence_start(&markdown[run.clone()]) {
+            // A list item's marker goes with its text.
+            0 => markdown[..run.start].rfind('\n').map_or(0, |end| end + 1)..block.start,
+            sentence => run.start + sentence..run.end,
+        };
+        pointers.push(start);
+    }
+    let after = runs.get(runs.partition_point(|run| run.start < block.end));
+    if let Some(run) = after.filter(|run| is_gap(block.end..run.start)) {
+        let sentence = first_sentence(&markdown[run.clone()]);
+        if BACK_REFERENCES.iter().any(|word| sentence.contains(word)) {
+            pointers.push(
+                run.start
+                    ..run.end - markdown[run.start + sentence.len()..run.end].trim_start().len(),
+            );
         }
     }
-    omitted
+    pointers
+}
+
+/// The text of each paragraph, list item and table cell.
+fn runs(markdown: &str) -> Vec<Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    let (mut is_open, mut is_in_code) = (false, false);
+    for (event, range) in parser(markdown).into_offset_iter() {
+        if !is_inline(&event) {
+            (is_open, is_in_code) = (false, matches!(event, Event::Start(Tag::CodeBlock(_))));
+        } else if let Some(run) = runs.last_mut().filter(|_| is_open) {
+            run.end = run.end.max(range.end);
+        } else if !is_in_code {
+            runs.push(range);
+            is_open = true;
+        }
+    }
+    runs
+}
+
+/// All but the first sentence of each run. A lead-in stays whole, or its block would stand bare.
+fn later_sentences(markdown: &str) -> Vec<Range<usize>> {
+    let leads_to_code = |run: &Range<usize>| {
+        let rest = markdown[run.end..].trim_start();
+        rest.starts_with("```") && is_lead_in(&markdown[run.clone()])
+    };
+    let rest_of = |run: Range<usize>| {
+        Some(run.start + first_plain_sentence_end(&markdown[run.clone()])?..run.end)
+    };
+    runs(markdown).into_iter().filter(|run| !leads_to_code(run)).filter_map(rest_of).collect()
+}
+
+/// A full stop inside a code span, a link or emphasis ends nothing.
+fn first_plain_sentence_end(run: &str) -> Option<usize> {
+    let mut open_spans = 0;
+    for (event, range) in parser(run).into_offset_iter().filter(|(event, _)| is_inline(event)) {
+        match event {
+            Event::Start(_) => open_spans += 1,
+            Event::End(_) => open_spans -= 1,
+            Event::Text(_) if open_spans == 0 => {
+                if let end @ Some(_) = sentence_end(run, range, 0) {
+                    return end;
+                }
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+fn last_sentence_start(text: &str) -> usize {
+    let mut start = 0;
+    while let Some(end) =
+        sentence_end(text, start..text.len(), start).filter(|&end| end < text.len())
+    {
+        start = end;
+    }
+    start
 }
 
 /// The end of the first sentence that starts at `start` and ends `within` a range.
@@ -175,7 +266,7 @@ mod tests {
         let long = format!("```\n{}```", "x\n".repeat(11));
         let prose = "Test **first. Always**, e.g. with `a. b`. Then\nfix it.";
         let list = "- Note. Keep commits small. Squash later.\n  - Sign each one of them. Really.";
-        let (short, table) = ("```sh\n# make\n```", "| a |\n|---|\n| b |");
+        let (short, table) = ("```py\n# make\n```", "| a |\n|---|\n| b |");
         let text = format!(
             "# Work\n<!-- draft -->\n{prose}\n\n{short}\n\n{list}\n\n{table}\n\n### Examples\n#### One\n{long}\n"
         );

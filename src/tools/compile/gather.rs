@@ -18,7 +18,7 @@ use crate::index::{self, Index, Inventory, Item};
 use crate::tech::stack::Stack;
 
 /// By convention the rules that nothing overrides, so it needs no marking.
-const CONSTITUTION: &str = ".claude/constitution.md";
+const CONSTITUTION: &str = "constitution.md";
 /// The specification's limit on a description.
 const MAX_DESCRIPTION_CHARS: usize = 1_024;
 
@@ -53,9 +53,11 @@ pub fn gather(request: &Request) -> Result<Gathered, index::Error> {
     let seen = request.destination.and_then(|path| paths::real(path).ok()).into_iter().collect();
     let mut gatherer = Gatherer { request, seen, gathered: Gathered::default() };
 
-    let constitution = environment.project.join(CONSTITUTION);
-    if constitution.exists() {
-        gatherer.add(PartKind::Rule, "constitution", &constitution, String::new(), true);
+    for folder in [&environment.claude_dir, &environment.project_claude_dir()] {
+        let constitution = folder.join(CONSTITUTION);
+        if constitution.exists() {
+            gatherer.add(PartKind::Rule, "constitution", &constitution, String::new(), true);
+        }
     }
     for path in instructions::shared(environment) {
         let name = gatherer.location(&path);

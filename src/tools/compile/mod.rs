@@ -1,9 +1,10 @@
 //! The project's rules, toolbox and best skills as one prompt, for a host that has no hooks.
 //!
 //! `gather` reads the material and `choose` picks the skills. Each [`Part`] has forms of several
-//! lengths, which `compress` makes, and `pack` fits them into the budget.
+//! lengths, which `compress` and `truncate` make, and `pack` fits them into the budget.
 
 mod choose;
+mod commands;
 mod compress;
 mod gather;
 mod links;
@@ -14,6 +15,7 @@ mod part;
 #[cfg(test)]
 mod properties;
 mod tokens;
+mod truncate;
 
 pub use choose::Criteria;
 pub use compress::Level;

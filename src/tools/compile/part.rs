@@ -1,6 +1,7 @@
 //! One rule, skill or toolbox, in each of the lengths that it can take.
 
 use super::compress::{Level, compress, first_sentence};
+use super::truncate::truncations;
 use crate::base::inert;
 
 /// About two lines: enough to tell whether the skill is worth opening.
@@ -48,10 +49,10 @@ impl Part {
         Self { name: material.name.clone(), kind, is_required: true, forms }
     }
 
-    /// At the level if it fits, else shorter, and in the end only its start.
+    /// At the level if it fits, else shorter, and in the end only its start and its commands.
     pub fn rule(material: &Material, level: Level) -> Self {
         let whole = compress(&material.body, Level::Extended);
-        let texts = with_starts(down_from(level).map(|it| compress(&material.body, it)));
+        let texts = with_truncations(down_from(level).map(|it| compress(&material.body, it)));
         let forms = texts.iter().map(|text| material.section(PartKind::Rule, text, *text == whole));
         Self::optional(&material.name, PartKind::Rule, forms.collect())
     }
@@ -64,7 +65,7 @@ impl Part {
             Level::Light => Some(compress(&material.body, Level::UltraLight)),
             _ => Some(compress(&material.body, level)),
         });
-        let texts = with_starts(texts);
+        let texts = with_truncations(texts);
         let sections =
             texts.iter().map(|text| material.section(PartKind::Skill, text, *text == whole));
         let Material { name, location, when_to_use, .. } = material;
@@ -112,26 +113,9 @@ fn down_from(level: Level) -> impl Iterator<Item = Level> {
     Level::ALL.into_iter().rev().filter(move |it| *it <= level)
 }
 
-fn with_starts(texts: impl Iterator<Item = String>) -> Vec<String> {
+fn with_truncations(texts: impl Iterator<Item = String>) -> Vec<String> {
     let mut texts: Vec<_> = texts.collect();
-    texts.extend(starts(texts.last().map_or("", String::as_str)));
+    texts.extend(truncations(texts.last().map_or("", String::as_str)));
     texts.retain(|text| !text.is_empty());
     texts
-}
-
-/// Ever shorter starts of a text, each three quarters of the last. None ends in a heading, nor in
-/// the middle of a paragraph or a list item.
-fn starts(text: &str) -> Vec<String> {
-    let mut starts = Vec::new();
-    let mut longest = text.len() * 3 / 4;
-    for (end, _) in text.rmatch_indices('\n').filter(|(end, _)| *end > 0) {
-        let (start, rest) = (&text[..end], &text[end + 1..]);
-        let last_line = start.rsplit('\n').next().unwrap_or(start);
-        let is_boundary = rest.starts_with(|c: char| "\n-*+".contains(c) || c.is_ascii_digit());
-        if end <= longest && is_boundary && !last_line.is_empty() && !last_line.starts_with('#') {
-            starts.push(start.to_owned());
-            longest = end * 3 / 4;
-        }
-    }
-    starts
 }
