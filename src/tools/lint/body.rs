@@ -4,10 +4,9 @@ use super::{Code, Findings, ParsedFile};
 use crate::catalog::Kind;
 
 /// The specification advises this many lines, and 5,000 tokens: about 20,000 bytes of English.
-const MAX_LINES: usize = 500;
-const MAX_BYTES: usize = 20_000;
-/// Close enough to the limit that the next edit may pass it.
-const WARNING_BYTES: usize = 18_000;
+/// Neither is a limit, so passing them is only a warning.
+const ADVISED_LINES: usize = 500;
+const ADVISED_BYTES: usize = 20_000;
 
 pub fn check(document: &ParsedFile, report: &mut Findings) {
     let (body, line) = (document.header.body.trim(), document.header.body_line());
@@ -19,15 +18,13 @@ pub fn check(document: &ParsedFile, report: &mut Findings) {
         return;
     }
     let (bytes, lines) = (body.len(), body.lines().count());
-    let (code, excess) = if bytes > MAX_BYTES {
-        (Code::OversizedBody, format!("{bytes} bytes; the limit is {MAX_BYTES}"))
-    } else if lines > MAX_LINES {
-        (Code::LongBody, format!("{lines} lines; the specification advises {MAX_LINES} at most"))
-    } else if bytes > WARNING_BYTES {
-        (Code::LongBody, format!("{bytes} bytes, near the limit of {MAX_BYTES}"))
+    let (code, size, advised) = if bytes > ADVISED_BYTES {
+        (Code::OversizedBody, format!("{bytes} bytes"), ADVISED_BYTES)
+    } else if lines > ADVISED_LINES {
+        (Code::LongBody, format!("{lines} lines"), ADVISED_LINES)
     } else {
         return;
     };
-    let remedy = "move reference material to files beside it, and link to them";
-    report.add(code, line, format!("the body has {excess}"), remedy);
+    let message = format!("the body has {size}; the specification advises about {advised}");
+    report.add(code, line, message, "move reference material to files beside it, and link to them");
 }

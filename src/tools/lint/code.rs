@@ -40,34 +40,50 @@ codes! {
     MisspeltKey => "misspelt-key": Error,
     OutdatedKey => "outdated-key": Warning,
     InvalidValue => "invalid-value": Error,
-    MissingName => "missing-name": Error,
+    MissingName => "missing-name": Nonconforming,
     InvalidName => "invalid-name": Error,
-    NameMismatch => "name-mismatch": Warning,
+    NameMismatch => "name-mismatch": Nonconforming,
     DuplicateName => "duplicate-name": Error,
     MissingDescription => "missing-description": Error,
-    LongDescription => "long-description": Warning,
-    LongCompatibility => "long-compatibility": Error,
+    LongDescription => "long-description": Nonconforming,
+    LongCompatibility => "long-compatibility": Nonconforming,
     NeverInvocable => "never-invocable": Warning,
     AgentWithoutFork => "agent-without-fork": Warning,
     ForkWithoutAgent => "fork-without-agent": Warning,
-    EmptyBody => "empty-body": Error,
+    EmptyBody => "empty-body": Warning,
     LongBody => "long-body": Warning,
-    OversizedBody => "oversized-body": Error,
+    OversizedBody => "oversized-body": Warning,
     BrokenLink => "broken-link": Error,
     MissingFile => "missing-file": Warning,
     UnknownAgent => "unknown-agent": Error,
     UnknownSkill => "unknown-skill": Error,
     Shadowed => "shadowed": Warning,
     VagueDescription => "vague-description": Warning,
+    ShortDescription => "short-description": Warning,
+    PipedDownload => "piped-download": Error,
+    ReadsCredentials => "reads-credentials": Error,
+    EmbeddedSecret => "embedded-secret": Error,
+    HiddenCharacters => "hidden-characters": Error,
+    BroadTools => "broad-tools": Warning,
+    RunsOnLoad => "runs-on-load": Warning,
+    NotAudited => "not-audited": Warning,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
-    /// The host loses or misreads something, or a hard limit is passed.
+    /// The host loses or misreads something. In an audit: it could do harm.
     Error,
-    /// It works, but less well than it could, or only in Claude Code.
+    /// Claude Code loads it, but the specification forbids it.
+    Nonconforming,
+    /// It works, but less well than it could.
     Warning,
+}
+
+impl Severity {
+    /// A strict check holds a file to the specification too.
+    pub fn is_error(self, is_strict: bool) -> bool {
+        self == Self::Error || is_strict && self == Self::Nonconforming
+    }
 }
 
 impl std::fmt::Display for Code {

@@ -1,9 +1,10 @@
 //! The fields of the Agent Skills specification, and of Claude Code's extensions to it.
 
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use super::finding::quoted;
-use super::{Code, Findings, ParsedFile};
+use super::{Code, Findings, ParsedFile, Severity};
 use crate::base::name;
 use crate::catalog::Kind;
 
@@ -20,9 +21,13 @@ enum ValueKind {
     List,
     Mapping,
     OneOf(&'static [&'static str]),
+    /// One of [`EFFORTS`], or a whole number.
+    Effort,
 }
 
-const EFFORT: ValueKind = ValueKind::OneOf(&["low", "medium", "high", "xhigh", "max"]);
+const EFFORTS: [&str; 5] = ["low", "medium", "high", "xhigh", "max"];
+/// The specification's keys that the host does not read, so a wrong value there costs it nothing.
+const UNREAD_KEYS: [&str; 3] = ["license", "compatibility", "metadata"];
 const SKILL_FIELDS: [(&str, ValueKind); 15] = [
     ("when_to_use", ValueKind::Text),
     ("license", ValueKind::Text),
@@ -31,9 +36,9 @@ const SKILL_FIELDS: [(&str, ValueKind); 15] = [
     ("allowed-tools", ValueKind::List),
     ("user-invocable", ValueKind::Flag),
     ("disable-model-invocation", ValueKind::Flag),
-    ("effort", EFFORT),
+    ("effort", ValueKind::Effort),
     ("agent", ValueKind::Text),
-    ("context", ValueKind::OneOf(&["fork"])),
+    ("context", ValueKind::OneOf(&["fork", "inline"])),
     ("model", ValueKind::Text),
     ("color", ValueKind::Text),
     ("hooks", ValueKind::Mapping),
@@ -45,15 +50,12 @@ const AGENT_FIELDS: [(&str, ValueKind); 5] = [
     ("skills", ValueKind::List),
     ("model", ValueKind::Text),
     ("color", ValueKind::Text),
-    ("effort", EFFORT),
+    ("effort", ValueKind::Effort),
 ];
 
 /// Keys of earlier conventions, each with what replaced it.
-const OUTDATED_KEYS: [(&str, &str); 3] = [
-    ("version", "move it under metadata"),
-    ("delegate-agent", "write agent"),
-    ("run-mode", "write `context: fork`"),
-];
+const OUTDATED_KEYS: [(&str, &str); 2] =
+    [("delegate-agent", "write agent"), ("run-mode", "write `context: fork`")];
 
 pub fn check(document: &ParsedFile, report: &mut Findings) {
     let kind = document.target.kind;
@@ -76,7 +78,10 @@ fn check_name(document: &ParsedFile, report: &mut Findings) {
     let Some(name) = document.header.text("name") else {
         let example = slug(folder.or(document.target.stem()).unwrap_or_default());
         let remedy = format!("add `name: {example}`");
-        return report.add(Code::MissingName, line, "the name is missing", remedy);
+        // The host names a skill after its folder, and a plugin's agent after its file.
+        let is_skipped = document.target.kind == Kind::Agent && !document.target.is_in_plugin();
+        let severity = if is_skipped { Severity::Error } else { Severity::Nonconforming };
+        return report.add_as(severity, Code::MissingName, line, "the name is missing", remedy);
     };
     let flaw = match document.target.kind {
         Kind::Agent => agent_name_flaw(&name),
@@ -86,20 +91,22 @@ fn check_name(document: &ParsedFile, report: &mut Findings) {
         let example = slug(folder.unwrap_or(&name));
         let message = format!("the name {} {flaw}", quoted(&name));
         report.add(Code::InvalidName, line, message, format!("write a name such as {example}"));
-    } else if let Some(folder) = folder.filter(|folder| *folder != name) {
+    } else if let Some(folder) = folder.filter(|folder| !folder.nfkc().eq(name.nfkc())) {
         let message = format!("the name is {name}, but the folder is {}", quoted(folder));
         let remedy = "make them the same; Claude Code lists the skill under the folder's name";
         report.add(Code::NameMismatch, line, message, remedy);
     }
 }
 
+/// As the specification's validator has it, which takes the letters of any script.
 fn skill_name_flaw(name: &str) -> Option<String> {
-    if !name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')) {
-        Some("may hold only a-z, 0-9 and hyphens".into())
+    if !name.nfkc().all(|c| c == '-' || c.is_alphanumeric() && !c.is_uppercase()) {
+        Some("may hold only lower-case letters, digits and hyphens".into())
     } else if name.split('-').any(str::is_empty) {
         Some("has a hyphen at an end, or two in a row".into())
     } else {
-        (name.len() > MAX_NAME_CHARS).then(|| format!("is over {MAX_NAME_CHARS} characters long"))
+        (name.chars().count() > MAX_NAME_CHARS)
+            .then(|| format!("is over {MAX_NAME_CHARS} characters long"))
     }
 }
 
@@ -113,9 +120,9 @@ fn agent_name_flaw(name: &str) -> Option<String> {
 
 /// The nearest valid name.
 fn slug(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let mut slug = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
-    slug.truncate(MAX_NAME_CHARS);
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let slug = words.collect::<Vec<_>>().join("-").to_lowercase();
+    let slug: String = slug.chars().take(MAX_NAME_CHARS).collect();
     if slug.is_empty() { "my-skill".into() } else { slug.trim_end_matches('-').into() }
 }
 
@@ -162,6 +169,9 @@ fn check_values(document: &ParsedFile, shapes: &[(&str, ValueKind)], report: &mu
             ValueKind::OneOf(words) if !words.iter().any(|word| value == word) => {
                 words.join(" or ")
             }
+            ValueKind::Effort if !value.is_u64() && !EFFORTS.iter().any(|word| value == word) => {
+                format!("{} or a number", EFFORTS.join(", "))
+            }
             _ => continue,
         };
         let found = match value {
@@ -170,7 +180,9 @@ fn check_values(document: &ParsedFile, shapes: &[(&str, ValueKind)], report: &mu
             _ => quoted(&header.text(key).unwrap_or_default()),
         };
         let (message, remedy) = (format!("{key} cannot be {found}"), format!("write {expected}"));
-        report.add(Code::InvalidValue, document.line_of(key), message, remedy);
+        let severity =
+            if UNREAD_KEYS.contains(&key) { Severity::Nonconforming } else { Severity::Error };
+        report.add_as(severity, Code::InvalidValue, document.line_of(key), message, remedy);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::Code;
+use super::{Code, Severity};
 use crate::base::inert;
 
 /// Enough of a value to find it on its line.
@@ -15,6 +15,7 @@ pub struct Finding {
     /// Counted from 1. A finding about the whole file has line 1.
     pub line: u32,
     pub code: Code,
+    pub severity: Severity,
     pub message: String,
     pub remedy: String,
 }
@@ -22,7 +23,7 @@ pub struct Finding {
 /// The findings about one file.
 pub struct Findings<'a> {
     path: &'a Path,
-    pub findings: Vec<Finding>,
+    findings: Vec<Finding>,
 }
 
 impl<'a> Findings<'a> {
@@ -31,8 +32,25 @@ impl<'a> Findings<'a> {
     }
 
     pub fn add(&mut self, code: Code, line: u32, message: impl Display, remedy: impl Display) {
-        let (message, remedy) = (message.to_string(), remedy.to_string());
-        self.findings.push(Finding { path: self.path.to_owned(), line, code, message, remedy });
+        self.add_as(code.severity(), code, line, message, remedy);
+    }
+
+    /// For a rule whose weight depends on what the host makes of the file.
+    pub fn add_as(
+        &mut self,
+        severity: Severity,
+        code: Code,
+        line: u32,
+        message: impl Display,
+        remedy: impl Display,
+    ) {
+        let (path, message, remedy) =
+            (self.path.to_owned(), message.to_string(), remedy.to_string());
+        self.findings.push(Finding { path, line, code, severity, message, remedy });
+    }
+
+    pub fn into_vec(self) -> Vec<Finding> {
+        self.findings
     }
 }
 

@@ -17,6 +17,26 @@ const BUNDLED_FOLDERS: [&str; 3] = ["references", "scripts", "assets"];
 /// A path with one of these is a pattern or a blank to fill in.
 const PLACEHOLDER_MARKS: &str = "{}<>[]()*$|…";
 
+/// Before a path in prose, these show that the skill does not claim to have the file.
+const EXAMPLE_WORDS: [&str; 16] = [
+    "example",
+    "like",
+    "would",
+    "could",
+    "might",
+    "create",
+    "creates",
+    "write",
+    "writes",
+    "save",
+    "generate",
+    "generates",
+    "add",
+    "move",
+    "put",
+    "output",
+];
+
 pub fn check(document: &ParsedFile, report: &mut Findings) {
     let (body, folder) = (document.header.body, document.target.folder());
     let mut seen = HashSet::new();
@@ -34,7 +54,7 @@ pub fn check(document: &ParsedFile, report: &mut Findings) {
 /// Each path with its offset in the body, the surest kinds first.
 fn references(body: &str, folder: &Path) -> Vec<(usize, Code, String)> {
     let mut found = Vec::new();
-    let mut is_link_text = false;
+    let (mut is_link_text, mut is_under_example) = (false, false);
     for (event, range) in markdown::parser(body).into_offset_iter() {
         match event {
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
@@ -42,7 +62,15 @@ fn references(body: &str, folder: &Path) -> Vec<(usize, Code, String)> {
                 found.extend(linked(&dest_url).map(|path| (range.start, Code::BrokenLink, path)));
             }
             Event::End(TagEnd::Link | TagEnd::Image) => is_link_text = false,
-            Event::Code(text) if !is_link_text && is_bundled(&text, folder) => {
+            Event::Start(Tag::Heading { .. }) => {
+                is_under_example = body[range].to_lowercase().contains("example")
+            }
+            Event::Code(text)
+                if !is_link_text
+                    && !is_under_example
+                    && is_bundled(&text, folder)
+                    && !is_example(lead_in(body, range.clone())) =>
+            {
                 found.push((range.start, Code::MissingFile, text.into_string()));
             }
             _ => {}
@@ -78,6 +106,22 @@ fn is_bundled(code: &str, folder: &Path) -> bool {
         && is_file_path(code)
         && Path::new(code).extension().is_some()
         && (top == "references" || folder.join(top).is_dir())
+}
+
+/// Whether the words around a path say that it is made up, or that it is yet to be written.
+fn is_example(text: &str) -> bool {
+    let prose: String = text.split('`').step_by(2).collect::<String>().to_lowercase();
+    let mut words = prose.split(|c: char| !c.is_alphabetic());
+    ["e.g.", "such as", "for instance"].iter().any(|phrase| prose.contains(phrase))
+        || words.any(|word| EXAMPLE_WORDS.contains(&word))
+}
+
+/// The line that holds `span`, up to its end. What follows a path mostly describes the file.
+fn lead_in(body: &str, span: std::ops::Range<usize>) -> &str {
+    let start = body[..span.start].rfind('\n').map_or(0, |at| at + 1);
+    let rest = body[span.end..].lines().next().unwrap_or_default();
+    let is_hypothetical = [" would ", " could ", " might "].iter().any(|word| rest.contains(word));
+    &body[start..span.end + if is_hypothetical { rest.len() } else { 0 }]
 }
 
 fn is_file_path(path: &str) -> bool {

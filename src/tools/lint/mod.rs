@@ -2,6 +2,7 @@
 //!
 //! Each file is checked by itself, and then against the others. No index is read or written.
 
+mod audit;
 mod body;
 mod code;
 mod fields;
@@ -12,11 +13,14 @@ mod ranking;
 mod syntax;
 mod target;
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 use crate::base::files::Text;
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, Survey};
+pub use audit::{AuditedFiles, audit};
 pub use code::{Code, Severity};
 pub use finding::Finding;
 use finding::Findings;
@@ -43,17 +47,33 @@ pub fn lint(targets: &[Target], installed: &Survey) -> Result<Vec<Finding>, skil
         })
         .collect();
 
-    let mut findings: Vec<Finding> = reports.into_iter().flat_map(|it| it.findings).collect();
+    let mut findings: Vec<Finding> = reports.into_iter().flat_map(|it| it.into_vec()).collect();
     findings.extend(names::check(&documents, installed));
     findings.extend(ranking::check(&documents)?);
     findings.sort();
-    Ok(findings)
+    Ok(for_their_reader(findings, targets))
+}
+
+/// Of an installed plugin, the user needs to hear only what the host loses and what competes with
+/// other skills. They cannot mend it, so it never fails their check.
+fn for_their_reader(mut findings: Vec<Finding>, targets: &[Target]) -> Vec<Finding> {
+    let third_party: HashSet<_> =
+        targets.iter().filter(|it| it.is_third_party).map(|it| &it.path).collect();
+    findings.retain_mut(|finding| {
+        if !third_party.contains(&finding.path) {
+            return true;
+        }
+        let matters = finding.severity == Severity::Error || matches!(finding.code, Code::Shadowed);
+        finding.severity = Severity::Warning;
+        matters
+    });
+    findings
 }
 
 fn read(target: &Target, report: &mut Findings) -> Option<String> {
     let text = Text::read_optional(&target.path, MAX_FILE_BYTES)
         .map_err(|diagnostic| diagnostic.message)
-        .and_then(|text| text.ok_or_else(|| "the link's target does not exist".to_owned()));
+        .and_then(|text| text.ok_or_else(|| "it, or its link's target, does not exist".to_owned()));
     match text {
         Ok(text) => {
             syntax::check_encoding(&text, report);

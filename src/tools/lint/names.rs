@@ -10,6 +10,7 @@ use crate::base::name;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, Survey};
+use crate::host::CLAUDE_BUNDLED;
 
 const BUILT_IN_AGENTS: [&str; 5] =
     ["general-purpose", "Explore", "Plan", "statusline-setup", "claude-code-guide"];
@@ -51,7 +52,7 @@ fn duplicates(documents: &[ParsedFile]) -> Vec<Finding> {
                 message,
                 "rename one of them",
             );
-            findings.extend(report.findings);
+            findings.extend(report.into_vec());
         }
     }
     findings
@@ -81,6 +82,7 @@ impl KnownNames {
     fn around(documents: &[ParsedFile], references: &[Reference], installed: &Survey) -> Self {
         let mut known = Self::default();
         known.agents.extend(BUILT_IN_AGENTS.map(String::from));
+        known.skills.extend(CLAUDE_BUNDLED.iter().map(|skill| skill.name.to_owned()));
         documents.iter().for_each(|document| known.add(document.target, &document.header));
 
         let bundles: BTreeSet<&Path> =
@@ -129,6 +131,6 @@ impl KnownNames {
             let remedy = format!("correct the name, or add the {kind}");
             report.add(code, document.line_of(key), message, remedy);
         }
-        report.findings
+        report.into_vec()
     }
 }

@@ -6,7 +6,7 @@ use ranker::{Entry, Shelf, Standing};
 use rayon::prelude::*;
 use skillcue_index::{Corpus, Error, encode};
 
-use super::{Code, Finding, Findings, ParsedFile};
+use super::{Code, Finding, Findings, ParsedFile, Target};
 use crate::catalog::Kind;
 use crate::tech::facets::term_set;
 
@@ -23,6 +23,9 @@ const MAX_INCIDENTALITY: f32 = 3.2;
 /// One word such as "docker" has more substance than this, and so has "commit message".
 const MIN_SUBSTANCE: f32 = 0.5;
 
+/// A description of fewer words than this leaves out most of the ways to ask for the skill.
+const MIN_WORDS: usize = 6;
+
 /// A file that the model picks by its description.
 struct Described<'a> {
     document: &'a ParsedFile<'a>,
@@ -32,6 +35,7 @@ struct Described<'a> {
 pub fn check(documents: &[ParsedFile]) -> Result<Vec<Finding>, Error> {
     let (mut findings, mut skills, mut agents) = (Vec::new(), Vec::new(), Vec::new());
     for described in documents.iter().filter_map(Described::of) {
+        findings.extend(described.check_length());
         match (described.document.target.kind, is_vague(&described.description)) {
             // A command is mostly typed, and its description is only a label in a menu.
             (Kind::Command, true) => {}
@@ -82,7 +86,9 @@ fn shadowed(all: &[Described]) -> Result<Vec<Finding>, Error> {
         // The ranker lists one of two copies, so the other does not even find itself.
         let own = nearest.iter().find(|it| it.doc as usize == at).map_or(0.0, |it| it.score);
         let rival = nearest.iter().find(|it| it.doc as usize != at).filter(|it| {
-            it.score >= SHADOWING_SHARE * own && it.similarity >= SHADOWING_SIMILARITY
+            it.score >= SHADOWING_SHARE * own
+                && it.similarity >= SHADOWING_SIMILARITY
+                && !all[at].is_shipped_again_as(&all[it.doc as usize])
         });
         Ok(rival.map(|it| it.doc as usize))
     };
@@ -111,6 +117,31 @@ impl<'a> Described<'a> {
         Some(Self { document, description: format!("{} {occasion}", header.text("description")?) })
     }
 
+    fn check_length(&self) -> Vec<Finding> {
+        // Without spaces to go by, two characters count as a word.
+        let unspaced = self.description.chars().filter(|&c| ranker::text::is_unspaced(c)).count();
+        let words = self.description.split_whitespace().count() + unspaced / 2;
+        if words >= MIN_WORDS
+            || self.document.target.kind == Kind::Command
+            || is_vague(&self.description)
+        {
+            return Vec::new();
+        }
+        self.finding(
+            Code::ShortDescription,
+            "the description is too short for most prompts to match",
+            "add when to use it, in the words that users type",
+        )
+    }
+
+    /// Several plugins often ship one agent or skill, so that each works alone.
+    fn is_shipped_again_as(&self, other: &Self) -> bool {
+        let (own, others) = (self.document.target, other.document.target);
+        let name = |target: &'a Target| target.folder_name().or(target.stem());
+        own.bundle() != others.bundle()
+            && (name(own) == name(others) || self.description == other.description)
+    }
+
     fn entry(&self) -> Entry {
         let ParsedFile { target, header } = self.document;
         let name = target.folder_name().map(String::from).or_else(|| header.text("name"));
@@ -125,6 +156,6 @@ impl<'a> Described<'a> {
     fn finding(&self, code: Code, message: &str, remedy: &str) -> Vec<Finding> {
         let mut report = Findings::new(&self.document.target.path);
         report.add(code, self.document.line_of("description"), message, remedy);
-        report.findings
+        report.into_vec()
     }
 }

@@ -5,10 +5,13 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::base::files::{Search, Walker, is_tool_folder};
-use crate::base::paths;
-use crate::catalog::{Kind, SKILL_FILE, Source, Survey};
-use crate::host::claude_files::{PLUGIN_FOLDER, PROJECT_FOLDER};
+use serde_json::Value;
+
+use crate::base::files::{Search, Walker, is_tool_folder, read_text};
+use crate::base::{json, paths};
+use crate::catalog::{Kind, MAX_FILE_BYTES, SKILL_FILE, Source, Survey};
+
+use crate::host::claude_files::{PLUGIN_FOLDER, PLUGIN_MANIFEST, PROJECT_FOLDER};
 
 /// What they hold is someone else's, or a copy.
 const SKIPPED_FOLDERS: [&str; 2] = ["site-packages", "worktrees"];
@@ -22,12 +25,16 @@ pub struct Target {
     pub kind: Kind,
     /// Links are not resolved: the host names a skill after the link.
     absolute: PathBuf,
+    /// Part of an installed plugin, which the user can switch off but not mend.
+    pub is_third_party: bool,
 }
 
 /// Each file once, however many paths lead to it.
 #[derive(Default)]
 pub struct Targets {
     pub all: Vec<Target>,
+    /// The folders of the plugins that were met on the way.
+    pub plugins: Vec<PathBuf>,
     seen: HashSet<PathBuf>,
 }
 
@@ -38,13 +45,20 @@ impl Targets {
         let root = absolute(given)?;
         if !is_folder {
             let kind = kind_of(&root, root.parent().unwrap_or(&root)).unwrap_or(Kind::Skill);
-            self.add(Target { path: given.to_owned(), kind, absolute: root });
+            self.add(Target {
+                path: given.to_owned(),
+                kind,
+                absolute: root,
+                is_third_party: false,
+            });
             return Ok(1);
         }
         fs::read_dir(given)?;
         let mut found = 0;
-        let is_markdown = |name: &str| name.ends_with(".md") || is_skill_file(name.as_ref());
-        let mut search = Search { enters: &|it, _| !is_skipped(it), ..Search::new(&is_markdown) };
+        let is_wanted = |name: &str| {
+            name.ends_with(".md") || name.ends_with(".json") || is_skill_file(name.as_ref())
+        };
+        let mut search = Search { enters: &|it, _| !is_skipped(it), ..Search::new(&is_wanted) };
         let mut walker = Walker::default();
         let files = walker.files(&root, &mut search).into_iter().map(|file| file.path);
         // A `SKILL.md` that links to nothing is skipped by the walk, and worth a finding.
@@ -54,8 +68,12 @@ impl Targets {
             {
                 let path = given.join(below);
                 let path = path.strip_prefix(".").unwrap_or(&path).to_owned();
-                self.add(Target { path, kind, absolute });
+                self.add(Target { path, kind, absolute, is_third_party: false });
                 found += 1;
+            } else if let Some(plugin) =
+                plugin_of(&absolute).and_then(|it| it.strip_prefix(&root).ok())
+            {
+                found += self.add_plugin(&root.join(plugin), &given.join(plugin));
             }
         }
         Ok(found)
@@ -67,9 +85,37 @@ impl Targets {
             let is_checked = matches!(file.kind, Kind::Skill | Kind::Command | Kind::Agent);
             if is_wanted(&file.source) && is_checked && !is_readme(&file.path) {
                 let (path, absolute) = (file.path.clone(), file.path.clone());
-                self.add(Target { path, kind: file.kind, absolute });
+                let is_third_party = matches!(file.source, Source::Plugin(_));
+                self.add(Target { path, kind: file.kind, absolute, is_third_party });
             }
         }
+    }
+
+    /// Adds the agents and commands that a plugin's manifest lists, wherever they lie, and counts them.
+    fn add_plugin(&mut self, root: &Path, given: &Path) -> usize {
+        let given = given.strip_prefix(".").unwrap_or(given);
+        self.plugins.push(given.to_owned());
+        let mut found = 0;
+        for kind in [Kind::Agent, Kind::Command] {
+            for listed in listed_in_manifest(root, kind).unwrap_or_default() {
+                let mut files = vec![listed.clone()];
+                if listed.is_dir() {
+                    let in_folder = Walker::default()
+                        .files(&listed, &mut Search::new(&|name| name.ends_with(".md")));
+                    files = in_folder
+                        .into_iter()
+                        .map(|file| file.path)
+                        .filter(|it| !is_readme(it))
+                        .collect();
+                }
+                for absolute in files {
+                    let path = given.join(absolute.strip_prefix(root).unwrap_or(&absolute));
+                    self.add(Target { path, kind, absolute, is_third_party: false });
+                    found += 1;
+                }
+            }
+        }
+        found
     }
 
     fn add(&mut self, target: Target) {
@@ -93,6 +139,22 @@ impl Target {
         self.folder().file_name()?.to_str().filter(|_| is_named_so)
     }
 
+    /// The folder that comes along with a skill, as the user would type it.
+    pub(super) fn own_folder(&self) -> Option<&Path> {
+        self.path
+            .parent()
+            .filter(|_| is_skill_file(&self.absolute) && !is_skills_folder(self.folder()))
+    }
+
+    pub(super) fn is_in_plugin(&self) -> bool {
+        self.is_third_party
+            || self
+                .absolute
+                .ancestors()
+                .take_while(|it| !it.ends_with(PROJECT_FOLDER))
+                .any(|it| it.join(PLUGIN_MANIFEST).exists())
+    }
+
     pub(super) fn stem(&self) -> Option<&str> {
         self.absolute.file_stem()?.to_str()
     }
@@ -105,10 +167,15 @@ impl Target {
         collection.unwrap_or(self.folder()).parent().unwrap_or(self.folder())
     }
 
-    /// Why the host does not find a skill where it is, and the remedy.
+    /// Why the host does not find a file where it is, and the remedy.
     pub(super) fn misplacement(&self) -> Option<(&'static str, String)> {
         if self.kind != Kind::Skill {
-            return None;
+            let listed =
+                listed_in_manifest(self.bundle(), self.kind).filter(|_| !self.is_third_party)?;
+            let remedy = format!("add it to `{}s` in {PLUGIN_MANIFEST}", self.kind);
+            let message = "the plugin's manifest has a list that leaves this file out";
+            return (!listed.iter().any(|it| self.absolute.starts_with(it)))
+                .then_some((message, remedy));
         }
         if is_skills_folder(self.folder()) {
             let name = self.stem().filter(|_| !is_skill_file(&self.absolute)).unwrap_or("NAME");
@@ -127,6 +194,31 @@ impl Target {
             ("Claude Code looks only one folder deep in .claude/skills", remedy.to_owned())
         })
     }
+}
+
+/// The plugin that a manifest or a file of hooks belongs to.
+fn plugin_of(file: &Path) -> Option<&Path> {
+    file.parent()?
+        .parent()
+        .filter(|_| file.ends_with(PLUGIN_MANIFEST) || file.ends_with("hooks/hooks.json"))
+}
+
+/// A manifest's list of agents or commands takes the place of the usual folder. Paths that lead out
+/// of the plugin are left out, as the host refuses them.
+fn listed_in_manifest(plugin: &Path, kind: Kind) -> Option<Vec<PathBuf>> {
+    let file = plugin.join(PLUGIN_MANIFEST);
+    let manifest =
+        json::parse(&file, &read_text(&file, MAX_FILE_BYTES).ok()?, json::Syntax::Plain).ok()?;
+    let paths = match &manifest[format!("{kind}s")] {
+        Value::Array(paths) => paths.as_slice(),
+        path @ Value::String(_) => std::slice::from_ref(path),
+        _ => return None,
+    };
+    let inside = paths
+        .iter()
+        .filter_map(Value::as_str)
+        .filter(|path| !path.contains("..") && !Path::new(path).has_root());
+    Some(inside.map(|path| plugin.join(path).components().collect()).collect())
 }
 
 /// `..` has no name, and a skill's folder needs one.
@@ -188,6 +280,6 @@ fn has_name(path: &Path, name: &str) -> bool {
 
 /// Tells a stray skill from notes that someone keeps beside their skills.
 fn starts_with_fence(path: &Path) -> bool {
-    let text = crate::base::files::read_text(path, crate::catalog::MAX_FILE_BYTES);
+    let text = read_text(path, MAX_FILE_BYTES);
     text.is_ok_and(|text| text.starts_with("---"))
 }

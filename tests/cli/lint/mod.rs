@@ -1,5 +1,6 @@
 //! `lint`: which files it checks, and how it reports.
 
+mod audit;
 mod ranking;
 mod rules;
 
@@ -62,7 +63,7 @@ fn no_home_directory_is_needed() {
 #[test]
 fn warnings_fail_only_when_strict_and_not_ignored() {
     let sandbox = Sandbox::new();
-    sandbox.write("project/a/SKILL.md", skill("a", "version: 1\n", "Merge them."));
+    sandbox.write("project/a/SKILL.md", skill("a", "run-mode: fork\n", "Merge them."));
     assert!(sandbox.run(&["lint"]).succeeds().contains("warning[outdated-key]"));
     sandbox.run(&["lint", "--strict"]).fails(1);
     let ignoring = sandbox.run(&["lint", "--strict", "--ignore", "long-body,outdated-key"]);
@@ -159,4 +160,57 @@ fn an_authors_text_cannot_drive_the_terminal() {
     sandbox.write("project/a/SKILL.md", skill("\"x\\e[2J\\ny\"", "", "Merge them."));
     let report = report(&sandbox, &[]);
     assert!(report["findings"][0]["message"].as_str().unwrap().contains("\"x [2J y\""), "{report}");
+}
+
+#[test]
+fn what_the_host_loads_is_no_error_but_strict_holds_it_to_the_specification() {
+    let long = format!("---\nname: a\n{ABOUT}{}\n---\nx", "é".repeat(975));
+    for (text, is_forbidden) in [
+        (format!("---\n{ABOUT}\n---\nx"), true),
+        (skill("b", "", "x"), true),
+        (long, true),
+        (skill("a", "compatibility:\n  os: linux\n", "x"), true),
+        (skill("a", "", ""), false),
+        (skill("a", "", &"x".repeat(30_000)), false),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("project/a/SKILL.md", &text);
+        let usual = report(&sandbox, &[]);
+        assert_eq!([&usual["errors"], &usual["warnings"]], [0, 1], "{usual}");
+        let strict = sandbox.run(&["lint", "--strict"]);
+        assert_eq!(
+            (strict.code, strict.stdout.contains(" error[")),
+            (Some(1), is_forbidden),
+            "{usual}"
+        );
+    }
+}
+
+#[test]
+fn a_manifests_list_of_agents_is_followed() {
+    let sandbox = Sandbox::new();
+    let manifest = json!({"name": "kit", "agents": ["./crew/a.md", "./agents/b.md", "./gone.md"]});
+    sandbox.write("project/kit/.claude-plugin/plugin.json", manifest.to_string());
+    sandbox.write("project/kit/crew/a.md", skill("a", "allowed-tools: Read\n", "x"));
+    sandbox.write("project/kit/agents/b.md", skill("b", "skills: security-review\n", "x"));
+    sandbox.write("project/kit/agents/c.md", skill("c", "", "x"));
+    assert_eq!(
+        findings(&sandbox, &["kit", "--ignore", "shadowed"]),
+        [
+            "kit/agents/c.md:1 not-loaded",
+            "kit/crew/a.md:4 misspelt-key",
+            "kit/gone.md:1 unreadable-file"
+        ]
+    );
+}
+
+#[test]
+fn an_installed_plugin_is_checked_for_what_the_host_loses_and_fails_nothing() {
+    let sandbox = Sandbox::new();
+    let root = "home/.claude/skills/kit";
+    sandbox.write(format!("{root}/.claude-plugin/plugin.json"), r#"{"name": "kit"}"#);
+    sandbox.write(format!("{root}/skills/a/SKILL.md"), skill("other", "when-to-use: now\n", "x"));
+    let report = report(&sandbox, &[]);
+    assert_eq!([&report["errors"], &report["warnings"]], [0, 1], "{report}");
+    assert_eq!(report["findings"][0]["code"], "misspelt-key");
 }

@@ -28,7 +28,11 @@ fn a_description_needs_a_subject() {
         ("生成数据库迁移脚本", false),
     ] {
         let expected = Vec::from_iter(is_vague.then_some("a/SKILL.md:3 vague-description"));
-        assert_eq!(findings(&collection(&[("a", description)]), &[]), expected, "{description}");
+        assert_eq!(
+            findings(&collection(&[("a", description)]), &["--ignore", "short-description"]),
+            expected,
+            "{description}"
+        );
     }
 }
 
@@ -42,7 +46,7 @@ fn twins_are_reported_once_and_neighbours_not_at_all() {
         ("postgres-backup", "Back up and restore Postgres databases"),
         ("postgres-tuning", "Tune slow Postgres queries"),
     ]);
-    let report = report(&sandbox, &[]);
+    let report = report(&sandbox, &["--ignore", "short-description"]);
     let found = report["findings"].as_array().unwrap();
     assert_eq!(found.len(), 2, "{report}");
     for (finding, subject) in found.iter().zip(["chart", "pdf"]) {
@@ -50,4 +54,27 @@ fn twins_are_reported_once_and_neighbours_not_at_all() {
         let names_it = |key: &str| finding[key].as_str().unwrap().starts_with(subject);
         assert!(names_it("path") && names_it("message"), "{finding}");
     }
+}
+
+#[test]
+fn a_description_of_a_few_words_is_too_short() {
+    for (description, is_short) in [
+        ("Tune slow Postgres queries", true),
+        ("Tune slow Postgres queries\nwhen_to_use: A query needs an index", false),
+        ("生成数据库迁移脚本，并在提交之前检查冲突", false),
+    ] {
+        let expected = Vec::from_iter(is_short.then_some("a/SKILL.md:3 short-description"));
+        assert_eq!(findings(&collection(&[("a", description)]), &[]), expected, "{description}");
+    }
+}
+
+#[test]
+fn one_agent_that_several_plugins_ship_is_no_finding() {
+    let sandbox = Sandbox::new();
+    let agent = |name| super::skill(name, "", "You merge heads.");
+    sandbox.write("project/one/agents/dba.md", agent("one-dba"));
+    sandbox.write("project/two/agents/dba.md", agent("two-dba"));
+    assert_eq!(findings(&sandbox, &["one/agents", "two/agents"]), [""; 0]);
+    sandbox.write("project/two/agents/expert.md", agent("expert"));
+    assert_eq!(findings(&sandbox, &["two/agents"]), ["two/agents/expert.md:3 shadowed"]);
 }

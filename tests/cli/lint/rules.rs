@@ -41,7 +41,7 @@ fn headers() {
 
 #[test]
 fn encodings() {
-    let text = skill("a", "version: 1\n", "caf");
+    let text = skill("a", "run-mode: fork\n", "caf");
     check("a/SKILL.md", [text.as_bytes(), b"\xE9"].concat(), &["4 outdated-key", "7 not-utf8"]);
     let utf16: Vec<u8> =
         format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -50,10 +50,12 @@ fn encodings() {
 
 #[test]
 fn names() {
-    for name in ["Alembic", "a_b", "-a", "a-", "a--b", "é", &"a".repeat(65)] {
+    for name in ["Alembic", "a_b", "-a", "a-", "a--b", "É", &"a".repeat(65)] {
         check("a/SKILL.md", skill(name, "", "x"), &["2 invalid-name"]);
     }
     check("a/SKILL.md", skill(&"a".repeat(64), "", "x"), &["2 name-mismatch"]);
+    check("données/SKILL.md", skill("données", "", "x"), &[]);
+    check("数据库/SKILL.md", skill("数据库", "", "x"), &[]);
 }
 
 #[test]
@@ -63,6 +65,7 @@ fn fields() {
         ("license: MIT\nmetadata:\n  version: 1\nauthor: x\ntools: [cursor]\nmode: x", &[][..]),
         ("allowed-tools: Bash(git:*) Read\nargument-hint: [a] [b]\neffort: max", &[]),
         ("allowed-tools: [Read, Grep]\nuser-invocable: \"false\"\ncontext: fork\nagent: Plan", &[]),
+        ("version: 1\ncontext: inline\neffort: 3", &[]),
         ("name: a", &["4 duplicate-key"]),
         ("disable_model_invocation: true", &["4 misspelt-key"]),
         ("user-invokable: false", &["4 misspelt-key"]),
@@ -90,12 +93,15 @@ fn bodies() {
         (" ", &["4 empty-body"][..]),
         (&"x\n".repeat(500), &[]),
         (&"x\n".repeat(501), &["4 long-body"]),
-        (&"x".repeat(18_001), &["4 long-body"]),
+        (&"x".repeat(20_000), &[]),
         (&"x".repeat(20_001), &["4 oversized-body"]),
         ("See\n[it](gone.md), and [again](gone.md#top).", &["6 broken-link"]),
         ("[it][ref] ![](assets/gone.png)\n\n[ref]: ./gone.md", &["5 broken-link", "5 broken-link"]),
         ("```sh\npython \"${CLAUDE_SKILL_DIR}/scripts/gone.py\"\n```", &["6 broken-link"]),
         ("Run `scripts/rnu.py`.", &["5 missing-file"]),
+        ("See `references/gone.md` for examples.", &["5 missing-file"]),
+        ("Keep schemas apart, e.g. in `references/schema.md`.", &[]),
+        ("A `scripts/rotate.py` would help.\n\n## Examples\n- `references/tax.md`", &[]),
         ("[a](references/guide%20one.md#top) [b](<references/guide one.md>) `scripts/run.py`", &[]),
         ("[a](https://example.org/a.md) [b](#top) [c](url) [d]({name}.md) <a@example.org>", &[]),
         ("`[a](gone.md)` `assets/app.css` `references/*.md`\n```\n[b](gone.md)\n```", &[]),
