@@ -43,6 +43,20 @@ impl Environment {
         self.project.join(super::claude_files::PROJECT_FOLDER)
     }
 
+    /// A machine on which nothing is set up, inside an empty folder.
+    pub fn empty(folder: &Path) -> Self {
+        let config = folder.join("config");
+        let state = StateDir::new(folder.join("state"));
+        Self {
+            host: Host::Claude,
+            host_dir: config.clone(),
+            home: None,
+            claude_dir: config,
+            state,
+            project: folder.to_owned(),
+        }
+    }
+
     /// The view of this project under this host. Going by components ignores a trailing slash.
     pub fn view_file(&self) -> PathBuf {
         let parts = self.host_dir.components().chain(self.project.components());

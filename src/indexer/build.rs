@@ -47,10 +47,32 @@ fn build(
     progress: &dyn Progress,
     lock: BuildLock,
 ) -> Result<Index, Error> {
-    let view_path = environment.view_file();
     let settings = settings::load(environment);
     let mut survey = environment.host.adapter().survey(environment);
     library::add_to(&mut survey, environment, &settings.settings);
+    build_from(environment, settings, survey, progress, lock)
+}
+
+/// An index of a survey that the caller has made or changed. It would pass for the project's own,
+/// so the environment must have a scratch state directory.
+pub fn preview(environment: &Environment, survey: Survey) -> Result<Index, Error> {
+    build_from(
+        environment,
+        settings::load(environment),
+        survey,
+        &Silent,
+        BuildLock::wait(environment)?,
+    )
+}
+
+fn build_from(
+    environment: &Environment,
+    settings: settings::Loaded,
+    survey: Survey,
+    progress: &dyn Progress,
+    lock: BuildLock,
+) -> Result<Index, Error> {
+    let view_path = environment.view_file();
     progress.start(survey.files.len() + survey.declared.len() + survey.bundled.len());
 
     let previous = view::corpora_of(&view_path);

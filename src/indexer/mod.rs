@@ -8,7 +8,7 @@ mod tuning;
 
 use crate::host::{Environment, Host};
 use crate::index::{Error, Index, known_projects};
-pub use build::{Progress, Silent, rebuild, update};
+pub use build::{Progress, Silent, preview, rebuild, update};
 use lock::BuildLock;
 pub use lock::can_start_build;
 pub use prune::is_pruning_due;

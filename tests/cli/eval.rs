@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 
 const SKILLS: [(&str, &str); 3] = [
     ("alembic-migrations", "Write and debug Alembic database migrations for SQLAlchemy"),
@@ -135,4 +135,42 @@ fn an_authors_file_must_name_an_installed_skill() {
         let stderr = sandbox.run(&["eval", "evals.json"]).fails(2);
         assert!(stderr.contains("evals.json") && stderr.contains(message), "{stderr}");
     }
+}
+
+/// A repository of skills, of which one has test prompts.
+fn checkout(sandbox: &Sandbox, prompts: &[&str]) {
+    for (name, description) in SKILLS {
+        let text = format!("---\nname: {name}\ndescription: {description}\n---\n{description}\n");
+        sandbox.write(format!("project/skills/{name}/SKILL.md"), text);
+    }
+    let cases: Value =
+        prompts.iter().map(|it| json!({"query": it, "should_trigger": true})).collect();
+    sandbox.write("project/skills/alembic-migrations/evals/evals.json", cases.to_string());
+}
+
+#[test]
+fn a_repository_needs_nothing_installed_and_can_be_isolated_from_what_is() {
+    let sandbox = Sandbox::new();
+    checkout(&sandbox, &[MIGRATION]);
+    let in_ci = Run::of(&mut sandbox.without_home(&["eval", "skills", "--json"]), b"").json();
+    assert_eq!(in_ci["found"], 1.0);
+
+    sandbox.skill("alembic-migrations", "An older release, about nothing much");
+    assert_eq!(sandbox.run(&["eval", "skills/alembic-migrations", "--json"]).json()["found"], 1.0);
+    sandbox.write("home/.claude/skillcue.toml", "mute = ['alembic-migrations']");
+    assert_eq!(sandbox.run(&["eval", "skills", "--json"]).json()["found"], 0.0);
+    assert_eq!(sandbox.run(&["eval", "skills", "--isolated", "--json"]).json(), in_ci);
+    assert!(!sandbox.path("home/.claude/skillcue").exists());
+}
+
+#[test]
+fn a_miss_gives_the_confidence_the_rival_and_the_words_that_are_lacking() {
+    let sandbox = Sandbox::new();
+    checkout(&sandbox, &["make the dockerfile for the flyway database build faster"]);
+    let why = &sandbox.run(&["eval", "skills", "--json"]).json()["misses"][0]["why"];
+    assert!(why["confidence"].as_f64().unwrap() < why["rival"]["confidence"].as_f64().unwrap());
+    let lacking = why["lacking"].as_array().unwrap();
+    assert!(lacking.contains(&json!("flyway")) && !lacking.contains(&json!("database")), "{why}");
+    let text = sandbox.run(&["eval", "skills"]).succeeds();
+    assert!(text.contains("; rival dockerfile-tuning at 0.") && text.contains("lacks: "), "{text}");
 }

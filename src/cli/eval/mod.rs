@@ -1,6 +1,6 @@
 mod report;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -11,20 +11,23 @@ use rayon::prelude::*;
 
 use super::{BadInput, Globals, Outcome, terminal};
 use crate::base::{inert, name};
-use crate::catalog::{Element, Kind};
+use crate::catalog::Kind;
+use crate::host::Environment;
+use crate::index::{Inventory, Item};
 use crate::suggest::{self, Depth};
-use crate::tools::eval::library::Library;
-use crate::tools::eval::{Answer, Case, Measure, authored, suite};
+use crate::tools::eval::library::{self, Library};
+use crate::tools::eval::{Answer, Case, Measure, authored, checkout, suite};
 use report::Report;
 
-/// Score the hook's ranking on labelled prompts
+/// Test whether prompts find the skills that they should
 ///
-/// A suite (a folder with queries.jsonl and skills.jsonl.gz) is scored against its own skills.
-/// An author's file (evals/evals.json, or a list of {query, should_trigger}) is scored against
-/// what is installed. Any other folder is searched for such files.
+/// An author's file (evals/evals.json, or a list of {query, should_trigger}) is scored against the
+/// skills in the folders given, which need not be installed, and against what is installed. A folder
+/// is searched for such files. A suite (a folder with queries.jsonl and skills.jsonl.gz) is scored
+/// against its own skills.
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  skillcue eval .claude/skills --min found=0.8 --min near_miss=0.9"
+    after_help = "Example:\n  skillcue eval skills/ --isolated --min found=0.8 --min near_miss=0.9"
 )]
 pub struct Eval {
     /// Suites, authors' files, or folders of skills
@@ -33,6 +36,9 @@ pub struct Eval {
     /// The skill that the authors' files test [default: the one that they name or lie in]
     #[arg(long, value_name = "NAME")]
     skill: Option<String>,
+    /// Leave out your installed skills and your settings, so that every machine gives the same result
+    #[arg(long)]
+    isolated: bool,
     /// Exit 1 if a measure is under a value, such as top1=0.8
     #[arg(long, value_name = "MEASURE=VALUE", value_parser = parse_minimum)]
     min: Vec<(Measure, f64)>,
@@ -42,18 +48,24 @@ pub struct Eval {
 }
 
 type Scored = Vec<(Case, Vec<Answer>)>;
+/// What each skill says of itself, by its name.
+type Descriptions = HashMap<String, String>;
+
+/// How far down a wanted skill is looked for, to give its confidence.
+const DEEPEST_PLACE: usize = 20;
 
 impl Eval {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
-        let mut scored = Scored::new();
-        for path in &self.paths {
-            scored.extend(if suite::is_suite(path) {
-                score_suite(path)?
-            } else {
-                self.score_authored(path, globals)?
-            });
+        let (mut scored, mut descriptions) = (Scored::new(), Descriptions::new());
+        let (suites, authored): (Vec<_>, Vec<_>) =
+            self.paths.iter().partition(|path| suite::is_suite(path));
+        for suite in suites {
+            scored.extend(score_suite(suite, &mut descriptions)?);
         }
-        let report = Report::new(&scored);
+        if !authored.is_empty() {
+            scored.extend(self.score_authored(&authored, globals, &mut descriptions)?);
+        }
+        let report = Report::new(&scored, &descriptions);
         let printed = if self.json { terminal::print_json(&report.json()) } else { report.print() };
 
         let mut outcome = Outcome::Fine;
@@ -69,36 +81,64 @@ impl Eval {
         outcome.after(printed)
     }
 
-    fn score_authored(&self, path: &Path, globals: &Globals) -> anyhow::Result<Scored> {
-        let files = if path.is_dir() { authored::find(path) } else { vec![path.to_owned()] };
-        if files.is_empty() {
-            bail!(BadInput(format!(
-                "{}: holds neither queries.jsonl nor an evals file",
-                path.display()
-            )));
+    fn score_authored(
+        &self,
+        paths: &[&PathBuf],
+        globals: &Globals,
+        descriptions: &mut Descriptions,
+    ) -> anyhow::Result<Scored> {
+        let (mut files, mut skills) = (Vec::new(), BTreeSet::new());
+        let no_prompts = |path: &Path| {
+            BadInput(format!("{}: holds neither queries.jsonl nor an evals file", path.display()))
+        };
+        for path in paths {
+            let own_files =
+                if path.is_dir() { authored::find(path) } else { vec![path.to_path_buf()] };
+            let own_skills = checkout::skills(path);
+            if own_files.is_empty() && own_skills.is_empty() {
+                bail!(no_prompts(path));
+            }
+            files.extend(own_files);
+            skills.extend(own_skills);
         }
-        let index = globals.index()?;
-        let elements = index.elements()?;
+        if files.is_empty() {
+            bail!(no_prompts(paths[0]));
+        }
+        // A CI job may have no home directory, and so nothing installed.
+        let environment =
+            Environment::new(globals.host, globals.project()?).ok().filter(|_| !self.isolated);
+        if environment.is_some() {
+            globals.settings()?;
+        }
+        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let index = checkout::index(&skills, environment, scratch.path())?;
+        let inventory = Inventory::of(&index)?;
+        descriptions.extend(
+            inventory.items.iter().map(|it| (it.name().to_owned(), it.facts.full_description())),
+        );
         let mut cases = Vec::new();
         for file in files {
             cases.extend(
-                authored::read(&file, self.skill.as_deref(), |name| installed(name, &elements))
+                authored::read(&file, self.skill.as_deref(), |name| installed(name, &inventory))
                     .map_err(BadInput::quoting)?,
             );
         }
-        score(cases, |prompt| {
-            let suggestions = suggest::suggest(&index, prompt, Depth::Top(MAX_SHOWN))?;
+        score(cases, |case| {
+            let suggestions = suggest::suggest(&index, &case.prompt, Depth::Top(DEEPEST_PLACE))?;
             let answers = suggestions.into_iter().map(|suggestion| Answer {
                 name: suggestion.element.name,
                 confidence: suggestion.confidence,
                 shown: suggestion.shown,
             });
-            Ok(answers.collect())
+            let is_kept = |(place, it): &(usize, Answer)| {
+                *place < MAX_SHOWN || case.expectation.names().contains(&it.name)
+            };
+            Ok(answers.enumerate().filter(is_kept).map(|(_, answer)| answer).collect())
         })
     }
 }
 
-fn score_suite(folder: &Path) -> anyhow::Result<Scored> {
+fn score_suite(folder: &Path, descriptions: &mut Descriptions) -> anyhow::Result<Scored> {
     let cases = suite::read_cases(folder).map_err(BadInput::quoting)?;
     if cases.is_empty() {
         bail!(BadInput(format!("{}: queries.jsonl has no prompts", folder.display())));
@@ -109,7 +149,10 @@ fn score_suite(folder: &Path) -> anyhow::Result<Scored> {
     }
     let library = Library::new(&skills)?;
     warn_of_unknown_labels(folder, &cases, &library.names)?;
-    score(cases, |prompt| Ok(library.answer(prompt)?))
+    descriptions.extend(
+        skills.iter().map(|it| (it.id.clone(), library::parse(it).facts.full_description())),
+    );
+    score(cases, |case| Ok(library.answer(&case.prompt)?))
 }
 
 /// A misspelt label would count as a miss, or as a near miss that was avoided.
@@ -125,17 +168,18 @@ fn warn_of_unknown_labels(folder: &Path, cases: &[Case], skills: &[String]) -> i
 
 fn score(
     cases: Vec<Case>,
-    answer: impl Fn(&str) -> anyhow::Result<Vec<Answer>> + Sync,
+    answer: impl Fn(&Case) -> anyhow::Result<Vec<Answer>> + Sync,
 ) -> anyhow::Result<Scored> {
-    cases.into_par_iter().map(|case| answer(&case.prompt).map(|answers| (case, answers))).collect()
+    cases.into_par_iter().map(|case| answer(&case).map(|answers| (case, answers))).collect()
 }
 
-/// Authors write a skill's name without its plugin's prefix.
-fn installed(name: &str, elements: &[Element]) -> Result<String, String> {
-    let suggested =
-        elements.iter().filter(|e| matches!(e.kind, Kind::Skill | Kind::Command | Kind::Agent));
-    let names: Vec<&str> = suggested.map(|element| element.name.as_str()).collect();
-    name::resolve(name, &names).map(str::to_owned)
+/// Authors write a skill's name without its plugin's prefix, or as its frontmatter has it.
+fn installed(name: &str, inventory: &Inventory) -> Result<String, String> {
+    let suggested = inventory.of_kind(Kind::Skill).chain(inventory.of_kind(Kind::Agent));
+    let by_name = name::resolve(name, &suggested.map(Item::name).collect::<Vec<_>>());
+    by_name
+        .or_else(|fault| inventory.find(Kind::Skill, name).map(Item::name).ok_or(fault))
+        .map(str::to_owned)
 }
 
 fn parse_minimum(text: &str) -> anyhow::Result<(Measure, f64)> {

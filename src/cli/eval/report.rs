@@ -5,9 +5,10 @@ use std::io;
 
 use serde_json::{Map, Value, json};
 
+use super::Descriptions;
 use crate::base::inert;
 use crate::cli::terminal::{BOLD, DIM, Table, counted, say};
-use crate::tools::eval::{Answer, Case, Expectation, Measure, Tally};
+use crate::tools::eval::{Answer, Case, Expectation, Measure, Miss, Tally};
 
 /// A screenful. The JSON has them all.
 const PRINTED_MISSES: usize = 10;
@@ -18,10 +19,11 @@ pub struct Report<'a> {
     by_source: BTreeMap<&'a str, Tally>,
     /// Worst first.
     misses: Vec<(&'a Case, &'a [Answer])>,
+    descriptions: &'a Descriptions,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(scored: &'a [(Case, Vec<Answer>)]) -> Self {
+    pub fn new(scored: &'a [(Case, Vec<Answer>)], descriptions: &'a Descriptions) -> Self {
         let (mut overall, mut by_source) = (Tally::default(), BTreeMap::<_, Tally>::new());
         let mut misses = Vec::new();
         for (case, answers) in scored {
@@ -30,7 +32,12 @@ impl<'a> Report<'a> {
             misses.extend(case.severity(answers).map(|severity| (severity, (case, &answers[..]))));
         }
         misses.sort_by(|a, b| b.0.total_cmp(&a.0));
-        Self { overall, by_source, misses: misses.into_iter().map(|(_, miss)| miss).collect() }
+        Self {
+            overall,
+            by_source,
+            descriptions,
+            misses: misses.into_iter().map(|(_, miss)| miss).collect(),
+        }
     }
 
     pub fn json(&self) -> Value {
@@ -43,7 +50,7 @@ impl<'a> Report<'a> {
                 Expectation::Silent => ("silent", "relevant"),
             };
             let names = case.expectation.names();
-            json!({"prompt": case.prompt, "source": case.source, "kind": kind, key: names, "ranked": answers})
+            json!({"prompt": case.prompt, "source": case.source, "kind": kind, key: names, "ranked": answers, "why": self.why(case, answers)})
         });
         let mut report = tally_json(&self.overall);
         report["by_source"] = sources.collect();
@@ -80,8 +87,21 @@ impl<'a> Report<'a> {
             say(format_args!("  {}", inert::line(&case.prompt, PRINTED_CHARS)))?;
             let verdict = inert::line(&verdict(case, answers), PRINTED_CHARS);
             say(format_args!("    {DIM}{verdict}{DIM:#}"))?;
+            for detail in self.why(case, answers).iter().flat_map(details) {
+                say(format_args!("    {DIM}{}{DIM:#}", inert::escaped(&detail)))?;
+            }
         }
         Ok(())
+    }
+
+    /// Only a prompt that should have found a skill has a reason to give.
+    fn why(&self, case: &Case, answers: &'a [Answer]) -> Option<Miss<'a>> {
+        let Expectation::Positive(wanted) = &case.expectation else { return None };
+        let nearest =
+            answers.iter().map(|it| &it.name).find(|it| wanted.contains(it)).or(wanted.first())?;
+        let described =
+            format!("{nearest} {}", self.descriptions.get(nearest).map_or("", String::as_str));
+        Some(Miss::of(&case.prompt, wanted, &described, answers))
     }
 
     fn source_table(&self) -> Table<8> {
@@ -114,13 +134,28 @@ fn tally_json(tally: &Tally) -> Value {
     object
 }
 
+fn details(miss: &Miss) -> Vec<String> {
+    let mut standing = match miss.confidence {
+        Some(confidence) => format!("confidence {confidence:.2}"),
+        None => "not among the candidates".to_owned(),
+    };
+    standing.extend(miss.rival.map(|it| format!("; rival {} at {:.2}", it.name, it.confidence)));
+    let lacking = (!miss.lacking.is_empty())
+        .then(|| format!("its description lacks: {}", miss.lacking.join(", ")));
+    [standing].into_iter().chain(lacking).collect()
+}
+
 fn verdict(case: &Case, answers: &[Answer]) -> String {
     let shown: Vec<_> =
         answers.iter().filter(|answer| answer.shown).map(|answer| &*answer.name).collect();
     let shown = if shown.is_empty() { "nothing".to_owned() } else { shown.join(", ") };
     match &case.expectation {
         Expectation::Positive(right) => format!("named {shown}; wanted {}", right.join(" or ")),
-        Expectation::NearMiss(_) => format!("named {shown}, which is ruled out"),
+        Expectation::NearMiss(wrong) => {
+            let confidence =
+                answers.iter().find(|it| wrong.contains(&it.name)).map_or(0.0, |it| it.confidence);
+            format!("named {shown}, which is ruled out; confidence {confidence:.2}")
+        }
         Expectation::Silent => format!("named {shown}; wanted silence"),
     }
 }

@@ -1,11 +1,14 @@
 //! Scoring the ranker on labelled prompts.
 
 pub mod authored;
+pub mod checkout;
 pub mod library;
 mod measures;
+mod miss;
 pub mod suite;
 
 pub use measures::{Measure, Tally};
+pub use miss::Miss;
 
 /// One labelled prompt.
 #[derive(Debug, Clone)]
