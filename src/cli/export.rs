@@ -74,7 +74,7 @@ impl Export {
                     &path,
                     (serde_json::to_string_pretty(&index)? + "\n").as_bytes(),
                 )?;
-                let count = counted(index.skill_count, "element");
+                let count = counted(index.skill_count, "item");
                 terminal::remark(format_args!("wrote {count} to {}", shown(&path)))?;
             }
         }

@@ -9,16 +9,16 @@ use crate::tech::{Technology, facets};
 
 #[derive(Args)]
 pub struct Filters {
-    /// Only elements of these kinds
+    /// Only these kinds
     #[arg(long = "type", value_name = "KIND", value_delimiter = ',', ignore_case = true)]
     kinds: Vec<Kind>,
-    /// Only elements in this category, as their main one or a further one
+    /// Only what is in this category, as its main one or a further one
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(facets::CATEGORIES))]
     category: Option<String>,
-    /// Only elements for this language, such as python
+    /// Only what is for this language, such as python
     #[arg(long)]
     language: Option<String>,
-    /// Only elements for this framework or platform, such as react
+    /// Only what is for this framework or platform, such as react
     #[arg(long)]
     framework: Option<String>,
 }

@@ -34,7 +34,7 @@ enum Action {
     #[command(after_help = "Examples:\n  skillcue library add ~/src/agent-skills --allow-read\n  \
                             skillcue library add vendor/skills --scope project")]
     Add {
-        /// The folder
+        /// The folder, or PLUGIN@MARKETPLACE for a plugin that you have disabled
         dir: PathBuf,
         /// Whose skillcue.toml to change
         #[arg(long, value_enum, default_value_t)]
@@ -46,7 +46,7 @@ enum Action {
     /// Stop indexing a folder, and withdraw its permission rule. No skill is deleted
     #[command(after_help = "Example:\n  skillcue library remove ~/src/agent-skills")]
     Remove {
-        /// The folder
+        /// The folder, or the plugin
         dir: PathBuf,
     },
     /// Show the libraries, and how many skills each offers
@@ -80,8 +80,14 @@ impl Library {
 
 fn add(globals: &Globals, dir: &Path, scope: Layer, allow_read: bool) -> anyhow::Result<()> {
     let environment = globals.environment()?;
-    let root = paths::real(dir).with_context(|| BadInput(format!("cannot open {}", shown(dir))))?;
-    let entry = entry_for(&root, scope, &environment)?;
+    let plugin = dir.to_str().and_then(|id| Some((id, library::plugin_skills(&environment, id)?)));
+    let folder = plugin.as_ref().map_or(dir, |(_, skills)| skills);
+    let root =
+        paths::real(folder).with_context(|| BadInput(format!("cannot open {}", shown(folder))))?;
+    let entry = match plugin {
+        Some((id, _)) if scope == Layer::User => id.to_owned(),
+        _ => entry_for(&root, scope, &environment)?,
+    };
     let is_known = library::all(&environment, &globals.settings()?).iter().any(|known| {
         known.root == root && known.entry.as_ref().map_or(Layer::Project, |it| it.layer) == scope
     });

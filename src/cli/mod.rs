@@ -9,16 +9,19 @@ mod explain;
 mod export;
 mod failure;
 mod filters;
+mod help;
 mod hook;
 mod install;
 mod library;
 mod lint;
 mod list;
+mod log;
 mod mute;
 mod profile;
 mod projects;
 mod prompt;
 mod reindex;
+mod replay;
 mod search;
 mod setup_skill;
 mod stats;
@@ -31,7 +34,7 @@ mod values;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::base::paths;
 use crate::host::{Environment, Host};
@@ -45,9 +48,11 @@ pub use failure::{BadInput, Outcome};
 #[command(name = "skillcue", version, max_term_width = 100)]
 #[command(after_help = "\
 Examples:
-  skillcue demo
-  skillcue install
-  skillcue suggest \"why does this alembic migration fail?\"")]
+  skillcue replay      see what it would have suggested to you
+  skillcue install     turn it on
+  skillcue suggest \"why does this alembic migration fail?\"
+
+skillcue COMMAND --help says more about each command.")]
 struct Cli {
     #[command(flatten)]
     globals: Globals,
@@ -81,6 +86,8 @@ enum Command {
     Mute(mute::Mute),
     Unmute(mute::Unmute),
     Stats(stats::Stats),
+    Log(log::Log),
+    Replay(replay::Replay),
     Profile(profile::Profiles),
     Compile(compile::Compile),
     Reindex(reindex::Reindex),
@@ -93,7 +100,9 @@ enum Command {
 
 /// Gives the exit code.
 pub fn run() -> u8 {
-    let Cli { globals, command } = Cli::parse_from(profile::respelled_arguments());
+    let matches = help::with_groups(grammar()).get_matches_from(profile::respelled_arguments());
+    let Cli { globals, command } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let result = match command {
         Command::Install(command) => command.run(&globals),
         Command::Uninstall(command) => command.run(&globals),
@@ -110,6 +119,8 @@ pub fn run() -> u8 {
         Command::Mute(command) => command.run(&globals),
         Command::Unmute(command) => command.run(&globals),
         Command::Stats(command) => command.run(&globals),
+        Command::Log(command) => command.run(&globals),
+        Command::Replay(command) => command.run(&globals),
         Command::Compile(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),
         Command::Projects(command) => command.run(&globals),

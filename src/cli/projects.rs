@@ -42,7 +42,7 @@ impl Projects {
             let reindex = globals.host.command("reindex");
             say(format_args!("no project has an index yet; {reindex} builds one"))?;
         } else {
-            let mut table = Table::new(["elements", "built", "index", "project"]).align_right([0]);
+            let mut table = Table::new(["items", "built", "index", "project"]).align_right([0]);
             for row in &rows {
                 let elements = row.elements.map_or("-".into(), |count| count.to_string());
                 let state = if row.current { "current" } else { "stale" };

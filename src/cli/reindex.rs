@@ -140,7 +140,7 @@ impl Report {
         };
         say(format_args!(
             "indexed {} for {} in {} ms{warnings}",
-            counted(self.elements.len(), "element"),
+            counted(self.elements.len(), "item"),
             shown(&self.project),
             self.took.as_millis(),
         ))

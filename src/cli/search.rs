@@ -7,12 +7,12 @@ use super::{Globals, Outcome, list};
 use crate::index::{Inventory, Item};
 use crate::tech::facets::{self, term_set};
 
-/// Find installed elements by words, category, language or framework
+/// Find what is installed by words, category or language
 #[derive(Args)]
 #[command(after_help = "Examples:\n  skillcue search websocket\n  \
                         skillcue search --language python --type skill")]
 pub struct Search {
-    /// Words that must all be in the name, the description, the keywords or the facets
+    /// Words that must all be in the name, the description, the keywords, or the category, languages and frameworks
     text: Vec<String>,
     #[command(flatten)]
     filters: Filters,

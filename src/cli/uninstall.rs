@@ -8,7 +8,7 @@ use super::terminal::{remark, say, shown};
 use super::{Globals, Outcome, setup_skill};
 use crate::host::{Host, Registered, Setup};
 
-/// Remove skillcue's hooks from the host's settings, and nothing else
+/// Remove skillcue's hooks from the host's settings
 #[derive(Args)]
 #[command(after_help = "Examples:\n  skillcue uninstall\n  skillcue uninstall --scope project")]
 pub struct Uninstall {

@@ -1,11 +1,9 @@
 //! A skill or an agent was used: do not suggest what is loaded, and count it for `stats`.
 
-use std::path::Path;
-
 use super::{Outcome, Silence, log, with_links_resolved};
-use crate::base::name;
+
 use crate::host::{Environment, Use};
-use crate::index::{Alias, Index};
+use crate::index::Index;
 use crate::session::Memory;
 use crate::session::usage::{self, Entry, Event, Tool};
 use crate::settings;
@@ -14,7 +12,7 @@ use crate::suggest::Suggestion;
 pub fn observe(environment: Environment, conversation: Option<&str>, used: &Use) -> Outcome {
     let environment = with_links_resolved(environment);
     let index = Index::open(&environment).ok();
-    let Some((event, tool, name)) = identify(used, index.as_ref()) else {
+    let Some((event, tool, name)) = usage::identify(used, index.as_ref()) else {
         return Outcome::Silent(Silence::OtherEvent);
     };
     // An agent leaves nothing behind in the conversation, so it can be worth suggesting again.
@@ -44,25 +42,4 @@ fn append(environment: &Environment, entries: &[Entry]) {
     if let Err(error) = usage::append(environment, entries) {
         log(format_args!("cannot write the usage log: {error}"));
     }
-}
-
-/// A name that the index lacks, such as one of the host's own, is taken as it is.
-fn identify(used: &Use, index: Option<&Index>) -> Option<(Event, Tool, String)> {
-    let (event, tool, alias) = match used {
-        Use::Skill(name) => (Event::Used, Tool::Skill, Alias::Skill(bare(name))),
-        Use::Typed(name) => (Event::Typed, Tool::Skill, Alias::Skill(bare(name))),
-        Use::Agent(name) => (Event::Used, Tool::Agent, Alias::Agent(name)),
-        Use::Read(path) => (Event::Used, Tool::Skill, Alias::File(Path::new(&**path))),
-    };
-    let name = match (index.and_then(|index| index.element_by_alias(alias).ok()?), alias) {
-        (Some(element), _) => element.name,
-        (None, Alias::Skill(name) | Alias::Agent(name)) if name::is_safe(name) => name.to_owned(),
-        // Reading an installed skill's file is editing it, not using it.
-        (None, _) => return None,
-    };
-    Some((event, tool, name))
-}
-
-fn bare(name: &str) -> &str {
-    name.trim().trim_start_matches('/')
 }

@@ -6,6 +6,7 @@ mod command_line;
 mod environment;
 mod event;
 mod gemini;
+pub mod history;
 mod hook_json;
 mod hook_table;
 pub mod instructions;
@@ -84,6 +85,21 @@ pub trait Adapter {
 
     /// `None` where skillcue knows no rule for reading outside the project.
     fn read_permissions(&self) -> Option<&'static dyn ReadPermissions> {
+        None
+    }
+
+    /// `None` where skillcue cannot read the host's own record of past conversations.
+    fn history(&self) -> Option<&'static dyn history::History> {
+        None
+    }
+
+    /// The folder of an installed plugin's skills, whether the plugin is on or off.
+    fn plugin_skills(&self, _environment: &Environment, _id: &str) -> Option<PathBuf> {
+        None
+    }
+
+    /// The command that turns a plugin off, less the plugin's id.
+    fn disable_plugin_command(&self) -> Option<&'static str> {
         None
     }
 

@@ -1,12 +1,13 @@
 //! Libraries: folders of skills that the host does not load, and that cost nothing until one fits.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::base::files::{Found, Search, Walker};
 use crate::base::inert;
 use crate::base::paths;
 use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source, Survey};
-use crate::host::Environment;
+use crate::host::{Environment, Host};
 use crate::settings::{Layer, Settings, Written};
 
 /// Where other coding agents keep a project's skills. Claude Code does not load them.
@@ -42,7 +43,9 @@ pub fn add_to(survey: &mut Survey, environment: &Environment, settings: &Setting
     // Libraries can overlap, so they share one record of the folders visited.
     let mut search = Search { ignores_broken_links: true, ..Search::new(&is_skill) };
     let mut walker = Walker::default();
-    for library in all(environment, settings) {
+    let libraries = all(environment, settings);
+    release_plugins(survey, environment, &libraries);
+    for library in libraries {
         walker.watch(&library.given);
         if let (Some(fault), Some(entry)) = (library.fault, &library.entry) {
             let message = format!("skipped the library {}: {fault}", entry.text);
@@ -59,6 +62,36 @@ pub fn add_to(survey: &mut Survey, environment: &Environment, settings: &Setting
     }
     survey.watched.extend(walker.watched);
     survey.diagnostics.extend(walker.diagnostics);
+}
+
+/// A copy of a disabled plugin's skill is held back, unless the user made that very plugin a library.
+fn release_plugins(survey: &mut Survey, environment: &Environment, libraries: &[Library]) {
+    let personal: Vec<&Library> = libraries.iter().filter(|it| !it.is_the_projects()).collect();
+    if personal.is_empty() {
+        return;
+    }
+    let mut ids: BTreeSet<String> = survey.switched_off.values().cloned().collect();
+    ids.retain(|id| {
+        let skills = plugin_skills(environment, id).map(|it| paths::real_or_given(&it));
+        skills.is_some_and(|skills| {
+            personal.iter().any(|it| it.root == skills || Some(&*it.root) == skills.parent())
+        })
+    });
+    survey.switched_off.retain(|_, id| !ids.contains(id));
+}
+
+/// The folder of the skills of the installed plugin `name@marketplace`. An entry keeps the id, since
+/// the folder changes with each version of the plugin.
+pub fn plugin_skills(environment: &Environment, id: &str) -> Option<PathBuf> {
+    if !id.contains('@') || id.contains(['/', '\\']) {
+        return None;
+    }
+    let claude = Environment {
+        host: Host::Claude,
+        host_dir: environment.claude_dir.clone(),
+        ..environment.clone()
+    };
+    claude.host.adapter().plugin_skills(&claude, id)
 }
 
 impl Library {
@@ -108,6 +141,9 @@ impl Library {
 
 /// `~` is the home directory. A relative path starts at the project or at the config directory.
 fn absolute(environment: &Environment, text: &str, layer: Layer) -> PathBuf {
+    if let Some(skills) = plugin_skills(environment, text) {
+        return skills;
+    }
     let base = match layer {
         Layer::User => &environment.claude_dir,
         Layer::Project => &environment.project,

@@ -3,5 +3,6 @@
 pub mod eval;
 
 pub(crate) mod compile;
+pub(crate) mod history;
 pub(crate) mod lint;
 pub(crate) mod profile;

@@ -17,7 +17,7 @@ fn reindex_reports_a_bad_file_every_time_and_indexes_the_rest() {
 
     let run = sandbox.run(&["reindex"]);
     assert!(run.stderr.starts_with(&format!("warning: {}", bad.display())), "{run:?}");
-    assert!(run.succeeds().starts_with("indexed 3 elements"));
+    assert!(run.succeeds().starts_with("indexed 3 items"));
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn list_gives_each_skills_kind_and_counts_the_layers() {
     let summary = "\
 layer             total  of which
 memory and rules      3  memory 2, rule 1
-skills                3  task 1, hybrid 1, knowledge 1
+skills                3  for you alone 1, for you or the model 1, for the model alone 1
 hooks                 0
 subagents             1  project 1
 plugins               0
@@ -64,7 +64,7 @@ servers               0
 ";
     assert_eq!(sandbox.run(&["list", "--summary"]).succeeds(), summary);
     let text = sandbox.run(&["list"]).succeeds();
-    assert!(text.contains("knowledge skill") && text.ends_with(summary), "{text}");
+    assert!(text.contains("[user only: ") && text.ends_with(summary), "{text}");
     assert_eq!(
         sandbox.run(&["list", "--summary", "--json"]).json()[4],
         json!({"layer": "plugins", "total": 0, "counts": {"enabled": 0}})

@@ -214,3 +214,24 @@ fn a_wider_rule_is_enough_and_is_left_alone() {
     sandbox.library("remove", "home/src/shelf", &[]).succeeds();
     assert_eq!(sandbox.host_settings(), settings);
 }
+
+#[test]
+fn a_disabled_plugin_is_a_library_on_request_through_its_updates() {
+    let sandbox = Sandbox::with_skills();
+    let install = |version: &str| {
+        let root = format!("home/.claude/plugins/cache/mk/clay/{version}");
+        sandbox.kiln_skill(&format!("{root}/skills/kiln"), "");
+        let records = json!({"plugins": {"clay@mk": [{"installPath": sandbox.path(root)}]}});
+        sandbox.write("home/.claude/plugins/installed_plugins.json", records.to_string());
+        sandbox.session_start("s", "startup");
+    };
+    sandbox.write("home/.claude/settings.json", r#"{"enabledPlugins": {"clay@mk": false}}"#);
+    install("v1");
+    assert_eq!(sandbox.prompt("", KILN), None);
+    assert!(sandbox.run(&["library", "add", "clay@mk"]).succeeds().contains("1 skill to offer"));
+    assert!(sandbox.prompt("", KILN).unwrap().contains("v1"));
+    install("v2.0");
+    assert!(sandbox.prompt("", KILN).unwrap().contains("v2.0"));
+    sandbox.run(&["library", "remove", "clay@mk"]).succeeds();
+    assert_eq!(sandbox.prompt("", KILN), None);
+}

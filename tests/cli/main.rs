@@ -22,6 +22,7 @@ mod profile;
 mod pruning;
 mod ranking;
 mod release;
+mod replay;
 mod reported;
 mod sandbox;
 mod search;

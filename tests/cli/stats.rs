@@ -183,3 +183,53 @@ fn a_log_that_cannot_be_written_costs_no_suggestion() {
     assert_eq!(names(sandbox.prompt("s", ALEMBIC)), ["alembic-repair"]);
     assert!(sandbox.run(&["stats"]).fails(1).contains("usage.jsonl"));
 }
+
+#[test]
+fn the_log_shows_the_latest_suggestions_and_what_came_of_each() {
+    let sandbox = Sandbox::started();
+    assert!(sandbox.run(&["log"]).succeeds().starts_with("nothing has been suggested yet"));
+    sandbox.prompt("s", ALEMBIC).unwrap();
+    sandbox.prompt("s", POSTGRES).unwrap();
+    sandbox.load_skill("s", "alembic-repair");
+    sandbox.load_skill("another", "postgres-tuning");
+
+    let log = sandbox.run(&["log", "--json"]).json();
+    let brief = |it: &Value| json!([it["name"], it["used"], it["at"].is_u64()]);
+    let rows: Value = log.as_array().unwrap().iter().map(brief).collect();
+    assert_eq!(rows, json!([["postgres-tuning", false, true], ["alembic-repair", true, true]]));
+    let text = sandbox.run(&["log", "-n", "1"]).succeeds();
+    assert!(text.ends_with("postgres-tuning  not used\n") && !text.contains("alembic"), "{text}");
+}
+
+#[test]
+fn the_hosts_own_counts_tell_what_can_go_on_the_first_day() {
+    let sandbox = Sandbox::with_skills();
+    for plugin in ["clay", "wood"] {
+        let root = format!("home/.claude/skills/{plugin}");
+        sandbox.write(
+            format!("{root}/.claude-plugin/plugin.json"),
+            json!({"name": plugin}).to_string(),
+        );
+        sandbox.kiln_skill(&format!("{root}/skills/kiln"), "");
+    }
+    let removable = |flags: &[&str]| {
+        let report = sandbox.run(&[&["stats", "--json"], flags].concat()).json();
+        let rows = report["removable"].as_array().unwrap().iter();
+        let mut names: Vec<String> = rows.map(|it| it["name"].as_str().unwrap().into()).collect();
+        names.sort();
+        names
+    };
+    assert_eq!(removable(&[]), [""; 0]);
+
+    let long_ago = |count| json!({"usageCount": count, "lastUsedAt": 1_000_000_000_000_u64});
+    let uses = json!({"alembic-repair": long_ago(3), "wood:kiln": long_ago(1), "odd": "x"});
+    sandbox.write("home/.claude/.claude.json", json!({"skillUsage": uses}).to_string());
+    sandbox.load_skill("s", "alembic-repair");
+    assert_eq!(sandbox.stats()["total"]["used"], 4);
+    assert_eq!(removable(&[]), ["clay@skills-dir", "garden-rota", "postgres-tuning"]);
+    assert!(removable(&["--days", "7"]).contains(&"wood@skills-dir".to_owned()));
+    let text = sandbox.run(&["stats"]).succeeds();
+    assert!(text.contains("3 of these 5 were never used"), "{text}");
+    assert!(text.contains("\nclaude plugin disable clay@skills-dir\n"), "{text}");
+    assert!(text.contains("mv -i ~/.claude/skills/garden-rota ~/.claude/unused\n"), "{text}");
+}

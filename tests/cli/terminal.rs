@@ -18,10 +18,12 @@ const RUNS: &[&[&str]] = &[
     &["lint"],
     &["list"],
     &["list", "--json"],
+    &["log"],
     &["mute", "postgres-tuning"],
     &["profile", "schema"],
     &["projects"],
     &["reindex"],
+    &["replay"],
     &["search", "alembic"],
     &["stats"],
     &["suggest", ALEMBIC],
@@ -47,8 +49,12 @@ fn help(sandbox: &Sandbox, command: &[String]) -> String {
 }
 
 fn subcommands(help: &str) -> Vec<String> {
-    let section = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let entries = section.take_while(|line| !line.is_empty()).filter(|it| !it.starts_with("   "));
+    let list = help.split_once("\nUsage:").unwrap().1;
+    let list = ["\nArguments:", "\nOptions:"]
+        .iter()
+        .fold(list, |list, end| list.split(end).next().unwrap());
+    let section = list.lines().filter(|line| line.starts_with("  "));
+    let entries = section.filter(|it| !it.starts_with("   "));
     let names = entries.filter_map(|line| line.split_whitespace().next());
     names.filter(|name| *name != "help").map(String::from).collect()
 }
@@ -72,6 +78,20 @@ fn every_command_has_a_run_here() {
     assert!(commands.contains(&"suggest".to_owned()));
     for command in commands.iter().filter(|command| *command != "hook") {
         assert!(RUNS.iter().any(|run| run[0] == command), "add a run of `{command}` to RUNS");
+    }
+}
+
+#[test]
+fn the_help_puts_the_everyday_commands_first_and_uses_plain_words() {
+    let sandbox = Sandbox::new();
+    let top = help(&sandbox, &[]);
+    let commands = subcommands(&top);
+    assert_eq!(commands[..3], ["demo", "replay", "install"]);
+    assert!(top.contains("\nGet started:\n") && top.contains("\nMaintenance:\n"), "{top}");
+    assert!(top.lines().all(|line| line.chars().count() <= 80), "{top}");
+    for command in commands {
+        let text = help(&sandbox, &[command]).to_lowercase().replace("--element", "");
+        assert!(!["element", "facet", "hybrid"].iter().any(|word| text.contains(word)), "{text}");
     }
 }
 
@@ -187,5 +207,23 @@ fn only_a_long_path_runs_past_a_narrow_terminal() {
             let rest = line.strip_suffix(unbreakable.unwrap_or_default()).unwrap();
             assert!(rest.chars().count() <= COLUMNS.into(), "{run:?}: {line}");
         }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn at_80_columns_every_name_can_be_copied() {
+    let sandbox = Sandbox::new();
+    let names = ["one", "two"]
+        .map(|end| format!("backend-development-and-database-migration-repair-toolkit-{end}"));
+    sandbox.skill(&names[0], "Repair an Alembic migration with multiple revision heads");
+    sandbox.skill(&names[1], "Plan garden watering rotas");
+    sandbox.session_start("s", "startup");
+    sandbox.prompt("s", ALEMBIC).unwrap();
+    for run in [&["list"][..], &["search", "alembic"], &["suggest", ALEMBIC], &["stats"], &["log"]]
+    {
+        let text = on_terminal(&sandbox, run, 80);
+        assert!(text.contains(&names[0]), "{text}");
+        assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
     }
 }

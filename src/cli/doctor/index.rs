@@ -43,7 +43,7 @@ pub fn soundness(environment: &Environment) -> Vec<Diagnosis> {
     vec![match index.and_then(|index| index.bare_elements()) {
         Ok(elements) => Diagnosis::ok(format!(
             "{}, checksums right, built {}{before}",
-            counted(elements.len(), "element"),
+            counted(elements.len(), "item"),
             ago(index::index_age(environment).unwrap_or_default()),
         )),
         Err(error) => {

@@ -35,7 +35,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("round trip", live::round_trip),
 ];
 
-/// Check the hooks, the host and the index, and say how to mend what is wrong
+/// Check that all is working, and say how to mend what is not
 ///
 /// Exits 1 if a problem stops suggestions. A warning leaves the exit code at 0.
 #[derive(Args)]

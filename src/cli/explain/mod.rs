@@ -13,7 +13,7 @@ use crate::index::tuning::Trigger;
 use crate::settings::{self, SUGGESTED_KINDS, Settings, why_silenced};
 use crate::suggest::{self, Depth};
 
-/// Show why a prompt gets the suggestions that it does, and why not another
+/// Show why a prompt gets one suggestion and not another
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  skillcue explain \"speed up my docker build\" --element docker-devops"

@@ -87,7 +87,7 @@ impl List {
 
 fn table(items: &[Item], settings: &Settings) -> Table<4> {
     let mut table = Table::new(["name", "kind", "source", "description"]);
-    for item @ Item { element, .. } in items {
+    for Item { element, .. } in items {
         let (style, about) = match &element.access {
             Access::Model | Access::ByPath | Access::UserOnly(_)
                 if settings.mutes(&element.name) =>
@@ -100,8 +100,10 @@ fn table(items: &[Item], settings: &Settings) -> Table<4> {
                 (PLAIN, element.description.clone())
             }
         };
-        let kind = skill_kind(item).map_or(element.kind.to_string(), |it| format!("{it} skill"));
-        table.styled_row(style, [&element.name, &kind, &element.source.to_string(), &about]);
+        table.styled_row(
+            style,
+            [&element.name, element.kind.as_str(), &element.source.to_string(), &about],
+        );
     }
     table
 }
@@ -110,11 +112,22 @@ fn summary(layers: &[LayerCount]) -> Table<3> {
     let mut table = Table::new(["layer", "total", "of which"]).align_right([1]);
     for layer in layers {
         let present = layer.counts.iter().filter(|(_, count)| *count > 0);
-        let parts: Vec<_> = present.map(|(what, count)| format!("{what} {count}")).collect();
+        let parts: Vec<_> =
+            present.map(|(what, count)| format!("{} {count}", plain(what))).collect();
         let style = if parts.is_empty() { DIM } else { PLAIN };
         table.styled_row(style, [layer.title, &layer.total().to_string(), &parts.join(", ")]);
     }
     table
+}
+
+/// The JSON's words for who starts a skill mean little to a reader.
+fn plain(what: &str) -> &str {
+    match what {
+        "task" => "for you alone",
+        "hybrid" => "for you or the model",
+        "knowledge" => "for the model alone",
+        other => other,
+    }
 }
 
 fn skill_kind(item: &Item) -> Option<&'static str> {

@@ -11,7 +11,9 @@ use crate::cli::{BadInput, Globals, Outcome};
 use crate::index::Inventory;
 use crate::tools::profile::{Editor, Section, source};
 
-/// Add an element to a profile, and record where it is from. Nothing is installed or run
+/// Add a skill, agent or server to a profile
+///
+/// It records where that is from. Nothing is installed or run
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  skillcue profile add reviewer.agent.toml sql-tuning --tier primary\n  \
@@ -21,12 +23,12 @@ use crate::tools::profile::{Editor, Section, source};
 pub struct Add {
     /// The .agent.toml
     file: PathBuf,
-    /// An installed element's name, a path, or PLUGIN:NAME@MARKETPLACE
+    /// The name of something installed, a path, or PLUGIN:NAME@MARKETPLACE
     source: String,
     /// A skill's tier; one that is listed moves there [default: secondary]
     #[arg(long, value_enum, ignore_case = true)]
     tier: Option<Tier>,
-    /// The element's kind, where the name or the path leaves it open
+    /// Its kind, where the name or the path leaves it open
     #[arg(long = "type", value_name = "KIND", ignore_case = true)]
     kind: Option<Kind>,
     /// Where the file at SOURCE was fetched from

@@ -28,10 +28,10 @@ pub struct Draft {
     /// Documents that say what the project needs
     #[arg(long, value_name = "FILE", num_args = 1..)]
     requirements: Vec<PathBuf>,
-    /// Elements to list whatever their score
+    /// Skills, agents or other names to list whatever their score
     #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
     include: Vec<String>,
-    /// Elements to leave out, even the agent's own
+    /// Names to leave out, even the agent's own
     #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
     exclude: Vec<String>,
     /// Where to write it; - is stdout [default: agents/NAME.agent.toml in the Claude config directory]

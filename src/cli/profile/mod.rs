@@ -22,7 +22,7 @@ use crate::tools::profile::{Profile, json_schema};
 /// The older spelling of `profile candidates`.
 const AGENT_PROFILE_FLAG: &str = "--agent-profile";
 
-/// Choose an agent's skills, keep them in an .agent.toml, and make that take effect
+/// Choose an agent's skills, and keep them in an .agent.toml
 #[derive(Args)]
 #[command(after_help = "Example:\n  skillcue profile draft reviewer --requirements prd.md\n  \
     skillcue profile validate ~/.claude/agents/reviewer.agent.toml --check-index --verbose\n  \

@@ -1,4 +1,5 @@
 mod print;
+mod removal;
 mod report;
 
 use std::io::Write;
@@ -8,13 +9,12 @@ use clap::Args;
 
 use super::{Globals, Outcome, terminal};
 use crate::session::usage;
-use report::Report;
+use report::{Evidence, Report};
 
-const SECONDS_PER_DAY: u64 = 24 * 60 * 60;
-
-/// Show what was suggested, what was used, and what each plugin costs in the host's listing
+/// Show which skills you use, and how to remove the rest
 ///
-/// The figures come from a local log of names and times. `stats = false` in skillcue.toml stops it.
+/// The figures come from a local log of names and times, which `stats = false` in skillcue.toml
+/// stops, and from Claude Code's own counts. Nothing is removed: the commands are only printed.
 #[derive(Args)]
 #[command(after_help = "Example:\n  skillcue stats --days 30")]
 pub struct Stats {
@@ -40,12 +40,12 @@ impl Stats {
             writeln!(anstream::stdout(), "deleted the usage log")?;
             return Ok(Outcome::Fine);
         }
+        let since = self.days.map_or(0, usage::days_ago);
         let mut entries = usage::read(&environment)?;
-        if let Some(days) = self.days {
-            let start = usage::now().saturating_sub(u64::from(days.get()) * SECONDS_PER_DAY);
-            entries.retain(|entry| entry.at >= start);
-        }
-        let report = Report::new(&entries, &globals.index()?, globals.settings()?.stats)?;
+        entries.retain(|entry| entry.at >= since);
+        let evidence = Evidence::new(&entries, &environment, since);
+        let report =
+            Report::new(&evidence, &environment, &globals.index()?, globals.settings()?.stats)?;
         if self.json {
             terminal::print_json(&report)?;
         } else {

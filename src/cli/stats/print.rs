@@ -1,14 +1,15 @@
-//! The report as three short tables.
+//! The report as a few short tables.
 
-use std::io;
+use std::io::{self, Write};
 
-use super::SECONDS_PER_DAY;
+use super::removal::Removal;
 use super::report::{Activity, Report, SourceCost, Unused};
-use crate::cli::terminal::{BOLD, DIM, Table, counted, say};
-use crate::session::usage::{self, Counts};
+use crate::base::inert;
+use crate::cli::terminal::{DIM, Table, counted, say, section};
+use crate::session::usage::{self, Counts, SECONDS_PER_DAY};
 
-/// Three tables of this many rows fit on a screen.
-const USUAL_ROWS: usize = 10;
+/// A few tables of this many rows fit on a screen.
+const USUAL_ROWS: usize = 8;
 /// The table never cuts a last column of this width.
 const BAR_CELLS: usize = 12;
 
@@ -16,54 +17,78 @@ pub fn report(report: &Report, every_row: bool) -> io::Result<()> {
     let most = if every_row { usize::MAX } else { USUAL_ROWS };
     headline(report)?;
     section("Suggested or used, in all projects", &report.elements, most, activity)?;
-    // With nothing recorded, everything would count as never used.
-    if report.since.is_some() {
-        section("Listed here and never used", &report.never_used, most, never_used)?;
+    section("Characters in the host's listing, before its budget", &report.sources, most, sources)?;
+    // With no use on record, everything would count as never used.
+    if report.total.used == 0 {
+        return Ok(());
     }
-    section("Characters in the host's listing, before its budget", &report.sources, most, sources)
+    if every_row {
+        section("Listed here and never used", &report.never_used, most, never_used)?;
+    } else if !report.never_used.is_empty() {
+        let listed: usize = report.sources.iter().map(|source| source.listed).sum();
+        say(format_args!(
+            "{} of these {listed} were never used; --all lists them",
+            report.never_used.len()
+        ))?;
+    }
+    section("To remove what is never used", &report.removable, most, removals)?;
+    if report.removable.iter().any(|it| it.name.contains('@')) {
+        say(format_args!(
+            "{DIM}skillcue library add PLUGIN@MARKETPLACE keeps a disabled plugin's skills within reach{DIM:#}"
+        ))?;
+    }
+    Ok(())
 }
 
 fn headline(report: &Report) -> io::Result<()> {
     if !report.enabled {
         say("nothing is being recorded: skillcue.toml has stats = false")?;
     }
-    let Some(since) = report.since else { return say("no usage has been recorded") };
+    if report.host_uses > 0 {
+        say(format_args!(
+            "Claude Code has counted {} of skills by itself",
+            counted(report.host_uses, "use")
+        ))?;
+    }
+    let Some(since) = report.since else {
+        return say(if report.host_uses > 0 {
+            "skillcue's own log is empty"
+        } else {
+            "no usage has been recorded"
+        });
+    };
     let days = counted((usage::now().saturating_sub(since) / SECONDS_PER_DAY) as usize + 1, "day");
-    let Counts { suggested, followed, unsuggested, used, .. } = report.total;
+    let Counts { suggested, followed, unsuggested, .. } = report.total;
     let share = (100 * followed).checked_div(suggested).map(|share| format!(" ({share}%)"));
     say(format_args!("{} in {days}", counted(report.conversations, "conversation")))?;
     let suggestions = counted(suggested, "suggestion");
     say(format_args!("{suggestions}, {followed} followed{}", share.unwrap_or_default()))?;
-    say(format_args!("{}, {unsuggested} without a suggestion", counted(used, "use")))
+    say(format_args!(
+        "{}, {unsuggested} without a suggestion",
+        counted(followed + unsuggested, "use")
+    ))
 }
 
-fn section<T>(
-    title: &str,
-    rows: &[T],
-    most: usize,
-    print: fn(&[T]) -> io::Result<()>,
-) -> io::Result<()> {
-    if rows.is_empty() {
-        return Ok(());
-    }
-    let (shown, rest) = rows.split_at(most.min(rows.len()));
-    say(format_args!("\n{BOLD}{title}{BOLD:#}"))?;
-    print(shown)?;
-    if !rest.is_empty() {
-        say(format_args!("{DIM}and {} more; --all shows them{DIM:#}", rest.len()))?;
+/// A command is never wrapped, so that it can be pasted.
+fn removals(rows: &[Removal]) -> io::Result<()> {
+    for Removal { command, also_has, .. } in rows {
+        let kinds: Vec<&str> = also_has.iter().map(|kind| kind.as_str()).collect();
+        let caution = if kinds.is_empty() {
+            String::new()
+        } else {
+            format!("  {DIM}# also has: {}{DIM:#}", kinds.join(", "))
+        };
+        writeln!(anstream::stdout(), "{}{caution}", inert::escaped(command))?;
     }
     Ok(())
 }
 
 fn activity(rows: &[Activity]) -> io::Result<()> {
-    let headings = ["name", "kind", "suggested", "followed", "unsuggested", "used", ""];
-    let mut table = Table::new(headings).align_right(2..6);
-    for Activity { name, kind, counts } in rows {
-        let [suggested, followed, unsuggested, used] =
-            [counts.suggested, counts.followed, counts.unsuggested, counts.used]
-                .map(|it| it.to_string());
-        let bar = bar(counts.used, rows[0].counts.used);
-        table.row([name, kind.as_str(), &suggested, &followed, &unsuggested, &used, &bar]);
+    let mut table = Table::new(["name", "suggested", "followed", "used", ""]).align_right(1..4);
+    for Activity { name, counts, .. } in rows {
+        let [suggested, followed, used] =
+            [counts.suggested, counts.followed, counts.used].map(|it| it.to_string());
+        table.row([name, &suggested, &followed, &used, &bar(counts.used, rows[0].counts.used)]);
     }
     table.print()
 }

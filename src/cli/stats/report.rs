@@ -5,12 +5,25 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
+use super::removal::{self, Removal};
+use crate::base::name;
 use crate::catalog::{Access, Element, Facts, Kind, Source};
-use crate::index::{Error, Index};
+use crate::host::Environment;
+use crate::index::{Error, Index, Inventory, Item};
 use crate::session::usage::{Counts, Entry, Summary, Tool};
 
 /// Claude Code cuts a skill's text in the listing here, unless it is told otherwise.
 const MAX_LISTED_CHARS: usize = 1_536;
+
+/// All that is known about use: the log, with the host's own counts taken in.
+pub struct Evidence {
+    summary: Summary,
+    /// The time of the log's oldest entry.
+    since: Option<u64>,
+    host_uses: usize,
+    /// The ids of the plugins that the host has seen used.
+    used_plugins: HashSet<String>,
+}
 
 #[derive(Serialize)]
 pub struct Report {
@@ -19,6 +32,8 @@ pub struct Report {
     /// The time of the oldest entry, in seconds since 1970.
     pub since: Option<u64>,
     pub conversations: usize,
+    /// How many uses of skills the host has counted by itself.
+    pub host_uses: usize,
     pub total: Counts,
     /// All that was suggested or used, in any project, the busiest first.
     pub elements: Vec<Activity>,
@@ -26,6 +41,8 @@ pub struct Report {
     pub never_used: Vec<Unused>,
     /// The costliest first.
     pub sources: Vec<SourceCost>,
+    /// The costliest first. Empty while there is no record of use to go by.
+    pub removable: Vec<Removal>,
 }
 
 #[derive(Serialize)]
@@ -54,23 +71,55 @@ pub struct SourceCost {
     pub listing_chars: usize,
 }
 
-impl Report {
-    pub fn new(entries: &[Entry], index: &Index, enabled: bool) -> Result<Self, Error> {
-        let mut installed = Vec::new();
-        for (shelf, doc) in index.documents() {
-            if let Some(element) =
-                index.element(shelf, doc)?.filter(|it| it.access != Access::Passive)
-            {
-                installed.push((element, index.facts(shelf, doc)?));
-            }
+impl Evidence {
+    /// The host keeps only a total and the latest time, so within a period it proves one use at most.
+    pub fn new(entries: &[Entry], environment: &Environment, start: u64) -> Self {
+        let history = environment.host.adapter().history();
+        let recorded = history.map(|it| it.recorded_uses(environment)).unwrap_or_default();
+        let (mut summary, mut host_uses) = (Summary::of(entries), 0);
+        for (name, used) in
+            recorded.skills.iter().filter(|(name, it)| it.latest >= start && name::is_safe(name))
+        {
+            let count = if start == 0 { used.count } else { 1 };
+            summary.raise_uses(Tool::Skill, name, count);
+            host_uses += count;
         }
-        let Summary { by_element, total, conversations } = Summary::of(entries);
+        let plugins = recorded.plugins.into_iter().filter(|(_, used)| used.latest >= start);
+        let since = entries.iter().map(|entry| entry.at).min();
+        Self { summary, since, host_uses, used_plugins: plugins.map(|(id, _)| id).collect() }
+    }
+
+    pub fn is_used(&self, element: &Element) -> bool {
+        let counts = self.summary.by_element.get(&(Tool::of(element.kind), element.name.clone()));
+        counts.is_some_and(|counts| counts.used > 0)
+    }
+
+    pub fn is_plugin_used(&self, id: &str) -> bool {
+        self.used_plugins.contains(id)
+    }
+
+    /// With no use on record at all, everything would count as never used.
+    pub fn is_empty(&self) -> bool {
+        self.summary.total.used == 0
+    }
+}
+
+impl Report {
+    pub fn new(
+        evidence: &Evidence,
+        environment: &Environment,
+        index: &Index,
+        enabled: bool,
+    ) -> Result<Self, Error> {
+        let installed = Inventory::of(index)?.items;
+        let Summary { by_element, total, conversations } = &evidence.summary;
 
         let (mut never_used, mut sources) = (Vec::new(), BTreeMap::<_, SourceCost>::new());
-        for (element, facts) in installed.iter().filter(|(it, _)| it.access == Access::Model) {
+        for Item { element, facts, .. } in
+            installed.iter().filter(|it| it.element.access == Access::Model)
+        {
             let Element { name, kind, source, .. } = element.clone();
-            let counts = by_element.get(&(Tool::of(kind), name.clone()));
-            let is_used = counts.is_some_and(|counts| counts.used > 0);
+            let is_used = evidence.is_used(element);
             let listing_chars = listing_chars(element, facts);
             let cost = sources.entry(source.clone()).or_default();
             cost.listed += 1;
@@ -85,7 +134,7 @@ impl Report {
         let mut sources: Vec<_> = sources.into_iter().map(named).collect();
         sources.sort_by_key(|it| Reverse(it.listing_chars));
 
-        let commands = installed.iter().map(|(it, _)| it).filter(|it| it.kind == Kind::Command);
+        let commands = installed.iter().map(|it| &it.element).filter(|it| it.kind == Kind::Command);
         let commands: HashSet<&String> = commands.map(|command| &command.name).collect();
         let activity = |((tool, name), counts): ((Tool, String), _)| {
             let kind = match tool {
@@ -95,15 +144,24 @@ impl Report {
             };
             Activity { name, kind, counts }
         };
-        let mut elements: Vec<_> = by_element.into_iter().map(activity).collect();
+        let mut elements: Vec<_> = by_element.clone().into_iter().map(activity).collect();
         elements.sort_by_key(|it| Reverse((it.counts.used, it.counts.suggested)));
-        let since = entries.iter().map(|entry| entry.at).min();
-        Ok(Self { enabled, since, conversations, total, elements, never_used, sources })
+        Ok(Self {
+            enabled,
+            since: evidence.since,
+            conversations: *conversations,
+            host_uses: evidence.host_uses,
+            total: *total,
+            elements,
+            never_used,
+            sources,
+            removable: removal::plan(evidence, environment, &installed),
+        })
     }
 }
 
 /// The length of the element's line, before the host drops descriptions to keep within its budget.
-fn listing_chars(element: &Element, facts: &Facts) -> usize {
+pub fn listing_chars(element: &Element, facts: &Facts) -> usize {
     let Facts { description, when_to_use, tools, .. } = facts;
     let text = if element.kind == Kind::Agent {
         let tools = tools.as_ref().map_or("All tools".to_owned(), |tools| tools.join(", "));

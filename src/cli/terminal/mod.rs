@@ -14,7 +14,7 @@ use serde::Serialize;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::inert;
 pub use crate::base::spelling::did_you_mean;
-pub use progress::IndexingBar;
+pub use progress::{IndexingBar, reading_bar};
 pub use prose::{remark, say, warn, wrapped};
 pub use table::Table;
 pub use yaml::{inline_yaml, yaml};
@@ -46,6 +46,25 @@ pub fn print_json(value: &impl Serialize) -> io::Result<()> {
 /// One warning a line, on stderr.
 pub fn print_diagnostics<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> io::Result<()> {
     all.into_iter().try_for_each(|diagnostic| warn(inert::escaped(&diagnostic.to_string())))
+}
+
+/// A title over the first `most` rows, for a command that has `--all`. No rows print nothing.
+pub fn section<T>(
+    title: &str,
+    rows: &[T],
+    most: usize,
+    print: fn(&[T]) -> io::Result<()>,
+) -> io::Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let (shown, rest) = rows.split_at(most.min(rows.len()));
+    say(format_args!("\n{BOLD}{title}{BOLD:#}"))?;
+    print(shown)?;
+    if !rest.is_empty() {
+        say(format_args!("{DIM}and {} more; --all shows them{DIM:#}", rest.len()))?;
+    }
+    Ok(())
 }
 
 /// A path as a message shows it.

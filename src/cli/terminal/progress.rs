@@ -1,4 +1,4 @@
-//! A bar on stderr while the index is built. Off a terminal it draws nothing.
+//! Progress bars on stderr. Off a terminal they draw nothing.
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
@@ -29,4 +29,11 @@ impl Progress for IndexingBar {
     fn advance(&self, documents: usize) {
         self.0.inc(documents as u64);
     }
+}
+
+/// A bar for reading files of so many bytes in all.
+pub fn reading_bar(bytes: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("reading {bar:30} {bytes}/{total_bytes}")
+        .expect("the template is valid");
+    ProgressBar::new(bytes).with_style(style)
 }

@@ -1,4 +1,7 @@
 //! Aligned columns. On a terminal text is cut to fit, the last column first; in a pipe nothing is cut.
+//!
+//! A name or a path is never cut, since it is there to be copied. One that is too long for its
+//! column gets a line to itself, and the rest of its row goes on below.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -9,6 +12,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::{BOLD, PLAIN};
 use crate::base::inert;
 
+/// The headings of the columns whose cells stay whole.
+const NEVER_CUT: [&str; 5] = ["name", "skill", "source", "path", "project"];
 const GAP: usize = 2;
 /// A column narrower than this says nothing, so the line wraps instead.
 const MIN_WIDTH: usize = 8;
@@ -77,15 +82,24 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
         let mut text = String::new();
         for (style, cells) in &self.rows {
             let mut line = String::new();
-            for ((cell, width), right_aligned) in cells.iter().zip(widths).zip(self.right_aligned) {
-                if width == 0 {
+            let mut start = 0;
+            for (column, cell) in cells.iter().enumerate().filter(|(at, _)| widths[*at] > 0) {
+                let (width, is_whole) =
+                    (widths[column], NEVER_CUT.contains(&&*self.rows[0].1[column]));
+                start += width + GAP;
+                if is_whole && cell.width() > width {
+                    let _ = writeln!(text, "{style}{line}{cell}{style:#}");
+                    line = " ".repeat(start);
                     continue;
                 }
                 let cell = cut(cell, width);
                 let padding = width.saturating_sub(cell.width());
                 let (before, after) =
-                    if right_aligned { (padding, GAP) } else { (0, padding + GAP) };
+                    if self.right_aligned[column] { (padding, GAP) } else { (0, padding + GAP) };
                 line.extend([" ".repeat(before), cell, " ".repeat(after)]);
+            }
+            if line.trim_end().is_empty() {
+                continue;
             }
             // Writing to a string cannot fail.
             let _ = writeln!(text, "{style}{}{style:#}", line.trim_end());
@@ -120,9 +134,12 @@ mod tests {
     }
 
     #[test]
-    fn a_long_name_is_cut_before_the_line_would_wrap() {
+    fn a_long_name_stays_whole_on_a_line_of_its_own() {
         let mut table = Table::new(["name", "count", "none", "about"]).align_right([1]);
         table.row([&"n".repeat(40), "1234567890", "-", &"a".repeat(40)]);
         assert_eq!(table.widths(40), [16, 10, 0, 10]);
+        let text = anstream::adapter::strip_str(&table.render(Some(40))).to_string();
+        let row = format!("{}\n{:18}1234567890  aaaaaaaaa…\n", "n".repeat(40), "");
+        assert!(text.ends_with(&row), "{text}");
     }
 }

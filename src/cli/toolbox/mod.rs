@@ -13,7 +13,7 @@ use super::{BadInput, Globals, Outcome};
 use crate::host::Environment;
 use crate::toolbox::{Resolution, Severity};
 
-/// Print the agents and skills that build, research and review for this project's stack
+/// Show who builds, researches and reviews for this project's stack
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -2,6 +2,7 @@
 
 pub(super) mod bundled;
 pub mod files;
+mod history;
 mod hooks;
 mod permissions;
 pub mod plugin;
@@ -12,6 +13,7 @@ mod wiring;
 
 use std::path::{Path, PathBuf};
 
+use super::history::History;
 use super::{
     Adapter, Edit, Event, EventKind, ReadPermissions, Reply, Requirement, Setup, Tools, Wiring,
 };
@@ -77,6 +79,18 @@ impl Adapter for Claude {
 
     fn read_permissions(&self) -> Option<&'static dyn ReadPermissions> {
         Some(&permissions::Permissions)
+    }
+
+    fn history(&self) -> Option<&'static dyn History> {
+        Some(&history::ClaudeHistory)
+    }
+
+    fn plugin_skills(&self, environment: &Environment, id: &str) -> Option<PathBuf> {
+        Some(survey::plugin_root(environment, id)?.join("skills"))
+    }
+
+    fn disable_plugin_command(&self) -> Option<&'static str> {
+        Some("claude plugin disable")
     }
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {

@@ -1,5 +1,6 @@
 //! What was suggested and what was used: a local log of names and times, and its summary.
 
+mod identify;
 mod log;
 mod summary;
 
@@ -11,8 +12,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::catalog::Kind;
 use crate::host::Environment;
+pub use identify::identify;
 pub use log::{append, clear, read};
-pub use summary::{Counts, Summary};
+pub use summary::{Counts, Suggested, Summary, suggestions};
+
+pub const SECONDS_PER_DAY: u64 = 24 * 60 * 60;
 
 /// One line of the log. This is a stored format: `docs/stats.md` specifies it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,4 +83,9 @@ pub fn uses(environment: &Environment) -> BTreeMap<String, usize> {
 /// Seconds since 1970.
 pub fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |age| age.as_secs())
+}
+
+/// The time so many days ago, in seconds since 1970.
+pub fn days_ago(days: std::num::NonZeroU32) -> u64 {
+    now().saturating_sub(u64::from(days.get()) * SECONDS_PER_DAY)
 }

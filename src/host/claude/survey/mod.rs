@@ -68,6 +68,27 @@ pub fn plugins_turned_off(environment: &Environment, ids: &[&str]) -> Vec<String
     ids.iter().filter(|id| !is_on(id)).map(|&id| id.to_owned()).collect()
 }
 
+/// The host's own state file, `.claude.json`, or null.
+pub fn state(environment: &Environment) -> Value {
+    let mut scanner = Scanner::default();
+    let layout = Layout::find(&mut scanner, environment);
+    scanner.json(&layout.state_file)
+}
+
+/// The folder of an installed plugin, whether it is on or off.
+pub fn plugin_root(environment: &Environment, id: &str) -> Option<PathBuf> {
+    let mut scanner = Scanner::default();
+    let layout = Layout::find(&mut scanner, environment);
+    let mut settings = Settings::read(&mut scanner, &layout);
+    settings.plugins.insert(id.to_owned(), true);
+    let installed = plugins::from_marketplaces(&mut scanner, &layout, &settings);
+    installed
+        .into_iter()
+        .map(|it| it.plugin)
+        .find(|plugin| plugin.id == id)
+        .map(|plugin| plugin.root)
+}
+
 pub fn settings_files(environment: &Environment) -> Vec<PathBuf> {
     let mut scanner = Scanner::default();
     let layout = Layout::find(&mut scanner, environment);
