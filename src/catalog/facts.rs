@@ -162,14 +162,7 @@ fn names(file: &ElementFile, header: &Frontmatter) -> Result<(String, Vec<String
             }
             name => name,
         },
-        Naming::Standard(StandardNaming { prefix, fallback, dashed, max_chars }) => {
-            let name = required_name(file, header, fallback.as_deref())?;
-            if let Some(max) = max_chars.filter(|&max| name.chars().count() > max) {
-                let message = format!("the name is over the host's limit of {max} characters");
-                return Err(field_problem(file, header, "name", &message));
-            }
-            format!("{prefix}{}", name.replace(|c| dashed.contains(c), "-"))
-        }
+        Naming::Standard(naming) => standard_name(file, header, naming)?,
     };
     if !name::is_safe(&name) {
         let name = inert::line(&inert::escaped(&name), MAX_FALLBACK_CHARS);
@@ -177,6 +170,37 @@ fn names(file: &ElementFile, header: &Frontmatter) -> Result<(String, Vec<String
         return Err(Diagnostic::new(&file.path, message));
     }
     Ok((name, aliases))
+}
+
+/// The name under a host that follows the Agent Skills standard, if the file keeps to its limits.
+fn standard_name(
+    file: &ElementFile,
+    header: &Frontmatter,
+    naming: &StandardNaming,
+) -> Result<String, Diagnostic> {
+    let name = required_name(file, header, naming.fallback.as_deref())?;
+    if let Some(fault) = naming.needs_valid_yaml.then(|| header.strict_fault()).flatten() {
+        return Err(Diagnostic::new(&file.path, &fault.cause).at_line(fault.line));
+    }
+    let description = header.text("description").unwrap_or_default();
+    for (key, text, max) in [
+        ("name", &name, naming.max_chars),
+        ("description", &description, naming.max_description_chars),
+    ] {
+        if let Some(max) = max.filter(|&max| text.chars().count() > max) {
+            let message = format!("the {key} is over the host's limit of {max} characters");
+            return Err(field_problem(file, header, key, &message));
+        }
+    }
+    if let Some(others) = naming.ascii_with {
+        let is_allowed =
+            |(at, c): (usize, char)| c.is_ascii_alphanumeric() || at > 0 && others.contains(c);
+        if !name.char_indices().all(is_allowed) {
+            let message = "the name has a character that the host refuses; use a-z, 0-9 and -";
+            return Err(field_problem(file, header, "name", message));
+        }
+    }
+    Ok(format!("{}{}", naming.prefix, name.replace(|c| naming.dashed.contains(c), "-")))
 }
 
 /// The name of a file that the host loads only with a description.

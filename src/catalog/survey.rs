@@ -81,6 +81,12 @@ pub struct StandardNaming {
     pub dashed: &'static str,
     /// The host skips a file with a longer name.
     pub max_chars: Option<usize>,
+    /// The host takes only a name of ASCII letters, digits and, after the first, these characters.
+    pub ascii_with: Option<&'static str>,
+    /// The host skips a file with a longer description.
+    pub max_description_chars: Option<usize>,
+    /// The host skips a header that Claude Code would repair, such as one with an unquoted `a: b`.
+    pub needs_valid_yaml: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

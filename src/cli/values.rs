@@ -33,6 +33,7 @@ values!(Host {
     Codex => "codex": "Codex CLI",
     Gemini => "gemini": "Gemini CLI",
     Opencode => "opencode": "opencode",
+    Copilot => "copilot": "GitHub Copilot CLI",
 });
 
 values!(Scope {

@@ -3,6 +3,7 @@
 mod claude;
 mod codex;
 mod command_line;
+mod copilot;
 mod environment;
 mod event;
 mod gemini;
@@ -39,6 +40,7 @@ pub enum Host {
     Codex,
     Gemini,
     Opencode,
+    Copilot,
 }
 
 /// All that differs from one host to the next.
@@ -133,7 +135,8 @@ pub struct Tools {
 }
 
 impl Host {
-    pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Gemini, Self::Opencode];
+    pub const ALL: [Self; 5] =
+        [Self::Claude, Self::Codex, Self::Gemini, Self::Opencode, Self::Copilot];
 
     pub fn adapter(self) -> &'static dyn Adapter {
         match self {
@@ -141,6 +144,7 @@ impl Host {
             Self::Codex => &codex::Codex,
             Self::Gemini => &gemini::Gemini,
             Self::Opencode => &opencode::Opencode,
+            Self::Copilot => &copilot::Copilot,
         }
     }
 

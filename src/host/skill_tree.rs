@@ -12,6 +12,8 @@ pub struct SkillTree {
     /// How many folders below the root a skill may lie.
     pub depth: usize,
     pub enters_hidden_folders: bool,
+    /// Whether a skill's own folders are searched for more skills.
+    pub enters_skills: bool,
     /// The name of a skill in the given folder.
     pub naming: fn(folder: &str) -> StandardNaming,
 }
@@ -38,7 +40,9 @@ impl SkillTree {
 
     fn enters(&self, folder: &Path) -> bool {
         let is_hidden = folder.file_name().is_some_and(|it| it.to_string_lossy().starts_with('.'));
-        !is_tool_folder(folder) && (self.enters_hidden_folders || !is_hidden)
+        !is_tool_folder(folder)
+            && (self.enters_hidden_folders || !is_hidden)
+            && (self.enters_skills || !folder.with_file_name(SKILL_FILE).exists())
     }
 }
 

@@ -1,8 +1,10 @@
-"""Starting Codex, Gemini CLI and opencode against the mock API, and reading what they send."""
+"""Starting each host but Claude Code against the mock API, and reading what they send."""
 
 from __future__ import annotations
 
+import json
 import re
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,9 @@ from typing import Any
 from harness import ScratchTest, Script, executable
 from mock_api import URL
 from runner import SYSTEM_PATH
+
+# Copilot CLI unpacks itself here at its first start, which takes seconds.
+COPILOT_CACHE = tempfile.TemporaryDirectory()
 
 
 def strings(node: Any) -> Iterator[str]:
@@ -51,7 +56,9 @@ class OtherHost(ScratchTest):
         """The host offers the model these names, and skillcue would suggest just these."""
         offered = set(self.listing.findall(self.converse("hello")[0]))
         self.assertEqual(offered - self.built_in, set(expected.split()))
-        elements = self.skillcue_json("list", "--host", self.host)
+        variables = [f"{name}={value}" for name, value in self.variables().items()]
+        listing = ["list", "--json", "--host", self.host]
+        elements = json.loads(self.execute(["env", *variables, executable("SKILLCUE_BIN"), *listing]))
         ours = {element["name"] for element in elements if element["invocable"]}
         self.assertEqual(ours - self.built_in, set(expected.split()))
         self.assertLessEqual(ours, offered)
@@ -118,3 +125,27 @@ class Opencode(OtherHost):
     def variables(self) -> dict[str, str]:
         # Before it loads any plugin, the host tries to fetch a package of types.
         return {"OPENCODE_DISABLE_MODELS_FETCH": "1", "npm_config_fetch_retries": "0"}
+
+
+class Copilot(OtherHost):
+    host = "copilot"
+    skills = "home/.copilot/skills"
+    built_in = frozenset({"customize-cloud-agent", "github-pr-media"})
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("home/.copilot/config.json", {"trustedFolders": [str(self.cwd)]})
+
+    def command(self) -> list[str | Path]:
+        return [executable("COPILOT_BIN"), "--allow-all-tools"]
+
+    def variables(self) -> dict[str, str]:
+        return {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_PROVIDER_TYPE": "anthropic",
+            "COPILOT_PROVIDER_BASE_URL": URL,
+            "COPILOT_PROVIDER_API_KEY": "dummy",
+            "COPILOT_MODEL": "claude-sonnet-4.5",
+            "COPILOT_SKILLS_DIRS": f"{self.home / 'first'},{self.home / 'second'}",
+            "XDG_CACHE_HOME": COPILOT_CACHE.name,
+        }

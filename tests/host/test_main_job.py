@@ -7,7 +7,7 @@ from harness import HostTest, call, executable
 
 PROMPT = "write an alembic migration that adds a column to the orders table"
 SKILLS = {
-    "alembic-patterns": "Write and review Alembic migrations for SQLAlchemy: add a column or table",
+    "alembic-patterns": "Write and review Alembic migrations for SQLAlchemy, add a column or table",
     "docker-images": "Build small Docker images with multi-stage Dockerfiles",
     "release-notes": "Draft release notes and changelogs from merged pull requests",
     "terraform-modules": "Structure Terraform modules, state and providers",

@@ -36,8 +36,8 @@ def suggestion(test: OtherHost, script: Script = ()) -> tuple[str, str]:
     return lines[0], turns[-1]
 
 
-def check_loading(test: OtherHost, tool: str) -> None:
-    line, last = suggestion(test, [{"tool": tool, "input": {"name": SUGGESTED}}])
+def check_loading(test: OtherHost, tool: str, key: str = "name") -> None:
+    line, last = suggestion(test, [{"tool": tool, "input": {key: SUGGESTED}}])
     test.assertIn(f"with the {tool} tool", line)
     test.assertIn(f"Instructions for {test.skills}{INSTRUCTIONS}", last)
     test.assertIn(SUGGESTED, test.skillcue("stats", "--json", "--host", test.host))
@@ -165,5 +165,63 @@ class Opencode(other_hosts.Opencode, AnyHost):
         )
 
 
-# Its tests run through the three hosts above.
+class Copilot(other_hosts.Copilot, AnyHost):
+    def test_the_model_gets_the_toolbox_and_a_name_that_works(self) -> None:
+        check_loading(self, "skill", "skill")
+        self.assertEqual(self.skillcue_json("stats", "--host", self.host)["total"]["followed"], 1)
+
+    def test_claude_codes_hooks_in_the_project_do_not_get_in_the_way(self) -> None:
+        copy = install(self)
+        self.execute([copy, "install", "--scope", "project"])
+        self.path = f"{copy.parent}:{self.path}"
+        self.assertEqual(self.converse(PROMPT)[0].count(f"`{SUGGESTED}`"), 1)
+
+    def test_skills(self) -> None:
+        user, cache = self.skills, "home/.copilot/installed-plugins/remote"
+        for folder in [
+            *(f"{user}/{name}" for name in ["a", "a/inner", "x/y/deep", ".hidden", "off", "OFF"]),
+            *(f"app/{name}/skills/app{name}" for name in [".github", ".agents", ".claude"]),
+            *(f"home/{name}/from-{name}" for name in ["first", "second", "extra"]),
+            *(f"{name}/skills/outside" for name in [".agents", "home/.claude"]),
+            *(f"{cache}/{name}/skills/plugin-{name}" for name in ["on", "off"]),
+            *(f"market/kit/{name}/kit-{name}" for name in ["skills", "more"]),
+            "home/.agents/skills/shared",
+            "app/sub/.github/skills/near",
+        ]:
+            self.skill(folder)
+        for number, name in enumerate(["two words", "re:named", "c++", "_a", "é", "n" * 65]):
+            self.skill(f"{user}/folder{number}", f"name: {name}")
+        self.skill(f"{user}/unnamed", "license: MIT")
+        self.skill(f"{user}/colon", description="Use for: anything")
+        self.skill(f"{user}/hint", "name: hint", "argument-hint: [a] [b]")
+        self.skill(f"{user}/quoted", description='"Use for: anything"')
+        self.skill(f"{user}/wordy", description="word " * 206)
+        self.skill(f"{user}/manual", "name: manual", "disable-model-invocation: true")
+
+        self.write("market/kit/.claude-plugin/plugin.json", {"name": "kit", "skills": ["./more"]})
+        plugins = [{"name": "kit", "source": "./kit"}]
+        market = {"name": "local", "owner": {"name": "Test"}, "plugins": plugins}
+        self.write("market/.github/plugin/marketplace.json", market)
+        records = []
+        for name in ["on", "off"]:
+            root = self.write(f"{cache}/{name}/plugin.json", {"name": name}).parent
+            record = {"name": name, "marketplace": "remote", "cache_path": str(root)}
+            records.append(record | {"enabled": name == "on", "installed_at": "2026-01-01T00:00Z"})
+        self.write("home/.copilot/config.json", {"installedPlugins": records})
+        source = {"source": "directory", "path": str(self.root / "market")}
+        settings = {
+            "disabledSkills": ["off"],
+            "skillDirectories": [str(self.home / "extra")],
+            "extraKnownMarketplaces": {"local": {"source": source}},
+            "enabledPlugins": {"kit@local": True, "on@remote": True, "off@remote": False},
+        }
+        self.write("home/.copilot/settings.json", settings)
+        self.cwd /= "sub"
+        self.assert_same_skills(
+            "a deep OFF app.github app.agents app.claude from-first from-second from-extra "
+            "plugin-on kit-more shared near two-words re:named unnamed quoted"
+        )
+
+
+# Its tests run through the hosts above.
 del AnyHost

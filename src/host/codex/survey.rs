@@ -16,6 +16,7 @@ use crate::host::skill_tree::{SkillTree, managed_dir};
 const SKILLS: SkillTree = SkillTree {
     depth: 6,
     enters_hidden_folders: false,
+    enters_skills: true,
     naming: |folder| StandardNaming {
         fallback: Some(folder.to_owned()),
         max_chars: Some(64),

@@ -12,6 +12,7 @@ use crate::host::{Environment, path_variable};
 const SKILLS: SkillTree = SkillTree {
     depth: 1,
     enters_hidden_folders: false,
+    enters_skills: true,
     naming: |_| StandardNaming { dashed: r#":\/<>*?"|"#, ..StandardNaming::default() },
 };
 

@@ -12,9 +12,14 @@ use crate::host::skill_tree::SkillTree;
 use crate::host::{Environment, path_variable};
 
 /// The host sets no limit on depth. Real collections are three or four folders deep.
-const SKILLS: SkillTree =
-    SkillTree { depth: 16, enters_hidden_folders: false, naming: |_| StandardNaming::default() };
-const OTHER_HOSTS_SKILLS: SkillTree = SkillTree { enters_hidden_folders: true, ..SKILLS };
+const SKILLS: SkillTree = SkillTree {
+    depth: 16,
+    enters_hidden_folders: false,
+    enters_skills: true,
+    naming: |_| StandardNaming::default(),
+};
+const OTHER_HOSTS_SKILLS: SkillTree =
+    SkillTree { enters_hidden_folders: true, enters_skills: true, ..SKILLS };
 
 pub fn survey(environment: &Environment) -> Survey {
     let Environment { home, host_dir, project, .. } = environment;

@@ -5,12 +5,14 @@ use crate::sandbox::{Run, Sandbox};
 const CODEX: &str = "home/.codex/hooks.json";
 const GEMINI: &str = "home/.gemini/settings.json";
 const OPENCODE: &str = "home/.config/opencode/plugins/skillcue.js";
+const COPILOT: &str = "home/.copilot/hooks/skillcue.json";
 
 /// The host, its file for a user, and its file for a project.
-const FILES: [(&str, &str, &str); 3] = [
+const FILES: [(&str, &str, &str); 4] = [
     ("codex", CODEX, "project/.codex/hooks.json"),
     ("gemini", GEMINI, "project/.gemini/settings.json"),
     ("opencode", OPENCODE, "project/.opencode/plugins/skillcue.js"),
+    ("copilot", COPILOT, "project/.github/hooks/skillcue.json"),
 ];
 
 #[test]
@@ -58,6 +60,7 @@ fn each_host_follows_its_own_variable() {
         ("codex", "CODEX_HOME", "moved/hooks.json"),
         ("gemini", "GEMINI_CLI_HOME", "moved/.gemini/settings.json"),
         ("opencode", "XDG_CONFIG_HOME", "moved/opencode/plugins/skillcue.js"),
+        ("copilot", "COPILOT_HOME", "moved/hooks/skillcue.json"),
     ] {
         let mut install = sandbox.command(&["install", "--host", host]);
         Run::of(install.env(variable, sandbox.path("moved")), b"").succeeds();
@@ -126,6 +129,8 @@ fn what_the_host_would_not_read_or_skillcue_did_not_write_is_refused_and_kept() 
         ("gemini", GEMINI, "{} /* never closed", "not valid JSON"),
         ("gemini", GEMINI, "{\"hooks\": {\"BeforeAgent\": {}}}", "must be a list"),
         ("opencode", OPENCODE, "export const Mine = 1;", "did not write"),
+        ("copilot", COPILOT, r#"{"hooks": {"agentStop": [{"bash": "notify"}]}}"#, "did not write"),
+        ("copilot", COPILOT, "{", "not valid JSON"),
     ] {
         let path = sandbox.write(file, text);
         let error = sandbox.run(&["install", "--host", host]).fails(2);
@@ -142,6 +147,7 @@ fn hooks_that_are_switched_off_get_a_warning() {
     for (host, file, text) in [
         ("codex", "home/.codex/config.toml", "[features]\nhooks = false\n"),
         ("gemini", GEMINI, r#"{"hooksConfig": {"enabled": false}}"#),
+        ("copilot", "home/.copilot/settings.json", r#"{"disableAllHooks": true}"#),
     ] {
         sandbox.write(file, text);
         let run = sandbox.run(&["install", "--host", host]);

@@ -1,5 +1,6 @@
-//! Codex, Gemini CLI and opencode. `tests/host` checks the same against their real CLIs.
+//! Every host but Claude Code. `tests/host` checks the same against their real CLIs.
 
+mod copilot;
 mod events;
 mod install;
 mod skills;
