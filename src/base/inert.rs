@@ -55,6 +55,23 @@ pub fn escaped(text: &str) -> String {
     shown
 }
 
+/// The same JSON, with an escape for each control or invisible character that JSON allows bare.
+pub fn json(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if (c.is_control() && c != '\n') || is_invisible(c) {
+            push_json_escape(&mut shown, c);
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+fn push_json_escape(text: &mut String, c: char) {
+    text.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+}
+
 fn is_separator(c: char) -> bool {
     c.is_whitespace() || c.is_control()
 }
@@ -81,9 +98,7 @@ pub fn path(path: &std::path::Path) -> String {
             _ if c.is_alphanumeric() || c == ' ' || c.is_ascii_graphic() && !"`<>".contains(c) => {
                 text.push(c);
             }
-            _ => {
-                text.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")))
-            }
+            _ => push_json_escape(&mut text, c),
         }
     }
     text + "\""

@@ -7,6 +7,7 @@ use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, Pars
 use serde_json::Value;
 
 use super::diagnostic::Diagnostic;
+use super::files::{MAX_JSON_BYTES, read_optional_text};
 
 /// The length of an escape such as `\u00e9`.
 const ESCAPE_BYTES: usize = 6;
@@ -17,6 +18,11 @@ pub enum Syntax {
     Plain,
     WithComments,
     WithCommentsAndTrailingCommas,
+}
+
+/// Reads a host's file. A missing one is null.
+pub fn read(path: &Path, syntax: Syntax) -> Result<Value, Diagnostic> {
+    parse(path, &read_optional_text(path, MAX_JSON_BYTES)?.unwrap_or_default(), syntax)
 }
 
 /// A blank text is null, so that any key of it reads as null too.

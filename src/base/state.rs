@@ -20,6 +20,9 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::diagnostic::Diagnostic;
+use super::files::{self, Boundary};
+
 /// The state directory. Its methods give paths, and touch no file.
 #[derive(Debug, Clone)]
 pub struct StateDir(PathBuf);
@@ -102,14 +105,36 @@ fn hashed(id: &[u8]) -> String {
 
 /// Opens a file for writing, and makes it and its folder if need be. Nothing is truncated.
 pub fn create(path: &Path) -> io::Result<File> {
-    let open = || OpenOptions::new().write(true).create(true).truncate(false).open(path);
-    match (open(), path.parent()) {
-        (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
-            fs::create_dir_all(folder)?;
-            open()
-        }
-        (result, _) => result,
+    open(path, OpenOptions::new().write(true))
+}
+
+/// Like [`create`], with the caller's kind of access.
+///
+/// The state holds descriptions of private skills and the paths of projects, so only its owner may
+/// read it. A FIFO in a file's place must not hold up a prompt.
+pub fn open(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::OpenOptionsExt;
+        options.mode(0o600).custom_flags(libc::O_NONBLOCK);
     }
+    match options.open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        existing => return existing,
+    }
+    create_folder(path.parent().unwrap_or(path))?;
+    options.create(true).open(path).inspect(|_| files::adopt(path))
+}
+
+pub fn create_folder(folder: &Path) -> io::Result<()> {
+    files::create_folders(folder, 0o700)
+}
+
+/// Replaces a small record whole.
+pub fn replace(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let folder = path.parent().unwrap_or(path);
+    create_folder(folder).map_err(|error| Diagnostic::new(folder, error))?;
+    files::overwrite(path, &Boundary::default(), text).map(drop)
 }
 
 /// The files whose names end in a hash. Any other is the user's, and is left alone.

@@ -17,6 +17,7 @@ pub const MAX_FILE_BYTES: u64 = 1_000_000;
 const MAX_FIELD_CHARS: usize = 4_000;
 /// A body's first line is often a whole paragraph, and stands in for a description only.
 const MAX_FALLBACK_CHARS: usize = 200;
+const OUTSIDE: &str = "it is a link that leads outside the project";
 
 #[derive(Debug, Default)]
 pub struct Parsed {
@@ -92,7 +93,28 @@ pub fn parse(file: &ElementFile) -> Parsed {
         let unreadable = text.is_utf16().then_some(SyntaxError { line: 1, cause: Cause::Utf16 });
         interpret(file, text.into_string(), unreadable)
     });
-    interpreted.unwrap_or_else(skipped)
+    match interpreted {
+        Ok(parsed) if file.is_outside => without_text(file, parsed.facts),
+        Err(_) if file.is_outside => skipped(Diagnostic::new(&file.path, OUTSIDE)),
+        interpreted => interpreted.unwrap_or_else(skipped),
+    }
+}
+
+/// The host loads such a file, so it keeps its name and what decides who may invoke it.
+fn without_text(file: &ElementFile, facts: Facts) -> Parsed {
+    let Facts { name, hidden_from_model, hidden_from_user, paths, tools, .. } = facts;
+    let message = format!("{OUTSIDE}, so only its name is indexed");
+    let diagnostics = vec![Diagnostic::new(&file.path, message)];
+    let facts = Facts {
+        name,
+        hidden_from_model,
+        hidden_from_user,
+        paths,
+        tools,
+        diagnostics,
+        ..Facts::default()
+    };
+    Parsed { facts, body: String::new() }
 }
 
 /// Like [`parse`], for a file whose text is in memory already.

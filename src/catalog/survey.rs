@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::{Element, Kind, Policy, Source};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{Excerpt, Stamp};
+use crate::base::files::{Boundary, Excerpt, Stamp};
+use crate::base::paths;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
@@ -36,6 +37,17 @@ pub struct Survey {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Survey {
+    /// Marks the files whose text the project has no right to. Installers link shared skills into
+    /// projects, and a file that is really called `SKILL.md` was written for a model to read.
+    pub fn confine_to(&mut self, boundary: &Boundary) {
+        for file in self.files.iter_mut().filter(|file| file.source == Source::Project) {
+            file.is_outside = boundary.check(&file.path).is_err()
+                && !paths::real_or_given(&file.path).ends_with(SKILL_FILE);
+        }
+    }
+}
+
 /// A skill that comes with the host. It is not an element: it competes, and is never listed or named.
 #[derive(Debug, Hash)]
 pub struct Bundled {
@@ -54,6 +66,8 @@ pub struct ElementFile {
     pub naming: Naming,
     /// Of two files with one name the lower number wins, and then the earlier file.
     pub precedence: u32,
+    /// A link of the project's leads out to it, so it may be any private file.
+    pub is_outside: bool,
 }
 
 /// How the host derives an element's name.

@@ -8,13 +8,12 @@ use serde::Serialize;
 
 use super::terminal::{self, did_you_mean, shown};
 use super::{BadInput, Globals, Outcome, prompt};
-use crate::base::diagnostic::Diagnostic;
 use crate::base::{files, inert};
-use crate::catalog::{Kind, MAX_FILE_BYTES};
+use crate::catalog::{Kind, MAX_FILE_BYTES, Source};
 use crate::host::Environment;
 use crate::index::{Inventory, Item};
 use crate::session::usage;
-use crate::settings::Settings;
+use crate::settings::{Layer, Settings, Written};
 use crate::tools::compile::{
     self, Criteria, Extent, Format, Gathered, Level, MarkedFile, Output, Packed, Part, PartKind,
     Request,
@@ -82,8 +81,8 @@ impl Compile {
         let output = Output { format: self.format, file: file.as_ref() };
         let packed = compile::pack(&parts, budget, &output)?;
 
-        let written = self.into.as_deref().zip(file.as_ref());
-        let news = written.map(|(path, file)| write(path, file, &packed.text)).transpose()?;
+        let news =
+            self.into.as_deref().map(|it| write(it, &environment, &packed.text)).transpose()?;
         let text = output.emitted(&packed.text);
         if self.json {
             let parts = packed.parts.iter().map(PartJson::of).collect();
@@ -102,14 +101,12 @@ impl Compile {
         if !matches!(self.format, Format::Raw | Format::Aider) {
             bail!(BadInput("--into writes Markdown; use --format raw or aider".into()));
         }
-        if compile::leads_outside(path, environment) {
-            let cause = "a link that leads to no file in the repository; name the real file";
-            bail!(BadInput::quoting(Diagnostic::new(path, cause)));
-        }
+        let refusal = |link| BadInput::quoting(format!("{link}; name the real file"));
+        environment.boundary().check(path).map_err(refusal)?;
         // Far more than the rest of the file and any region could come to.
         let limit = 64 * MAX_FILE_BYTES;
-        let text = files::Text::read_optional(path, limit).map_err(BadInput::quoting)?;
-        Ok(MarkedFile::parse(path, text.unwrap_or_default()).map_err(BadInput::quoting)?)
+        let text = files::read_optional_text(path, limit).map_err(BadInput::quoting)?;
+        Ok(MarkedFile::parse(path, &text.unwrap_or_default()).map_err(BadInput::quoting)?)
     }
 
     fn gather(&self, globals: &Globals, budget: usize) -> anyhow::Result<Vec<Part>> {
@@ -128,7 +125,10 @@ impl Compile {
             skill_level: self.level.unwrap_or(Level::for_budget(budget)),
             is_required: &|name| {
                 self.always.iter().any(|always| always == name)
-                    || settings.always.iter().any(|always| always.covers(name))
+                    || settings
+                        .always
+                        .iter()
+                        .any(|it| it.covers(name) && may_require(it, name, &inventory))
             },
             trusted: &self.always,
             destination: self.into.as_deref(),
@@ -159,6 +159,13 @@ impl Compile {
             return Err(BadInput::quoting(unknown(name)));
         }
         let mut exact = settings.always.iter().filter(|always| !always.text.ends_with('*'));
+        for always in exact.clone().filter(|it| !may_require(it, &it.text, inventory)) {
+            let advice = format!("pass --always {} to include it", always.text);
+            let message =
+                format!("a project's settings cannot require a file of your own; {advice}");
+            // Without stderr the text is still right.
+            let _ = terminal::print_diagnostics([&always.problem(message)]);
+        }
         match exact.find(|always| !names.contains(&always.text.as_str())) {
             Some(always) => Err(BadInput::quoting(always.problem(unknown(&always.text)))),
             None => Ok(()),
@@ -166,14 +173,24 @@ impl Compile {
     }
 }
 
+/// The text is often committed, so a project's settings cannot pull the user's own files into it.
+/// They reach the project's files, and a plugin's by their exact names.
+fn may_require(entry: &Written, name: &str, inventory: &Inventory) -> bool {
+    let is_within_reach = |item: &Item| match item.element.source {
+        Source::Project => true,
+        Source::Plugin(_) => entry.text == name,
+        _ => false,
+    };
+    let mut named = inventory.items.iter().filter(|item| item.name() == name);
+    entry.layer == Layer::User || named.all(is_within_reach)
+}
+
 /// Says what became of the file.
-fn write(path: &Path, file: &MarkedFile, text: &str) -> anyhow::Result<String> {
-    let name = shown(path);
-    if file.holds(text) {
-        return Ok(format!("{name} is up to date"));
-    }
-    files::replace_user_file(path, &file.with(text))?;
-    Ok(format!("{name} is written"))
+fn write(path: &Path, environment: &Environment, text: &str) -> anyhow::Result<String> {
+    let is_changed = files::edit(path, &environment.boundary(), |old| {
+        MarkedFile::parse(path, old.as_str()).map(|file| files::Change::Write(file.with(text)))
+    })?;
+    Ok(format!("{} is {}", shown(path), if is_changed { "written" } else { "up to date" }))
 }
 
 fn agent<'a>(inventory: &'a Inventory, name: &str) -> Result<&'a Item, BadInput> {

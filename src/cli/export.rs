@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::terminal::{self, counted, shown};
 use super::{Globals, Outcome};
-use crate::base::files::replace_user_file;
+use crate::base::files;
 use crate::catalog::{Access, Kind};
 use crate::index::{Inventory, Item};
 use crate::tech::facets;
@@ -70,10 +70,8 @@ impl Export {
         match self.output {
             None => terminal::print_json(&index)?,
             Some(path) => {
-                replace_user_file(
-                    &path,
-                    (serde_json::to_string_pretty(&index)? + "\n").as_bytes(),
-                )?;
+                let text = terminal::json(&index)?;
+                files::overwrite(&path, &globals.environment()?.boundary(), &text)?;
                 let count = counted(index.skill_count, "item");
                 terminal::remark(format_args!("wrote {count} to {}", shown(&path)))?;
             }

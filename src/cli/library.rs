@@ -14,7 +14,7 @@ use crate::base::paths;
 use crate::catalog::{Access, Element};
 use crate::host::{Environment, Host};
 use crate::indexer;
-use crate::settings::{Editor, Layer, library};
+use crate::settings::{self, Layer, library};
 
 const KEY: &str = "libraries";
 
@@ -92,9 +92,7 @@ fn add(globals: &Globals, dir: &Path, scope: Layer, allow_read: bool) -> anyhow:
         known.root == root && known.entry.as_ref().map_or(Layer::Project, |it| it.layer) == scope
     });
     if !is_known {
-        let mut editor = Editor::open(&environment, scope)?;
-        editor.add(KEY, &entry);
-        editor.save()?;
+        settings::edit(&environment, scope, |file| file.add(KEY, &entry))?;
     }
 
     let index = indexer::refresh_all(&environment, &IndexingBar::default())?;
@@ -174,9 +172,8 @@ fn remove(globals: &Globals, dir: &Path) -> anyhow::Result<()> {
             continue;
         }
         report.extend(withdraw_rules(&environment.project, known)?);
-        let mut editor = Editor::open(&environment, entry.layer)?;
-        editor.remove(KEY, &entry.text);
-        report.push(format!("removed {} from {}", shown(known), shown(&editor.save()?)));
+        let path = settings::edit(&environment, entry.layer, |file| file.remove(KEY, &entry.text))?;
+        report.push(format!("removed {} from {}", shown(known), shown(&path)));
     }
     if report.is_empty() {
         let hint = if libraries.iter().any(|it| it.root == root) {

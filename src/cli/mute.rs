@@ -9,7 +9,7 @@ use crate::base::name;
 use crate::base::wildcard;
 use crate::catalog::{Access, Element};
 use crate::indexer;
-use crate::settings::{Editor, Layer};
+use crate::settings::{self, Layer};
 
 const KEY: &str = "mute";
 
@@ -51,9 +51,7 @@ impl Mute {
             let muted = globals.settings()?.mute;
             let is_there = muted.iter().any(|it| it.layer == self.scope && it.text == name);
             if !is_there {
-                let mut editor = Editor::open(&environment, self.scope)?;
-                editor.add(KEY, name);
-                editor.save()?;
+                settings::edit(&environment, self.scope, |file| file.add(KEY, name))?;
             }
             let (name, path) = (escaped(name), shown(&self.scope.path(&environment)));
             let verb = if is_there { "was muted already" } else { "is muted" };
@@ -77,9 +75,7 @@ impl Unmute {
             for entry in muted.iter().filter(|it| it.covers(name)) {
                 let (text, path) = (escaped(&entry.text), shown(Path::new(&*entry.place.file)));
                 if entry.text == name && self.scope.is_none_or(|scope| scope == entry.layer) {
-                    let mut editor = Editor::open(&environment, entry.layer)?;
-                    editor.remove(KEY, name);
-                    editor.save()?;
+                    settings::edit(&environment, entry.layer, |file| file.remove(KEY, name))?;
                     report.push(format!("{text} is no longer muted in {path}"));
                 } else {
                     report.push(format!("{} is still muted by {text} in {path}", escaped(name)));

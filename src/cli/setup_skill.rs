@@ -13,7 +13,7 @@ pub fn install(environment: &Environment, target: &Target) -> anyhow::Result<()>
         (State::Current, _) => return Ok(()),
         (State::Absent | State::Outdated, true) => "would write",
         // The hooks are in place by now, and work without the skill.
-        (State::Absent | State::Outdated, false) => match skill.write() {
+        (State::Absent | State::Outdated, false) => match skill.write(&environment.boundary()) {
             Ok(()) => "wrote",
             Err(error) => return left_alone(&skill, &error.message),
         },
@@ -28,7 +28,9 @@ pub fn uninstall(setup: &Setup, target: &Target) -> anyhow::Result<()> {
         _ if serves_another_scope(setup) => return Ok(()),
         (State::Edited, _) => return left_alone(&skill, "it has been edited"),
         (State::Current | State::Outdated, true) => "would remove",
-        (State::Current | State::Outdated, false) => skill.remove().map(|()| "removed")?,
+        (State::Current | State::Outdated, false) => {
+            skill.remove(&setup.environment.boundary()).map(|()| "removed")?
+        }
     };
     Ok(say(format_args!("{verb} the {NAME} skill from {}", shown(&skill.path)))?)
 }

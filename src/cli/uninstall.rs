@@ -6,7 +6,9 @@ use clap::Args;
 use super::install::{Target, command_for, in_scope, refusal};
 use super::terminal::{remark, say, shown};
 use super::{Globals, Outcome, setup_skill};
-use crate::host::{Host, Registered, Setup};
+use crate::base::inert;
+use crate::host::{Environment, Host, Registered, Setup};
+use crate::settings::{self, Layer, library};
 
 /// Remove skillcue's hooks from the host's settings
 #[derive(Args)]
@@ -34,6 +36,9 @@ impl Uninstall {
         };
         say(format_args!("{report} {}", shown(&edit.path)))?;
         setup_skill::uninstall(&setup, &target)?;
+        if !target.dry_run && environment.host.adapter().wiring(&environment).places.is_empty() {
+            withdraw_read_rules(&environment)?;
+        }
         for place in environment.host.adapter().wiring(&environment).places {
             if place.path != edit.path {
                 point_out(&place, environment.host)?;
@@ -41,6 +46,20 @@ impl Uninstall {
         }
         Ok(Outcome::Fine)
     }
+}
+
+/// With no hook left to offer a library's skills, the host has no more need to read them unasked.
+fn withdraw_read_rules(environment: &Environment) -> anyhow::Result<()> {
+    let Some(permissions) = environment.host.adapter().read_permissions() else { return Ok(()) };
+    for library in library::all(environment, &settings::load(environment).settings) {
+        if library.entry.is_some_and(|entry| entry.layer == Layer::User)
+            && let Some(path) = permissions.withdraw(environment, &library.root)?
+        {
+            let rule = inert::escaped(&permissions.rule(&library.root));
+            say(format_args!("removed {rule} from {}", shown(&path)))?;
+        }
+    }
+    Ok(())
 }
 
 /// Whoever uninstalls expects the suggestions to stop.

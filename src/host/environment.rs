@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Host;
+use crate::base::files::Boundary;
 use crate::base::paths;
 use crate::base::state::StateDir;
 
@@ -71,6 +72,15 @@ impl Environment {
         // A home directory under git holds secrets, and is nobody's clone.
         let root = paths::git_root(&self.project);
         root.filter(|root| !self.holds_home(root)).unwrap_or(&self.project)
+    }
+
+    /// What the project's links may lead to. In the home directory every link is the user's own.
+    pub fn boundary(&self) -> Boundary {
+        let repository = self.repository();
+        if self.holds_home(repository) {
+            return Boundary::default();
+        }
+        Boundary::around(repository, &[&self.host_dir, &self.claude_dir])
     }
 
     pub fn holds_home(&self, folder: &Path) -> bool {

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::json_document::{JsonDocument, Step};
-use super::setup::Change;
-use super::{Edit, Handler, Registered, Scope, Wiring, command_line};
+use super::{Edit, Handler, Registered, Scope, Setup, Wiring, command_line};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::json::Syntax;
+use crate::base::json::{self, Syntax};
 
 const HOOKS: Step = Step::Key("hooks");
 
@@ -35,28 +34,35 @@ impl HookTable {
     }
 
     /// Leaves one handler for each event. One that is there already keeps its place and its timeout.
-    pub fn install(&self, path: PathBuf, program: &str) -> Result<Edit, Diagnostic> {
-        let mut settings = JsonDocument::open(&path, self.syntax)?;
-        self.check_shape(settings.value()).map_err(|cause| Diagnostic::new(&path, cause))?;
-        if settings.value()["hooks"].is_null() {
-            settings.set(&[], "hooks", &json!({}));
-        }
-        for registration in self.registrations {
-            self.register(&mut settings, registration, program);
-        }
-        Ok(Edit { events: self.events(), ..edit(path, &settings) })
+    pub fn install(&'static self, path: PathBuf, setup: &Setup) -> Result<Edit, Diagnostic> {
+        let program = setup.program.to_owned();
+        let edit = Edit::plan(setup.environment, path, move |path, old| {
+            let mut settings = JsonDocument::parse(path, old, self.syntax)?;
+            self.check_shape(settings.value()).map_err(|cause| Diagnostic::new(path, cause))?;
+            if settings.value()["hooks"].is_null() {
+                settings.set(&[], "hooks", &json!({}));
+            }
+            for registration in self.registrations {
+                self.register(&mut settings, registration, &program);
+            }
+            Ok(settings.into_change())
+        });
+        Ok(edit?.for_events(self.events()))
     }
 
     /// Removes skillcue's handlers from every event, whichever release added them.
-    pub fn uninstall(&self, path: PathBuf, program: &str) -> Result<Edit, Diagnostic> {
-        let mut settings = JsonDocument::open(&path, self.syntax)?;
-        let events = settings.value()["hooks"].as_object().into_iter().flat_map(|it| it.keys());
-        for event in events.cloned().collect::<Vec<_>>() {
-            while let Some(place) = ours(settings.value(), &event, program).pop() {
-                remove_handler(&mut settings, &event, place);
+    pub fn uninstall(&'static self, path: PathBuf, setup: &Setup) -> Result<Edit, Diagnostic> {
+        let program = setup.program.to_owned();
+        Edit::plan(setup.environment, path, move |path, old| {
+            let mut settings = JsonDocument::parse(path, old, self.syntax)?;
+            let events = settings.value()["hooks"].as_object().into_iter().flat_map(|it| it.keys());
+            for event in events.cloned().collect::<Vec<_>>() {
+                while let Some(place) = ours(settings.value(), &event, &program).pop() {
+                    remove_handler(&mut settings, &event, place);
+                }
             }
-        }
-        Ok(edit(path, &settings))
+            Ok(settings.into_change())
+        })
     }
 
     /// What the given files register, the widest scope first.
@@ -64,9 +70,9 @@ impl HookTable {
         let mut wiring = Wiring { events: self.events(), ..Wiring::default() };
         let own_path = std::env::current_exe().unwrap_or_default();
         for (scope, path) in files {
-            match JsonDocument::open(&path, self.syntax) {
+            match json::read(&path, self.syntax) {
                 Ok(file) => {
-                    let handlers = handlers(file.value(), &own_path.to_string_lossy());
+                    let handlers = handlers(&file, &own_path.to_string_lossy());
                     // Launched in the home directory, both scopes are one file.
                     if !handlers.is_empty() && wiring.places.iter().all(|it| it.path != path) {
                         wiring.places.push(Registered {
@@ -134,12 +140,6 @@ pub fn handlers(file: &Value, own_path: &str) -> Vec<Handler> {
         found.extend(programs.map(|program| Handler { event: event.clone(), program }));
     }
     found
-}
-
-fn edit(path: PathBuf, settings: &JsonDocument) -> Edit {
-    let change =
-        if settings.is_changed() { Change::Write(settings.contents()) } else { Change::None };
-    Edit::new(path, change)
 }
 
 /// The group's and the handler's position, for each handler of the event that runs skillcue.

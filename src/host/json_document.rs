@@ -15,16 +15,13 @@ use serde_json::ser::PrettyFormatter;
 use serde_json::{Serializer, Value};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{self, Text};
+use crate::base::files::{Change, Text};
 use crate::base::json::{self, Syntax};
 
-/// Far above any settings file.
-const MAX_BYTES: u64 = 16 << 20;
 const DEFAULT_INDENT: &str = "  ";
 
 /// An edit at a path that does not exist changes nothing.
 pub struct JsonDocument {
-    saved: Text,
     source: String,
     value: Value,
     root: Node,
@@ -52,15 +49,14 @@ struct Node {
 }
 
 impl JsonDocument {
-    /// A missing or blank file is an empty object.
-    pub fn open(path: &Path, syntax: Syntax) -> Result<Self, Diagnostic> {
-        let saved = Text::read_optional(path, MAX_BYTES)?.unwrap_or_default();
+    /// A blank text is an empty object.
+    pub fn parse(path: &Path, saved: &Text, syntax: Syntax) -> Result<Self, Diagnostic> {
         saved.require_valid(path)?;
         let source = if saved.as_str().trim().is_empty() { "{}\n" } else { saved.as_str() };
         let is_empty = json::parse(path, source, syntax)? == serde_json::json!({});
         let (source, (value, root, comments, commas, indent)) = (source.into(), Default::default());
         let mut document =
-            Self { saved, source, value, root, comments, commas, indent, is_changed: false };
+            Self { source, value, root, comments, commas, indent, is_changed: false };
         document.locate(path)?;
         let mut later_lines = document.source[document.root.value.clone()].lines().skip(1);
         let indent = later_lines.find(|line| !line.trim().is_empty()).map(indentation);
@@ -68,16 +64,8 @@ impl JsonDocument {
         Ok(document)
     }
 
-    pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
-        files::replace_user_file(path, &self.contents())
-    }
-
-    pub fn contents(&self) -> Vec<u8> {
-        self.saved.encode(&self.source)
-    }
-
-    pub fn is_changed(&self) -> bool {
-        self.is_changed
+    pub fn into_change(self) -> Change {
+        if self.is_changed { Change::Write(self.source) } else { Change::None }
     }
 
     pub fn value(&self) -> &Value {

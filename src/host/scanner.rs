@@ -159,6 +159,7 @@ mod tests {
             source: Source::User,
             naming: Naming::FrontmatterOnly,
             precedence: 0,
+            is_outside: false,
         };
         let mut scanner = Scanner::default();
         scanner.survey.files.extend((0..MAX_FILES + 3).map(file));

@@ -1,10 +1,10 @@
 //! What `install` and `uninstall` ask of a host, and what they get back.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Environment;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files;
+use crate::base::files::{self, Boundary, Change, Text};
 
 /// Which of a host's settings files holds the hooks.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -42,35 +42,43 @@ impl Setup<'_> {
 /// A change to one file, not yet made.
 pub struct Edit {
     pub path: PathBuf,
-    pub(super) change: Change,
+    boundary: Boundary,
+    change: Box<Rewrite>,
+    changes_anything: bool,
     /// The host's names for the events that run skillcue after the edit.
     pub events: Vec<&'static str>,
     /// What the user still has to do in the host.
     pub next_step: Option<&'static str>,
 }
 
-pub(super) enum Change {
-    None,
-    Write(Vec<u8>),
-    Remove,
-}
+/// Works out the change from a file's path and its text.
+type Rewrite = dyn Fn(&Path, &Text) -> Result<Change, Diagnostic>;
 
 impl Edit {
-    pub(super) fn new(path: PathBuf, change: Change) -> Self {
-        Self { path, change, events: Vec::new(), next_step: None }
+    /// Tries the change on the file as it is now, so that an unusable file is refused early.
+    pub(super) fn plan(
+        environment: &Environment,
+        path: PathBuf,
+        change: impl Fn(&Path, &Text) -> Result<Change, Diagnostic> + 'static,
+    ) -> Result<Self, Diagnostic> {
+        let boundary = environment.boundary();
+        let changes_anything = files::would_edit(&path, &boundary, |old| change(&path, old))?;
+        let change = Box::new(change);
+        Ok(Self { path, boundary, change, changes_anything, events: Vec::new(), next_step: None })
+    }
+
+    #[must_use]
+    pub(super) fn for_events(self, events: Vec<&'static str>) -> Self {
+        Self { events, ..self }
     }
 
     pub fn changes_anything(&self) -> bool {
-        !matches!(self.change, Change::None)
+        self.changes_anything
     }
 
+    /// Works the change out again, since the host may have saved the file meanwhile.
     pub fn apply(&self) -> anyhow::Result<()> {
-        match &self.change {
-            Change::None => {}
-            Change::Write(bytes) => files::replace_user_file(&self.path, bytes)?,
-            Change::Remove => std::fs::remove_file(&self.path)
-                .map_err(|error| Diagnostic::new(&self.path, format!("cannot remove: {error}")))?,
-        }
+        files::edit(&self.path, &self.boundary, |old| (self.change)(&self.path, old))?;
         Ok(())
     }
 }

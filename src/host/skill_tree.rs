@@ -33,7 +33,8 @@ impl SkillTree {
             let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
             let naming = Naming::Standard((self.naming)(&folder.to_string_lossy()));
             let (kind, source) = (Kind::Skill, source.clone());
-            let file = ElementFile { path, stamp, kind, source, naming, precedence };
+            let file =
+                ElementFile { path, stamp, kind, source, naming, precedence, is_outside: false };
             scanner.survey.files.push(file);
         }
     }

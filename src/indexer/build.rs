@@ -49,6 +49,7 @@ fn build(
 ) -> Result<Index, Error> {
     let settings = settings::load(environment);
     let mut survey = environment.host.adapter().survey(environment);
+    survey.confine_to(&environment.boundary());
     library::add_to(&mut survey, environment, &settings.settings);
     build_from(environment, settings, survey, progress, lock)
 }

@@ -99,7 +99,9 @@ impl Input<'_> {
     fn key(&self) -> u64 {
         match self {
             // Precedence is left out: a worktree sees the same files from further away.
-            Self::File(it) => hash(&(&it.path, it.stamp, it.kind, &it.source, &it.naming)),
+            Self::File(it) => {
+                hash(&(&it.path, it.stamp, it.kind, &it.source, &it.naming, it.is_outside))
+            }
             Self::Bundled(skill) => hash(skill),
             Self::Declared(element) => {
                 hash(&(&element.name, element.kind, &element.path, &element.description))

@@ -36,7 +36,7 @@ impl BuildLock {
     pub fn replace(&self, path: &Path, contents: &ContainerWriter) -> Result<(), Error> {
         let written = path
             .parent()
-            .map_or(Ok(()), fs::create_dir_all)
+            .map_or(Ok(()), state::create_folder)
             .and_then(|()| write(&self.draft, contents))
             .and_then(|()| fs::rename(&self.draft, path));
         if written.is_err() {
@@ -48,7 +48,9 @@ impl BuildLock {
 }
 
 fn write(path: &Path, contents: &ContainerWriter) -> io::Result<()> {
-    let mut file = BufWriter::with_capacity(WRITE_BYTES, File::create(path)?);
+    // What a killed builder left may be longer, or of another mode.
+    let _ = fs::remove_file(path);
+    let mut file = BufWriter::with_capacity(WRITE_BYTES, state::create(path)?);
     contents.write_to(&mut file)?;
     file.flush()
 }

@@ -1,54 +1,62 @@
-//! Changing a list in a `skillcue.toml`, with its comments, order, encoding and line ends kept.
+//! Changing a list in a `skillcue.toml`, with its comments, order and line ends kept.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use toml_edit::{Array, DocumentMut, Item};
 
-use super::{Layer, MAX_FILE_BYTES};
+use super::Layer;
 use crate::base::config::{Syntax, toml_list};
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::files::{self, Text};
+use crate::base::files::{self, Change, Text};
 use crate::base::spelling::same_key;
 use crate::host::Environment;
 
 pub struct Editor {
-    path: PathBuf,
     document: DocumentMut,
-    saved: Text,
+}
+
+/// Changes one layer's file, and gives its path. See [`files::edit`] for how often `change` runs.
+pub fn edit(
+    environment: &Environment,
+    layer: Layer,
+    change: impl Fn(&mut Editor),
+) -> Result<PathBuf, Diagnostic> {
+    let path = layer.path(environment);
+    files::edit(&path, &environment.boundary(), |old| {
+        let mut editor = Editor::parse(&path, old)?;
+        change(&mut editor);
+        Ok::<_, Diagnostic>(Change::Write(editor.document.to_string()))
+    })?;
+    Ok(path)
 }
 
 impl Editor {
-    /// A missing file is an empty one.
-    pub fn open(environment: &Environment, layer: Layer) -> Result<Self, Diagnostic> {
-        let path = layer.path(environment);
-        let saved = Text::read_optional(&path, MAX_FILE_BYTES)?.unwrap_or_default();
-        saved.require_valid(&path)?;
+    fn parse(path: &Path, saved: &Text) -> Result<Self, Diagnostic> {
+        saved.require_valid(path)?;
         let text = saved.as_str().to_owned();
-        Syntax::Toml.parse(&text, Place::file(&path))?;
+        Syntax::Toml.parse(&text, Place::file(path))?;
         let mut document: DocumentMut =
-            text.parse().map_err(|error| Diagnostic::new(&path, error))?;
+            text.parse().map_err(|error| Diagnostic::new(path, error))?;
         if document.is_empty() {
             // A file of comments alone keeps them on top.
             let ending = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
             document.set_trailing("");
             document.decor_mut().set_prefix(text + ending);
         }
-        Ok(Self { path, document, saved })
+        Ok(Self { document })
     }
 
-    /// Adds to the end of a top-level list.
+    /// Adds to the end of a top-level list, unless the text is in it.
     pub fn add(&mut self, key: &str, text: &str) {
-        toml_list::append(self.list(key), text);
+        let list = self.list(key);
+        if !list.iter().any(|item| item.as_str() == Some(text)) {
+            toml_list::append(list, text);
+        }
     }
 
     /// Takes a text out of a top-level list.
     pub fn remove(&mut self, key: &str, text: &str) {
         toml_list::remove(self.list(key), text);
-    }
-
-    pub fn save(self) -> Result<PathBuf, Diagnostic> {
-        files::replace_user_file(&self.path, &self.saved.encode(&self.document.to_string()))?;
-        Ok(self.path)
     }
 
     /// Makes the list if it is missing, or written as one text.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::base::files::{Found, Search, Walker};
+use crate::base::files::{Boundary, Found, Search, Walker};
 use crate::base::inert;
 use crate::base::paths;
 use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source, Survey};
@@ -38,7 +38,7 @@ pub fn all(environment: &Environment, settings: &Settings) -> Vec<Library> {
 
 /// Adds the skills of every library, each under a source of its own.
 pub fn add_to(survey: &mut Survey, environment: &Environment, settings: &Settings) {
-    let project = paths::real_or_given(&environment.project);
+    let project = Boundary::around(&environment.project, &[]);
     let is_skill = |name: &str| name.eq_ignore_ascii_case(SKILL_FILE);
     // Libraries can overlap, so they share one record of the folders visited.
     let mut search = Search { ignores_broken_links: true, ..Search::new(&is_skill) };
@@ -51,7 +51,8 @@ pub fn add_to(survey: &mut Survey, environment: &Environment, settings: &Setting
             let message = format!("skipped the library {}: {fault}", entry.text);
             walker.diagnostics.push(entry.problem(message));
         } else if library.fault.is_none() {
-            search.boundary = library.is_the_projects().then_some(&project);
+            search.boundary =
+                if library.is_the_projects() { project.clone() } else { Boundary::default() };
             for file in walker.files(&library.root, &mut search) {
                 match library.skill(&file) {
                     Some(skill) => survey.files.push(skill),
@@ -126,6 +127,7 @@ impl Library {
             source: Source::Library(self.root.clone()),
             naming: Naming::PathWithAlias { name, prefix: String::new() },
             precedence: u32::MAX,
+            is_outside: false,
         })
     }
 

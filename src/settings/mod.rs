@@ -13,12 +13,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::config::PlacedText;
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::files::{self, Stamp};
+use crate::base::files::Stamp;
 use crate::base::paths;
 use crate::base::wildcard;
 use crate::catalog::{Element, Kind};
 use crate::host::Environment;
-pub use edit::Editor;
+pub use edit::edit;
 
 const FILE_NAME: &str = "skillcue.toml";
 /// Room for tens of thousands of keywords.
@@ -96,10 +96,11 @@ pub fn read(environment: &Environment) -> Result<Settings, Diagnostic> {
 /// Never fails, so that the hook goes on with what can be read.
 pub fn load(environment: &Environment) -> Loaded {
     let mut loaded = Loaded::default();
+    let boundary = environment.boundary();
     for layer in Layer::distinct(environment) {
         let path = layer.path(environment);
         loaded.watched.push((path.clone(), Stamp::of(&path)));
-        let parsed = files::read_optional_text(&path, MAX_FILE_BYTES).and_then(|text| {
+        let parsed = boundary.read(&path, MAX_FILE_BYTES).and_then(|text| {
             parse::over(loaded.settings.clone(), &text.unwrap_or_default(), &path, layer)
         });
         match parsed {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{ElementTuning, Layer, Written};
 use crate::base::config::{Node, Shape, Syntax, decode_at};
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::files::{Stamp, read_optional_text};
+use crate::base::files::{Boundary, Stamp};
 use crate::base::paths;
 use crate::base::spelling::{did_you_mean, same_key};
 use crate::catalog::{Element, Kind, Source};
@@ -50,7 +50,7 @@ pub fn load(environment: &Environment, elements: &[Option<Element>]) -> RuleFile
         let path = folder.join(FILE_NAME);
         if seen.insert(paths::real_or_given(&path)) {
             files.watched.push((path.clone(), Stamp::of(&path)));
-            if let Err(fault) = files.read(&path, layer) {
+            if let Err(fault) = files.read(&path, layer, &environment.boundary()) {
                 files.faults.push(fault);
             }
         }
@@ -72,8 +72,8 @@ fn folders(environment: &Environment, elements: &[Option<Element>]) -> Vec<(Path
 }
 
 impl RuleFiles {
-    fn read(&mut self, path: &Path, layer: Layer) -> Result<(), Diagnostic> {
-        let text = read_optional_text(path, MAX_FILE_BYTES)?.unwrap_or_default();
+    fn read(&mut self, path: &Path, layer: Layer, boundary: &Boundary) -> Result<(), Diagnostic> {
+        let text = boundary.read(path, MAX_FILE_BYTES)?.unwrap_or_default();
         if text.trim().is_empty() {
             return Ok(());
         }

@@ -66,7 +66,8 @@ pub fn frontmatter(bytes: &[u8]) {
     let by_folder = Naming::PathWithAlias { name: "folder".into(), prefix: String::new() };
     for (kind, naming) in [(Kind::Skill, by_folder), (Kind::Agent, Naming::FrontmatterOnly)] {
         let (path, stamp, source) = ("file.md".into(), Stamp::MISSING, Source::User);
-        let file = ElementFile { path, stamp, kind, source, naming, precedence: 0 };
+        let file =
+            ElementFile { path, stamp, kind, source, naming, precedence: 0, is_outside: false };
         let catalog::Parsed { facts, body } = catalog::parse_text(&file, text.clone());
         assert!(facts.name.is_some() || !facts.diagnostics.is_empty());
         assert!(

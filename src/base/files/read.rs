@@ -49,7 +49,7 @@ pub fn read_exact_at(file: &File, offset: usize, buffer: &mut [u8]) -> bool {
         .is_ok_and(|count| count == buffer.len())
 }
 
-fn read_regular(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+pub(super) fn read_regular(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let file = open_without_waiting(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {

@@ -9,7 +9,7 @@ use std::fs::{self, FileType, Metadata};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::Stamp;
+use super::{Boundary, Stamp};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths;
 
@@ -35,8 +35,7 @@ pub struct Search<'a> {
     pub wants: &'a dyn Fn(&str) -> bool,
     /// Decides whether a folder is entered, given its path and how far below the root it lies.
     pub enters: &'a dyn Fn(&Path, usize) -> bool,
-    /// A real path that no link may lead out of.
-    pub boundary: Option<&'a Path>,
+    pub boundary: Boundary,
     /// Whether a link that leads nowhere goes unreported, as in a collection of other people's.
     pub ignores_broken_links: bool,
     /// The real paths of the folders entered so far. Links can lead to one twice, or in a circle.
@@ -52,7 +51,13 @@ impl<'a> Search<'a> {
     /// Searches every folder but those that tools fill.
     pub fn new(wants: &'a dyn Fn(&str) -> bool) -> Self {
         let enters = &|folder: &Path, _| !is_tool_folder(folder);
-        Self { wants, enters, boundary: None, ignores_broken_links: false, visited: HashSet::new() }
+        Self {
+            wants,
+            enters,
+            boundary: Boundary::default(),
+            ignores_broken_links: false,
+            visited: HashSet::new(),
+        }
     }
 }
 
@@ -130,7 +135,7 @@ impl Walker {
             }
             let real =
                 if kind.is_symlink() { paths::real_or_given(&path) } else { real.join(name) };
-            if search.boundary.is_some_and(|boundary| !real.starts_with(boundary)) {
+            if kind.is_symlink() && search.boundary.check(&path).is_err() {
                 self.skip(&path, "the link leads out of the project");
             } else if metadata.is_dir() {
                 self.enter(&path, real, depth + 1, search, found);

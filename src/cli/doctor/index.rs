@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::Diagnosis;
+use crate::base::state;
 use crate::cli::terminal::{IndexingBar, ago, counted};
 use crate::host::Environment;
 use crate::index::{self, Index};
@@ -14,7 +15,7 @@ const MAX_FILES_SHOWN: usize = 20;
 
 pub fn state_directory(environment: &Environment) -> Vec<Diagnosis> {
     let folder = environment.state.path();
-    let written = std::fs::create_dir_all(folder)
+    let written = state::create_folder(folder)
         .and_then(|()| tempfile::tempfile_in(folder))
         .and_then(|mut file| file.write_all(b"probe"));
     vec![match written {

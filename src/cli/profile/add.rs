@@ -5,10 +5,12 @@ use anyhow::bail;
 use clap::{Args, ValueEnum};
 
 use super::{bad_input, read_profile, warn};
+use crate::base::files::{self, Change};
 use crate::catalog::Kind;
 use crate::cli::terminal::shown;
 use crate::cli::{BadInput, Globals, Outcome};
 use crate::index::Inventory;
+use crate::tools::profile::Profile;
 use crate::tools::profile::{Editor, Section, source};
 
 /// Add a skill, agent or server to a profile
@@ -66,38 +68,17 @@ impl Add {
                 bail!(BadInput(format!("only a skill has a tier, and not the {kind} {name}")))
             }
         };
-        let listed = profile
-            .listed
-            .iter()
-            .find(|(other, it)| other.kind() == section.kind() && it.value == name);
-        let before = listed.map(|(section, _)| *section);
-        let mut editor = Editor::of(&profile)?;
-        let (verb, section) = match before {
-            Some(before) if self.tier.is_none() || before == section => ("already has", before),
-            _ if profile.names(section).count() >= *section.limits().end() => {
-                bail!(
-                    "{section} is full, with {} skills: take one out, or choose another --tier",
-                    section.limits().end()
-                );
-            }
-            Some(before) if profile.names(before).count() <= *before.limits().start() => {
-                bail!("{name} is the only skill in {before}, which cannot be empty");
-            }
-            _ => {
-                before.inspect(|&before| editor.remove(before, name));
-                editor.push(section, name)?;
-                ("now has", section)
-            }
-        };
-        if section.is_tier() && profile.excluded.iter().any(|it| it.value == name) {
-            editor.lift_exclusion(name)?;
+        let mut added = None;
+        files::edit(&self.file, &globals.environment()?.boundary(), |old| {
+            let (text, report) =
+                self.add_to(&Profile::parse(&self.file, old.clone())?, &found, section)?;
+            added = Some(report);
+            anyhow::Ok(Change::Write(text))
+        })?;
+        let Added { verb, section, was_excluded } = added.expect("an edit runs its change");
+        if was_excluded {
             warn(&format!("{name} was under [skills.excluded], and no longer is"))?;
         }
-        if self.origin.is_some() || before.is_none() || profile.provenance(section, name).is_none()
-        {
-            editor.record(section, name, &found.provenance)?;
-        }
-        editor.save()?;
 
         writeln!(anstream::stdout(), "{} {verb} {name} in {section}", shown(&self.file))?;
         match (&found.provenance.plugin, inventory.find(found.kind, name)) {
@@ -118,6 +99,54 @@ impl Add {
         }
         Ok(Outcome::Fine)
     }
+
+    /// The profile's text with the element in it, and what that took.
+    fn add_to(
+        &self,
+        profile: &Profile,
+        found: &source::Found,
+        section: Section,
+    ) -> anyhow::Result<(String, Added)> {
+        let name = found.name.as_str();
+        let listed = profile
+            .listed
+            .iter()
+            .find(|(other, it)| other.kind() == section.kind() && it.value == name);
+        let before = listed.map(|(section, _)| *section);
+        let mut editor = Editor::of(profile)?;
+        let (verb, section) = match before {
+            Some(before) if self.tier.is_none() || before == section => ("already has", before),
+            _ if profile.names(section).count() >= *section.limits().end() => {
+                bail!(
+                    "{section} is full, with {} skills: take one out, or choose another --tier",
+                    section.limits().end()
+                );
+            }
+            Some(before) if profile.names(before).count() <= *before.limits().start() => {
+                bail!("{name} is the only skill in {before}, which cannot be empty");
+            }
+            _ => {
+                before.inspect(|&before| editor.remove(before, name));
+                editor.push(section, name)?;
+                ("now has", section)
+            }
+        };
+        let was_excluded = section.is_tier() && profile.excluded.iter().any(|it| it.value == name);
+        if was_excluded {
+            editor.lift_exclusion(name)?;
+        }
+        if self.origin.is_some() || before.is_none() || profile.provenance(section, name).is_none()
+        {
+            editor.record(section, name, &found.provenance)?;
+        }
+        Ok((editor.into_text(), Added { verb, section, was_excluded }))
+    }
+}
+
+struct Added {
+    verb: &'static str,
+    section: Section,
+    was_excluded: bool,
 }
 
 /// A profile is shared, and `https://token@host/` is how people clone private repositories.

@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{bad_input, read_profile, warn};
-use crate::base::files::{Text, replace_user_file};
+use crate::base::files::{self, Change, Text};
 use crate::base::inert;
 use crate::catalog::SKILL_FILE;
 use crate::cli::terminal::{self, Table, shown};
@@ -76,13 +76,16 @@ impl Apply {
 
         let primary: Vec<_> = profile.names(Section::Primary).map(|it| it.value.clone()).collect();
         if primary != agent.skills {
-            let before = Text::read(&agent.path, u64::from(u32::MAX))?;
-            let after = profile::with_skills(before.as_str(), &primary).with_context(|| {
+            let change = |old: &Text| {
+                profile::with_skills(old.as_str(), &primary).map(Change::Write).with_context(|| {
                 let line = inert::escaped(&primary.join(", "));
                 format!("{} was left as it is: it needs frontmatter that can take the line skills: {line}", shown(&agent.path))
-            })?;
-            if !self.dry_run {
-                replace_user_file(&agent.path, &before.encode(&after))?;
+            })
+            };
+            if self.dry_run {
+                files::would_edit(&agent.path, &environment.boundary(), change)?;
+            } else {
+                files::edit(&agent.path, &environment.boundary(), change)?;
             }
         }
         if !self.dry_run {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::subject::Subject;
 use super::{bad_input, warn};
-use crate::base::files::replace_user_file;
+use crate::base::files;
 use crate::base::name;
 use crate::catalog::Kind;
 use crate::cli::terminal::{self, did_you_mean, shown};
@@ -106,7 +106,7 @@ impl Draft {
         if path == Path::new("-") {
             write!(anstream::stdout(), "{text}")?;
         } else {
-            replace_user_file(&path, text.as_bytes())?;
+            files::overwrite(&path, &environment.boundary(), &text)?;
             self.report(&path, &selection)?;
         }
         for name in &selection.missing {

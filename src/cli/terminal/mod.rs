@@ -5,7 +5,7 @@ mod prose;
 mod table;
 mod yaml;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
@@ -37,10 +37,13 @@ fn error_width() -> Option<usize> {
 }
 
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer_pretty(&mut out, value)?;
-    writeln!(out)?;
-    out.flush()
+    let mut out = io::stdout().lock();
+    out.write_all(json(value)?.as_bytes()).and_then(|()| out.flush())
+}
+
+/// Indented JSON. It often ends up on a terminal, so whatever could steer one is escaped.
+pub fn json(value: &impl Serialize) -> serde_json::Result<String> {
+    Ok(inert::json(&serde_json::to_string_pretty(value)?) + "\n")
 }
 
 /// One warning a line, on stderr.

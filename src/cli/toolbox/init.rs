@@ -1,11 +1,11 @@
 //! `skillcue toolbox init`
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use serde_json::json;
 
+use crate::base::files::{self, Change};
 use crate::cli::{Outcome, terminal};
 use crate::host::Environment;
 use crate::tech::stack;
@@ -21,15 +21,13 @@ pub fn run(environment: &Environment, given: Vec<String>, json: bool) -> anyhow:
     }
     let names = terminal::inline_yaml(&json!(stack))?;
     let path = toolbox::config_path(&environment.project);
-    // This also refuses a link, even one that leads nowhere.
-    let mut file = match File::create_new(&path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            bail!("{} already exists, and is left as it is", path.display())
+    files::edit(&path, &environment.boundary(), |_| {
+        // This also refuses a link, even one that leads nowhere.
+        if path.symlink_metadata().is_ok() {
+            bail!("{} already exists, and is left as it is", path.display());
         }
-        other => other.with_context(|| format!("cannot create {}", path.display()))?,
-    };
-    let text = TEMPLATE.replace("[generic]", &names);
-    file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Change::Write(TEMPLATE.replace("[generic]", &names)))
+    })?;
     if json {
         terminal::print_json(&json!({"path": path.display().to_string(), "tech_stack": stack}))?;
     } else {

@@ -95,11 +95,11 @@ impl Adapter for Claude {
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {
         let path = hooks::settings_path(setup.environment, setup.scope);
-        Ok(hooks::HOOKS.install(path, setup.program)?)
+        Ok(hooks::HOOKS.install(path, setup)?)
     }
 
     fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit> {
         let path = hooks::settings_path(setup.environment, setup.scope);
-        Ok(hooks::HOOKS.uninstall(path, setup.program)?)
+        Ok(hooks::HOOKS.uninstall(path, setup)?)
     }
 }

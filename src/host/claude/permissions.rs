@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::hooks::settings_path;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::json::Syntax;
+use crate::base::files;
+use crate::base::json::{self, Syntax};
 use crate::host::json_document::{JsonDocument, Step};
 use crate::host::{Environment, ReadPermissions, Scope};
 
@@ -32,33 +33,33 @@ impl ReadPermissions for Permissions {
             );
         }
         [Scope::User, Scope::Project, Scope::Local].into_iter().any(|scope| {
-            JsonDocument::open(&settings_path(environment, scope), Syntax::Plain).is_ok_and(
-                |settings| {
-                    listed(&settings, "allow").any(|rule| rules.iter().any(|known| known == rule))
-                        || listed(&settings, "additionalDirectories").any(|added| {
-                            Path::new(added).is_absolute() && folder.starts_with(added)
-                        })
-                },
-            )
+            json::read(&settings_path(environment, scope), Syntax::Plain).is_ok_and(|settings| {
+                listed(&settings, "allow").any(|rule| rules.iter().any(|known| known == rule))
+                    || listed(&settings, "additionalDirectories")
+                        .any(|added| Path::new(added).is_absolute() && folder.starts_with(added))
+            })
         })
     }
 
     fn allow(&self, environment: &Environment, folder: &Path) -> Result<PathBuf, Diagnostic> {
-        let path = settings_path(environment, Scope::User);
-        let mut settings = JsonDocument::open(&path, Syntax::Plain)?;
-        let (rule, root) = (json!(self.rule(folder)), settings.value());
-        match (&root["permissions"], &root["permissions"]["allow"]) {
-            (Value::Null, _) if root.is_object() => {
-                settings.set(&[], "permissions", &json!({ "allow": [rule] }));
+        let (path, rule) = (settings_path(environment, Scope::User), json!(self.rule(folder)));
+        files::edit(&path, &environment.boundary(), |old| {
+            let mut settings = JsonDocument::parse(&path, old, Syntax::Plain)?;
+            let root = settings.value();
+            match (&root["permissions"], &root["permissions"]["allow"]) {
+                (Value::Null, _) if root.is_object() => {
+                    settings.set(&[], "permissions", &json!({ "allow": [rule] }));
+                }
+                (Value::Object(_), Value::Null) => {
+                    settings.set(&[PERMISSIONS], "allow", &json!([rule]));
+                }
+                (_, Value::Array(rules)) if rules.contains(&rule) => {}
+                (_, Value::Array(_)) => settings.push(&[PERMISSIONS, ALLOW], &rule),
+                _ => return Err(Diagnostic::new(&path, "permissions.allow must be a list")),
             }
-            (Value::Object(_), Value::Null) => {
-                settings.set(&[PERMISSIONS], "allow", &json!([rule]))
-            }
-            (_, Value::Array(rules)) if rules.contains(&rule) => return Ok(path),
-            (_, Value::Array(_)) => settings.push(&[PERMISSIONS, ALLOW], &rule),
-            _ => return Err(Diagnostic::new(&path, "permissions.allow must be a list")),
-        }
-        settings.save(&path).map(|()| path)
+            Ok(settings.into_change())
+        })?;
+        Ok(path)
     }
 
     /// Takes along the list and the object, if they held nothing else.
@@ -67,26 +68,28 @@ impl ReadPermissions for Permissions {
         environment: &Environment,
         folder: &Path,
     ) -> Result<Option<PathBuf>, Diagnostic> {
-        let path = settings_path(environment, Scope::User);
-        let mut settings = JsonDocument::open(&path, Syntax::Plain)?;
-        let rule = self.rule(folder);
-        while let Value::Object(permissions) = &settings.value()["permissions"]
-            && let Some(Value::Array(rules)) = permissions.get("allow")
-            && let Some(at) = rules.iter().position(|known| *known == rule)
-        {
-            let depth = match (permissions.len(), rules.len()) {
-                (1, 1) => 1,
-                (_, 1) => 2,
-                _ => 3,
-            };
-            settings.remove(&[PERMISSIONS, ALLOW, Step::Index(at)][..depth]);
-        }
-        settings.is_changed().then(|| settings.save(&path).map(|()| path)).transpose()
+        let (path, rule) = (settings_path(environment, Scope::User), self.rule(folder));
+        let was_there = files::edit(&path, &environment.boundary(), |old| {
+            let mut settings = JsonDocument::parse(&path, old, Syntax::Plain)?;
+            while let Value::Object(permissions) = &settings.value()["permissions"]
+                && let Some(Value::Array(rules)) = permissions.get("allow")
+                && let Some(at) = rules.iter().position(|known| *known == rule)
+            {
+                let depth = match (permissions.len(), rules.len()) {
+                    (1, 1) => 1,
+                    (_, 1) => 2,
+                    _ => 3,
+                };
+                settings.remove(&[PERMISSIONS, ALLOW, Step::Index(at)][..depth]);
+            }
+            Ok::<_, Diagnostic>(settings.into_change())
+        })?;
+        Ok(was_there.then_some(path))
     }
 }
 
-fn listed<'a>(settings: &'a JsonDocument, key: &str) -> impl Iterator<Item = &'a str> {
-    settings.value()["permissions"][key].as_array().into_iter().flatten().filter_map(Value::as_str)
+fn listed<'a>(settings: &'a Value, key: &str) -> impl Iterator<Item = &'a str> {
+    settings["permissions"][key].as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// An absolute path as a gitignore pattern, with no slash at its end. `C:\x` is `/c/x`.

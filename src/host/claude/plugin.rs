@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{survey, wiring};
+use super::survey;
 use crate::base::files::can_run;
+use crate::base::json::{self, Syntax};
 use crate::base::name;
 use crate::host::hook_table::handlers;
 use crate::host::{Environment, EventKind, Use};
@@ -30,7 +31,7 @@ pub fn is_this_process() -> bool {
 pub fn events_in_settings(environment: &Environment) -> Vec<String> {
     let own_path = std::env::current_exe().unwrap_or_default();
     (survey::settings_files(environment).iter())
-        .filter_map(|path| wiring::read(path).ok())
+        .filter_map(|path| json::read(path, Syntax::Plain).ok())
         .flat_map(|file| handlers(&file, &own_path.to_string_lossy()))
         .filter(|handler| can_run(&handler.program, &environment.project))
         .map(|handler| handler.event)

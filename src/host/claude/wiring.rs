@@ -1,12 +1,8 @@
 //! Finding skillcue's hooks in every file that Claude Code takes hooks from.
 
-use std::path::Path;
-
 use serde_json::Value;
 
 use super::{hooks, plugin, survey};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{MAX_JSON_BYTES, read_optional_text};
 use crate::base::json::{self, Syntax};
 use crate::host::hook_table::handlers;
 use crate::host::{Environment, Registered, Scope, Wiring};
@@ -24,7 +20,7 @@ pub fn find(environment: &Environment) -> Wiring {
     });
     for (path, link) in settings_files.chain(plugin_files) {
         let is_settings = survey.settings_files.contains(&path);
-        let file = read(&path).unwrap_or_else(|cause| {
+        let file = json::read(&path, Syntax::Plain).unwrap_or_else(|cause| {
             wiring.unreadable.extend(is_settings.then_some(cause));
             Value::Null
         });
@@ -40,8 +36,4 @@ pub fn find(environment: &Environment) -> Wiring {
         }
     }
     wiring
-}
-
-pub fn read(path: &Path) -> Result<Value, Diagnostic> {
-    json::parse(path, &read_optional_text(path, MAX_JSON_BYTES)?.unwrap_or_default(), Syntax::Plain)
 }

@@ -60,16 +60,14 @@ impl Adapter for Codex {
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {
         let path = hooks_path(setup.environment, setup.shared_scope()?);
-        Ok(Edit {
-            next_step: Some(
-                "Codex runs new or changed hooks once you trust them: type /hooks in it",
-            ),
-            ..HOOKS.install(path, setup.program)?
-        })
+        let mut edit = HOOKS.install(path, setup)?;
+        edit.next_step =
+            Some("Codex runs new or changed hooks once you trust them: type /hooks in it");
+        Ok(edit)
     }
 
     fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit> {
-        Ok(HOOKS.uninstall(hooks_path(setup.environment, setup.shared_scope()?), setup.program)?)
+        Ok(HOOKS.uninstall(hooks_path(setup.environment, setup.shared_scope()?), setup)?)
     }
 
     fn wiring(&self, environment: &Environment) -> Wiring {

@@ -78,12 +78,12 @@ impl Adapter for Gemini {
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {
         let path = settings_path(setup.environment, setup.shared_scope()?);
-        Ok(HOOKS.install(path, setup.program)?)
+        Ok(HOOKS.install(path, setup)?)
     }
 
     fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit> {
         let path = settings_path(setup.environment, setup.shared_scope()?);
-        Ok(HOOKS.uninstall(path, setup.program)?)
+        Ok(HOOKS.uninstall(path, setup)?)
     }
 
     fn wiring(&self, environment: &Environment) -> Wiring {

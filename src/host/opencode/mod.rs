@@ -61,11 +61,11 @@ impl Adapter for Opencode {
     }
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {
-        Ok(plugin::install(plugin::path(setup.environment, setup.shared_scope()?), setup.program)?)
+        Ok(plugin::install(plugin::path(setup.environment, setup.shared_scope()?), setup)?)
     }
 
     fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit> {
-        Ok(plugin::uninstall(plugin::path(setup.environment, setup.shared_scope()?))?)
+        Ok(plugin::uninstall(plugin::path(setup.environment, setup.shared_scope()?), setup)?)
     }
 
     fn wiring(&self, environment: &Environment) -> Wiring {

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{MAX_JSON_BYTES, read_optional_text};
-use crate::host::setup::Change;
-use crate::host::{Edit, Environment, Handler, Registered, Scope, Wiring};
+use crate::base::files::{Change, MAX_JSON_BYTES, read_optional_text};
+use crate::host::{Edit, Environment, Handler, Registered, Scope, Setup, Wiring};
 
 const TEMPLATE: &str = include_str!("plugin.js");
 /// How every release's plugin starts.
@@ -22,22 +21,22 @@ pub fn path(environment: &Environment, scope: Scope) -> PathBuf {
     }
 }
 
-pub fn install(path: PathBuf, program: &str) -> Result<Edit, Diagnostic> {
+pub fn install(path: PathBuf, setup: &Setup) -> Result<Edit, Diagnostic> {
     let line = |program: &str| format!("{PROGRAM_LINE}{};", Value::from(program));
-    let text = TEMPLATE.replace("\r\n", "\n").replacen(&line("skillcue"), &line(program), 1);
-    let change = match read_optional_text(&path, MAX_JSON_BYTES)? {
-        Some(old) if old == text => Change::None,
-        Some(old) if !is_ours(&old) && !old.trim().is_empty() => {
-            return Err(Diagnostic::new(&path, "skillcue did not write this file; move it away"));
+    let text = TEMPLATE.replace("\r\n", "\n").replacen(&line("skillcue"), &line(setup.program), 1);
+    let edit = Edit::plan(setup.environment, path, move |path, old| {
+        if !is_ours(old.as_str()) && !old.as_str().trim().is_empty() {
+            return Err(Diagnostic::new(path, "skillcue did not write this file; move it away"));
         }
-        _ => Change::Write(text.into()),
-    };
-    Ok(Edit { events: EVENTS.into(), ..Edit::new(path, change) })
+        Ok(Change::Write(text.clone()))
+    });
+    Ok(edit?.for_events(EVENTS.into()))
 }
 
-pub fn uninstall(path: PathBuf) -> Result<Edit, Diagnostic> {
-    let change = if read_ours(&path)?.is_some() { Change::Remove } else { Change::None };
-    Ok(Edit::new(path, change))
+pub fn uninstall(path: PathBuf, setup: &Setup) -> Result<Edit, Diagnostic> {
+    Edit::plan(setup.environment, path, |_, old| {
+        Ok(if is_ours(old.as_str()) { Change::Remove } else { Change::None })
+    })
 }
 
 pub fn wiring(environment: &Environment) -> Wiring {

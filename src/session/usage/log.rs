@@ -2,13 +2,14 @@
 //!
 //! Each append is one write to a file opened for appending, so writers need no lock.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, OpenOptions};
 use std::io::{self, ErrorKind, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Entry;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::read_optional_bytes;
+use crate::base::state;
 use crate::host::Environment;
 
 /// Lines of another version are passed over, and left in place.
@@ -25,10 +26,8 @@ pub fn append(environment: &Environment, entries: &[Entry]) -> io::Result<()> {
         lines.push(b'\n');
     }
     let [older, current] = paths(environment);
-    let mut file = open(&current).or_else(|_| {
-        fs::create_dir_all(environment.state.path())?;
-        open(&current)
-    })?;
+    // Windows locks only a file that is open for more than appending.
+    let mut file = state::open(&current, OpenOptions::new().append(true).read(cfg!(windows)))?;
     file.write_all(&lines)?;
     // Of several writers that find the file full, one rotates it. The others fail to get the lock,
     // or get it when the path already leads to a new file.
@@ -68,17 +67,4 @@ fn parse(line: &[u8]) -> Option<Entry> {
 /// The older first.
 fn paths(environment: &Environment) -> [PathBuf; 2] {
     environment.state.usage_logs()
-}
-
-fn open(path: &Path) -> io::Result<File> {
-    let mut options = OpenOptions::new();
-    // Windows locks only a file that is open for more than appending.
-    options.append(true).read(cfg!(windows)).create(true);
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::OpenOptionsExt;
-        // The log is private, and a FIFO in its place must not hold up a prompt.
-        options.mode(0o600).custom_flags(libc::O_NONBLOCK);
-    }
-    options.open(path)
 }

@@ -5,8 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Evidence, dependencies};
-use crate::base::files::{self, Stamp};
-use crate::base::paths;
+use crate::base::files::{Boundary, Stamp};
 use crate::tech::technology::{TABLE, Technology};
 
 /// A folder of more entries holds data, not a project's files.
@@ -133,10 +132,8 @@ impl<'a> Folder<'a> {
         self.dependencies.entry(name.to_owned()).or_insert_with(|| {
             let path = self.project.join(&self.prefix).join(name);
             self.watched.push((path.clone(), Stamp::of(&path)));
-            if !paths::is_inside(&path, self.project) {
-                return Vec::new();
-            }
-            dependencies::names(name, &files::read_text(&path, MAX_FILE_BYTES).unwrap_or_default())
+            let text = Boundary::around(self.project, &[]).read(&path, MAX_FILE_BYTES);
+            dependencies::names(name, &text.unwrap_or_default().unwrap_or_default())
         })
     }
 

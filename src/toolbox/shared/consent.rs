@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::lock::Lock;
 use crate::base::files;
 use crate::base::paths;
+use crate::base::state;
 use crate::host::Environment;
 use crate::toolbox::sources::Reader;
 
@@ -43,8 +44,8 @@ pub fn give(reader: &Reader, files: &[PathBuf]) -> Result<(), String> {
         return Ok(());
     }
     let record = Record { lock, files: files.iter().map(|file| real(file)).collect() };
-    let json = serde_json::to_vec(&record).map_err(|error| error.to_string())?;
-    files::replace_user_file(&path, &json).map_err(|error| error.to_string())
+    let json = serde_json::to_string(&record).map_err(|error| error.to_string())?;
+    state::replace(&path, &json).map_err(|error| error.to_string())
 }
 
 /// Keeps the folder bounded. A project that cannot be reached just now has not vanished.

@@ -77,8 +77,7 @@ impl Lock {
         if old.map_or(pins.is_empty(), |old| old == text) {
             return Ok(false);
         }
-        files::replace_user_file(&path, text.as_bytes()).map_err(|error| error.to_string())?;
-        Ok(true)
+        files::overwrite(&path, &reader.environment.boundary(), &text).map_err(|it| it.to_string())
     }
 
     pub fn find(&self, source: &str) -> Option<&Pin> {

@@ -47,12 +47,8 @@ impl<'a> Reader<'a> {
         max_bytes: u64,
     ) -> Result<Option<String>, Diagnostic> {
         let place = Place::file(self.label(path));
-        if self.watch(path) && path.starts_with(self.repository) && !self.holds(path) {
-            return Err(
-                place.problem("it is a link to a file outside the project, and is not read")
-            );
-        }
-        files::read_optional_text(path, max_bytes).map_err(|error| place.problem(error.message))
+        self.watch(path);
+        self.environment.boundary().read(path, max_bytes).map_err(|it| place.problem(it.message))
     }
 
     /// For a file that the user, not the repository, has put in place or vouched for.

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::choose::{self, Criteria};
-use super::links::leads_outside;
 use super::markers::without_region;
 use super::part::Material;
 use super::{Level, Part, PartKind};
@@ -143,7 +142,7 @@ impl Gatherer<'_> {
     fn check_link(&self, name: &str, path: &Path, real: &Path) -> Result<(), Diagnostic> {
         let is_safe =
             real.ends_with(SKILL_FILE) || self.request.trusted.iter().any(|it| it == name);
-        if is_safe || !leads_outside(path, self.request.environment) {
+        if is_safe || self.request.environment.boundary().check(path).is_ok() {
             return Ok(());
         }
         let advice = format!("pass --always {name} if you trust it");

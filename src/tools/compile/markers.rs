@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::Text;
 use crate::base::markdown;
 
 const START: &str = "skillcue:start";
@@ -14,7 +13,7 @@ const PROBE: &str = "\n\nx";
 
 /// A file's text, and where in it the compiled text goes.
 pub struct MarkedFile {
-    saved: Text,
+    text: String,
     /// Empty, at the place to add them, if the file has no markers.
     region: Range<usize>,
     /// What a new region needs before it. `None` if the file has its markers.
@@ -28,8 +27,7 @@ enum Region {
 
 impl MarkedFile {
     /// Refuses markers that do not form one pair: a guess could take the user's text for ours.
-    pub fn parse(path: &Path, saved: Text) -> Result<Self, Diagnostic> {
-        let text = saved.as_str();
+    pub fn parse(path: &Path, text: &str) -> Result<Self, Diagnostic> {
         if text.contains('\0') {
             return Err(Diagnostic::new(path, "not a text file; save it as UTF-8"));
         }
@@ -44,7 +42,7 @@ impl MarkedFile {
                 (at..at, Some("\n".repeat(breaks)))
             }
         };
-        Ok(Self { saved, region, lead })
+        Ok(Self { text: text.to_owned(), region, lead })
     }
 
     /// The text between its markers.
@@ -52,19 +50,15 @@ impl MarkedFile {
         format!("<!-- {START} -->\n{}<!-- {END} -->\n", enclosed(text))
     }
 
-    pub fn holds(&self, text: &str) -> bool {
-        self.lead.is_none() && self.saved.as_str()[self.region.clone()] == enclosed(text)
-    }
-
     /// The whole file, with `text` in the region.
-    pub fn with(&self, text: &str) -> Vec<u8> {
+    pub fn with(&self, text: &str) -> String {
         let added = match &self.lead {
             Some(lead) => format!("{lead}{}", self.marked(text)),
             None => enclosed(text),
         };
-        let mut file = self.saved.as_str().to_owned();
+        let mut file = self.text.clone();
         file.replace_range(self.region.clone(), &added);
-        self.saved.encode(&file)
+        file
     }
 }
 

@@ -95,7 +95,8 @@ impl Saving {
 }
 
 fn written(file: &[u8], text: &str) -> Vec<u8> {
-    MarkedFile::parse(Path::new("a"), Text::decode(file.to_vec())).unwrap().with(text)
+    let file = Text::decode(file.to_vec());
+    file.encode(&MarkedFile::parse(Path::new("a"), file.as_str()).unwrap().with(text))
 }
 
 fn without_fences(text: &str) -> String {
@@ -112,7 +113,7 @@ proptest! {
         format in select(vec![Format::Raw, Format::Ollama, Format::JsonString, Format::Aider]),
         file in prop::option::of(select(vec!["", "a\r\n"])),
     ) {
-        let file = file.map(|text| MarkedFile::parse(Path::new("a"), Text::decode(text.into())).unwrap());
+        let file = file.map(|text| MarkedFile::parse(Path::new("a"), text).unwrap());
         let output = Output { format, file: file.as_ref() };
         let (parts, bodies): (Vec<_>, Vec<_>) = material.into_iter().unzip();
         let Ok(packed) = pack(&parts, budget, &output) else {

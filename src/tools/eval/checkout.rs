@@ -70,6 +70,7 @@ fn as_installed(path: &Path) -> Option<ElementFile> {
     let naming =
         Naming::PathWithAlias { name: folder_name(path)?.to_owned(), prefix: String::new() };
     Some(ElementFile {
+        is_outside: false,
         path: path.to_owned(),
         stamp: Stamp::of(path),
         kind: Kind::Skill,

@@ -71,6 +71,7 @@ pub fn parse(skill: &Skill) -> Parsed {
         source: Source::User,
         naming: Naming::Path(skill.id.clone()),
         precedence: 0,
+        is_outside: false,
     };
     catalog::parse_text(&file, Text::decode(skill.text.clone().into_bytes()).into_string())
 }

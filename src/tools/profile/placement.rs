@@ -7,8 +7,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::agent::{is_same_file, profile_name};
 use super::format::{FILE_SUFFIX, Profile};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{read_text, replace_user_file};
+use crate::base::files::read_text;
 use crate::base::paths;
+use crate::base::state;
 use crate::catalog::{Element, Source};
 use crate::host::Environment;
 
@@ -25,6 +26,7 @@ pub fn find(environment: &Environment, agent: &Element) -> Result<Option<Profile
         read_text(&link_path(environment, &agent.path), MAX_LINK_BYTES).ok().map(PathBuf::from);
     for path in linked.into_iter().chain(usual_places(environment, &agent.name, &agent.path)) {
         if path.exists() {
+            environment.boundary().check(&path)?;
             let profile = Profile::read(&path)?;
             if is_meant_for(&profile, agent) {
                 return Ok(Some(profile));
@@ -41,7 +43,7 @@ pub fn link(
     profile: &Path,
 ) -> Result<(), Diagnostic> {
     let profile = std::path::absolute(profile).map_err(|error| Diagnostic::new(profile, error))?;
-    replace_user_file(&link_path(environment, agent_file), profile.to_string_lossy().as_bytes())
+    state::replace(&link_path(environment, agent_file), &profile.to_string_lossy())
 }
 
 fn usual_places(environment: &Environment, name: &str, agent_file: &Path) -> [PathBuf; 3] {

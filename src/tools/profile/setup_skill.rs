@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{read_text, replace_user_file};
+use crate::base::files::{self, Boundary, Change, read_text};
 use crate::catalog::{MAX_FILE_BYTES, SKILL_FILE};
 use crate::host::claude_plugin;
 
@@ -39,9 +39,9 @@ impl SetupSkill {
     pub fn in_folder(config_dir: &Path) -> Self {
         let folder = config_dir.join("skills").join(NAME);
         let path = folder.join(SKILL_FILE);
-        let is_taken = fs::read_dir(&folder)
-            .map_or(folder.is_symlink() || folder.exists(), |mut it| it.next().is_some())
-            || config_dir.join(format!("commands/{NAME}.md")).exists();
+        let is_taken = fs::read_dir(&folder).map_or(folder.is_symlink() || folder.exists(), |it| {
+            it.flatten().any(|it| !files::is_draft(&it.path()))
+        }) || config_dir.join(format!("commands/{NAME}.md")).exists();
         let state = match read_text(&path, MAX_FILE_BYTES) {
             _ if folder.is_symlink() || path.is_symlink() => State::Foreign,
             Ok(text) if text == TEXT => State::Current,
@@ -53,14 +53,13 @@ impl SetupSkill {
         Self { path, state }
     }
 
-    pub fn write(&self) -> Result<(), Diagnostic> {
-        replace_user_file(&self.path, TEXT.as_bytes())
+    pub fn write(&self, boundary: &Boundary) -> Result<(), Diagnostic> {
+        files::overwrite(&self.path, boundary, TEXT).map(drop)
     }
 
     /// Takes its folder and `skills/` along, if they hold nothing else.
-    pub fn remove(&self) -> Result<(), Diagnostic> {
-        fs::remove_file(&self.path)
-            .map_err(|error| Diagnostic::new(&self.path, format!("cannot remove: {error}")))?;
+    pub fn remove(&self, boundary: &Boundary) -> Result<(), Diagnostic> {
+        files::edit(&self.path, boundary, |_| Ok::<_, Diagnostic>(Change::Remove))?;
         let _ = self.path.ancestors().skip(1).take(2).try_for_each(fs::remove_dir);
         Ok(())
     }
@@ -94,7 +93,8 @@ mod tests {
             (older + "A note\n", State::Edited),
         ];
         for (text, state) in cases {
-            replace_user_file(&SetupSkill::in_folder(folder.path()).path, text.as_bytes()).unwrap();
+            let path = SetupSkill::in_folder(folder.path()).path;
+            files::overwrite(&path, &Boundary::default(), &text).unwrap();
             assert_eq!(SetupSkill::in_folder(folder.path()).state, state, "{text}");
         }
     }

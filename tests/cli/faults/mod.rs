@@ -3,8 +3,11 @@
 mod concurrency;
 mod crashes;
 mod damage;
+mod edits;
 mod hostile_text;
 mod limits;
+#[cfg(unix)]
+mod links;
 #[cfg(unix)]
 mod system;
 

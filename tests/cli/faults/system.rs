@@ -20,12 +20,7 @@ const MINE: &str = r#"{"model": "mine"}"#;
 /// A command for which every write to a file fails, as on a full disk.
 fn without_space(sandbox: &Sandbox, argument: &str) -> Command {
     let mut shell = sandbox.program("sh");
-    shell.args([
-        "-c",
-        r#"ulimit -f 0 && exec "$0" "$1""#,
-        env!("CARGO_BIN_EXE_skillcue"),
-        argument,
-    ]);
+    shell.args(["-c", r#"ulimit -f 0 && exec "$0" $1"#, env!("CARGO_BIN_EXE_skillcue"), argument]);
     shell
 }
 
@@ -68,6 +63,9 @@ fn on_a_full_disk_the_old_index_serves_and_no_file_is_lost() {
         );
     }
     assert_eq!(sandbox.read(SETTINGS), MINE);
+    let error = Run::of(&mut without_space(&sandbox, "toolbox init"), b"").fails(1);
+    assert!(error.contains("cannot write"), "{error}");
+    assert!(!sandbox.path("project/.agents.yml").exists());
 
     assert_repaired_by_a_start(&sandbox);
     assert_eq!(sandbox.named(KNITTING), ["knitting"]);

@@ -37,7 +37,15 @@ impl Origin {
     pub fn add(&self, scanner: &mut Scanner, kind: Kind, file: (PathBuf, Stamp), naming: Naming) {
         let (path, stamp) = file;
         let (source, precedence) = (self.source.clone(), self.precedence(kind));
-        scanner.survey.files.push(ElementFile { path, stamp, kind, source, naming, precedence });
+        scanner.survey.files.push(ElementFile {
+            path,
+            stamp,
+            kind,
+            source,
+            naming,
+            precedence,
+            is_outside: false,
+        });
     }
 
     fn is_plugin(&self) -> bool {

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::base::files::{Search, Walker};
-use crate::base::paths;
+use crate::base::files::{Boundary, Search, Walker};
 
 use crate::catalog::Kind;
 use crate::tools::lint::Targets;
@@ -45,9 +44,9 @@ impl AuditedFiles {
 
     fn add_folder(&mut self, folder: &Path, skips_notes: bool) {
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-        let boundary = paths::real_or_given(folder);
+        let boundary = Boundary::around(folder, &[]);
         let enters = &|folder: &Path, _| !folder.ends_with(".git");
-        let mut search = Search { enters, boundary: Some(&boundary), ..Search::new(&|_| true) };
+        let mut search = Search { enters, boundary, ..Search::new(&|_| true) };
         let mut walker = Walker::default();
         for file in walker.files(folder, &mut search) {
             if !(skips_notes && file.path.parent() == Some(folder) && is_note(&file.path)) {

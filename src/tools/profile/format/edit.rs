@@ -1,11 +1,10 @@
-//! Changing a profile with its comments, order, encoding and line ends kept.
+//! Changing a profile with its comments, order kept.
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::{Profile, Section};
 use crate::base::config::toml_list;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::replace_user_file;
 
 /// Where a listed element came from.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -88,11 +87,8 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
-    pub fn save(self) -> Result<(), Diagnostic> {
-        replace_user_file(
-            &self.profile.file,
-            &self.profile.saved.encode(&self.document.to_string()),
-        )
+    pub fn into_text(self) -> String {
+        self.document.to_string()
     }
 
     /// Makes the tables that are missing. Those go to the end, below any closing comments.

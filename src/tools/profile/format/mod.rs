@@ -44,7 +44,10 @@ pub struct Findings {
 
 impl Profile {
     pub fn read(file: &Path) -> Result<Self, Diagnostic> {
-        let saved = Text::read(file, MAX_FILE_BYTES)?;
+        Self::parse(file, Text::read(file, MAX_FILE_BYTES)?)
+    }
+
+    pub fn parse(file: &Path, saved: Text) -> Result<Self, Diagnostic> {
         if let Some(at) = saved.first_damage() {
             let column =
                 saved.as_str()[..at].rsplit('\n').next().map(|it| it.chars().count() as u32 + 1);
