@@ -6,13 +6,12 @@ use serde_json::{Value, json};
 
 use super::{SKILL_TOOL, TOOL_EVENT, WIRE};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{MAX_JSON_BYTES, read_optional_text};
+use crate::base::files::{Change, Text};
 use crate::base::json::{self, Syntax};
 use crate::base::paths;
 use crate::host::hook_table::Registration;
 use crate::host::scanner::Scanner;
-use crate::host::setup::Change;
-use crate::host::{Edit, Environment, Handler, Registered, Scope, Wiring};
+use crate::host::{Edit, Environment, Handler, Registered, Scope, Setup, Wiring};
 
 const ARGUMENTS: [&str; 3] = ["hook", "--host", "copilot"];
 const REGISTRATIONS: [Registration; 3] = [
@@ -30,34 +29,35 @@ pub fn path(environment: &Environment, scope: Scope) -> PathBuf {
     }
 }
 
-pub fn install(path: PathBuf, program: &str) -> Result<Edit, Diagnostic> {
+pub fn install(path: PathBuf, setup: &Setup) -> Result<Edit, Diagnostic> {
     let mut file = json!({"version": 1, "hooks": {}});
     for Registration { event, matcher, timeout_seconds } in REGISTRATIONS {
         // With `exec` the host runs no shell, so any path is safe as it is.
-        let mut hook = json!({"type": "command", "exec": program, "args": ARGUMENTS});
+        let mut hook = json!({"type": "command", "exec": setup.program, "args": ARGUMENTS});
         hook["timeoutSec"] = timeout_seconds.into();
         if let Some(matcher) = matcher {
             hook["matcher"] = matcher.into();
         }
         file["hooks"][event] = json!([hook]);
     }
-    let change = match read_ours(&path)? {
-        old if old == file => Change::None,
-        _ => Change::Write(format!("{file:#}\n").into()),
-    };
-    Ok(Edit { events: events(), ..Edit::new(path, change) })
+    let edit = Edit::plan(setup.environment, path, move |path, old| {
+        let is_current = parse_ours(path, old)? == file;
+        Ok(if is_current { Change::None } else { Change::Write(format!("{file:#}\n")) })
+    });
+    Ok(edit?.for_events(events()))
 }
 
-pub fn uninstall(path: PathBuf) -> Result<Edit, Diagnostic> {
-    let change = if read_ours(&path)?.is_null() { Change::None } else { Change::Remove };
-    Ok(Edit::new(path, change))
+pub fn uninstall(path: PathBuf, setup: &Setup) -> Result<Edit, Diagnostic> {
+    Edit::plan(setup.environment, path, |path, old| {
+        Ok(if parse_ours(path, old)?.is_null() { Change::None } else { Change::Remove })
+    })
 }
 
 pub fn wiring(environment: &Environment) -> Wiring {
     let mut wiring = Wiring { events: events(), ..Wiring::default() };
     for scope in Scope::SHARED {
         let path = path(environment, scope);
-        match read(&path) {
+        match json::read(&path, Syntax::Plain) {
             Ok(file) => {
                 let handlers: Vec<_> = entries(&file).filter_map(our_handler).collect();
                 if !handlers.is_empty() {
@@ -79,15 +79,9 @@ fn events() -> Vec<&'static str> {
     REGISTRATIONS.iter().map(|registration| registration.event).collect()
 }
 
-/// Null if there is no file.
-fn read(path: &Path) -> Result<Value, Diagnostic> {
-    let text = read_optional_text(path, MAX_JSON_BYTES)?.unwrap_or_default();
-    json::parse(path, &text, Syntax::Plain)
-}
-
 /// The file is replaced or removed whole, so one that holds anything of the user's is refused.
-fn read_ours(path: &Path) -> Result<Value, Diagnostic> {
-    let file = read(path)?;
+fn parse_ours(path: &Path, text: &Text) -> Result<Value, Diagnostic> {
+    let file = json::parse(path, text.as_str(), Syntax::Plain)?;
     let is_ours = file["hooks"].is_object() && entries(&file).all(|it| our_handler(it).is_some());
     if is_ours || file.is_null() {
         return Ok(file);

@@ -75,11 +75,11 @@ impl Adapter for Copilot {
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {
         let path = hooks::path(setup.environment, setup.shared_scope()?);
-        Ok(hooks::install(path, setup.program)?)
+        Ok(hooks::install(path, setup)?)
     }
 
     fn uninstall(&self, setup: &Setup) -> anyhow::Result<Edit> {
-        Ok(hooks::uninstall(hooks::path(setup.environment, setup.shared_scope()?))?)
+        Ok(hooks::uninstall(hooks::path(setup.environment, setup.shared_scope()?), setup)?)
     }
 
     fn wiring(&self, environment: &Environment) -> Wiring {

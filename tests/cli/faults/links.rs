@@ -20,6 +20,7 @@ fn an_edit_is_refused_outside_the_project_and_made_inside() {
         (".claude/settings.json", "install"),
         (".codex/hooks.json", "install --host codex"),
         (".gemini/settings.json", "install --host gemini"),
+        (".github/hooks/skillcue.json", "install --host copilot"),
         (".opencode/plugins/skillcue.js", "install --host opencode"),
     ];
     for (file, command) in cases {
