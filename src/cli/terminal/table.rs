@@ -12,7 +12,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::{BOLD, PLAIN};
 use crate::base::inert;
 
-/// The headings of the columns whose cells stay whole.
+/// The first column with one of these headings is what a row is about, and stays whole.
 const NEVER_CUT: [&str; 5] = ["name", "skill", "source", "path", "project"];
 const GAP: usize = 2;
 /// A column narrower than this says nothing, so the line wraps instead.
@@ -50,6 +50,10 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
         anstream::stdout().write_all(self.render(super::width()).as_bytes())
     }
 
+    fn whole_column(&self) -> Option<usize> {
+        self.rows[0].1.iter().position(|heading| NEVER_CUT.contains(&heading.as_str()))
+    }
+
     /// When space is short, a column that holds nothing gets none.
     fn widths(&self, max_width: usize) -> [usize; COLUMNS] {
         let mut widths: [usize; COLUMNS] = std::array::from_fn(|column| {
@@ -65,13 +69,20 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
                 widths[column] = 0;
             }
         }
+        let whole = self.whole_column();
         for _ in 0..excess(&widths) {
             let can_shrink =
                 |&column: &usize| !self.right_aligned[column] && widths[column] > MIN_WIDTH;
             let last =
                 Some(COLUMNS - 1).filter(|&last| widths[last] > max_width / LAST_COLUMN_SHARE);
-            let widest = || (0..COLUMNS).filter(can_shrink).max_by_key(|&column| widths[column]);
-            let Some(column) = last.filter(can_shrink).or_else(widest) else { break };
+            let shrinkable = (0..COLUMNS).filter(can_shrink);
+            // Names yield last, since each one that does not fit costs a line.
+            let need =
+                |&column: &usize| (column + 1 < COLUMNS && Some(column) != whole, widths[column]);
+            let Some(column) = last.filter(can_shrink).or_else(|| shrinkable.max_by_key(need))
+            else {
+                break;
+            };
             widths[column] -= 1;
         }
         widths
@@ -79,13 +90,12 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
 
     fn render(&self, max_width: Option<usize>) -> String {
         let widths = self.widths(max_width.unwrap_or(usize::MAX));
-        let mut text = String::new();
+        let (mut text, whole) = (String::new(), self.whole_column());
         for (style, cells) in &self.rows {
             let mut line = String::new();
             let mut start = 0;
             for (column, cell) in cells.iter().enumerate().filter(|(at, _)| widths[*at] > 0) {
-                let (width, is_whole) =
-                    (widths[column], NEVER_CUT.contains(&&*self.rows[0].1[column]));
+                let (width, is_whole) = (widths[column], Some(column) == whole);
                 start += width + GAP;
                 if is_whole && cell.width() > width {
                     let _ = writeln!(text, "{style}{line}{cell}{style:#}");

@@ -16,6 +16,9 @@ const SHADOWING_SHARE: f32 = 0.88;
 /// A rival must mean much the same too, and not just repeat the words.
 const SHADOWING_SIMILARITY: f32 = 0.7;
 
+/// A description states its subject this early. Later it tends to name its neighbours.
+const OPENING_BYTES: usize = 200;
+
 /// Words such as "help", "file" and "tool" sway a text's meaning no more than this.
 const COMMON_SWAY: f32 = 1.5;
 /// Words such as "various" and "helper" are said in passing, and are no skill's subject.
@@ -88,7 +91,7 @@ fn shadowed(all: &[Described]) -> Result<Vec<Finding>, Error> {
         let rival = nearest.iter().find(|it| it.doc as usize != at).filter(|it| {
             it.score >= SHADOWING_SHARE * own
                 && it.similarity >= SHADOWING_SIMILARITY
-                && !all[at].is_shipped_again_as(&all[it.doc as usize])
+                && all[at].is_confusable_with(&all[it.doc as usize])
         });
         Ok(rival.map(|it| it.doc as usize))
     };
@@ -134,6 +137,22 @@ impl<'a> Described<'a> {
         )
     }
 
+    fn is_confusable_with(&self, other: &Self) -> bool {
+        !self.is_shipped_again_as(other)
+            && !self.stands_apart_from(other)
+            && !other.stands_apart_from(self)
+    }
+
+    /// Descriptions that follow one template score alike, yet a prompt tells them apart by the
+    /// subject in their names. And an author who names the neighbour has drawn the line already.
+    fn stands_apart_from(&self, other: &Self) -> bool {
+        let other_name = other.name();
+        let subject = &term_set(&self.name()) & &term_set(&self.description);
+        let opening = &other.description[..other.description.floor_char_boundary(OPENING_BYTES)];
+        !subject.is_subset(&term_set(&format!("{other_name} {opening}")))
+            || other_name.contains('-') && self.description.contains(&other_name)
+    }
+
     /// Several plugins often ship one agent or skill, so that each works alone.
     fn is_shipped_again_as(&self, other: &Self) -> bool {
         let (own, others) = (self.document.target, other.document.target);
@@ -142,13 +161,17 @@ impl<'a> Described<'a> {
             && (name(own) == name(others) || self.description == other.description)
     }
 
-    fn entry(&self) -> Entry {
+    fn name(&self) -> String {
         let ParsedFile { target, header } = self.document;
         let name = target.folder_name().map(String::from).or_else(|| header.text("name"));
+        name.or_else(|| target.stem().map(String::from)).unwrap_or_default()
+    }
+
+    fn entry(&self) -> Entry {
         Entry::Fresh {
-            name: name.or_else(|| target.stem().map(String::from)).unwrap_or_default(),
+            name: self.name(),
             description: self.description.clone(),
-            body: header.body.to_owned(),
+            body: self.document.header.body.to_owned(),
             record: encode(&()),
         }
     }
