@@ -7,10 +7,12 @@ pub mod state;
 
 pub(crate) mod config;
 pub(crate) mod diagnostic;
+pub(crate) mod glob;
 pub(crate) mod inert;
 pub(crate) mod json;
 pub(crate) mod markdown;
 pub(crate) mod paths;
+pub(crate) mod shell;
 pub(crate) mod spelling;
 pub(crate) mod triggers;
 pub(crate) mod wildcard;

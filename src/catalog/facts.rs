@@ -43,6 +43,10 @@ pub struct Facts {
     pub hidden_from_user: bool,
     /// The host loads the element only after reading a file that matches one of these.
     pub paths: Vec<String>,
+    /// The globs of the files that a skill is for, whether or not the host honours them.
+    pub claimed_paths: Vec<String>,
+    /// Regexes for the shell commands that it is for.
+    pub claimed_commands: Vec<String>,
     /// An agent's tools. Absent means all.
     pub tools: Option<Vec<String>>,
     /// The skills that an agent preloads.
@@ -154,6 +158,8 @@ fn interpret(
         hidden_from_model: header.flag("disable-model-invocation") == Some(true),
         hidden_from_user: header.flag("user-invocable") == Some(false),
         paths: gating_paths(file, &header),
+        claimed_paths: claimed_paths(&header),
+        claimed_commands: patterns(&header, "bashPatterns"),
         tools: header.list("tools"),
         skills: header.list("skills").unwrap_or_default(),
         metadata: metadata(&header),
@@ -270,6 +276,22 @@ fn gating_paths(file: &ElementFile, header: &Frontmatter) -> Vec<String> {
         && !matches!(file.naming, Naming::Standard(_));
     let gates = |paths: &Vec<String>| is_honoured && paths.iter().any(|path| path != "**");
     header.list("paths").filter(gates).unwrap_or_default()
+}
+
+fn claimed_paths(header: &Frontmatter) -> Vec<String> {
+    let mut paths = header.list("paths").unwrap_or_default();
+    paths.extend(patterns(header, "pathPatterns"));
+    paths.retain(|path| path != "**");
+    paths
+}
+
+/// A list at the top or under `metadata`. A single text is not split, since a pattern may hold commas.
+fn patterns(header: &Frontmatter, key: &str) -> Vec<String> {
+    let value = header.fields.get(key).or_else(|| header.fields.get("metadata")?.get(key));
+    let items = value
+        .into_iter()
+        .flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+    items.filter_map(frontmatter::scalar).filter(|text| !text.trim().is_empty()).collect()
 }
 
 fn metadata(header: &Frontmatter) -> BTreeMap<String, String> {

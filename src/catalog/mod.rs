@@ -15,5 +15,6 @@ mod survey;
 pub use element::{Access, Element, Kind, Source};
 pub use facts::{Facts, MAX_FILE_BYTES, Parsed, SkillKind, parse, parse_text};
 pub use policy::{Denial, NamePattern, Override, Policy};
+pub use resolve::WAITS_FOR_FILE;
 pub use resolve::resolve;
 pub use survey::{Bundled, ElementFile, Naming, Plugin, SKILL_FILE, StandardNaming, Survey};

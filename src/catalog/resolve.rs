@@ -7,6 +7,9 @@ use super::copies::Copies;
 use super::{Access, Element, ElementFile, Facts, Kind, Override, Policy, Source, Survey};
 use crate::base::diagnostic::Diagnostic;
 
+/// Why a skill with `paths` is withheld. The host offers it once such a file is read or written.
+pub const WAITS_FOR_FILE: &str = "waits for a file that matches its paths";
+
 #[derive(Debug)]
 pub struct Resolved {
     /// One for each of the survey's files: absent if it is skipped or shadowed.
@@ -103,7 +106,7 @@ fn access(name: &str, file: &ElementFile, facts: &Facts, policy: &Policy) -> Acc
     let reason = match overridden {
         Some(Override::Off) => return Access::Withheld("off in skillOverrides".into()),
         _ if !facts.paths.is_empty() => {
-            return Access::Withheld("waits for a file that matches its paths".into());
+            return Access::Withheld(WAITS_FOR_FILE.into());
         }
         Some(Override::UserOnly) => "user-invocable-only in skillOverrides",
         None if facts.hidden_from_model => "disable-model-invocation is set",

@@ -13,6 +13,7 @@ mod prompt;
 mod session_start;
 mod standby;
 mod subagent_start;
+mod tool_call;
 mod usage;
 mod wording;
 
@@ -95,6 +96,9 @@ fn answer(environment: Environment, event: &Event) -> Result<Outcome, Failure> {
         }
         EventKind::SubagentStart { agent, parent } => {
             subagent_start::answer(environment, parent.as_deref(), agent)
+        }
+        EventKind::ToolCall(call) => {
+            tool_call::answer(environment, event.working_directory.as_deref(), call)
         }
         EventKind::Change => Ok(change::follow(environment, conversation)),
         EventKind::Use(used) => Ok(usage::observe(environment, conversation, used)),

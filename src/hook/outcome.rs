@@ -21,6 +21,7 @@ pub enum Silence {
     NothingFits,
     AlreadyNamed,
     NoToolbox,
+    NoRule,
     NoProfile,
     NoSkillTool,
 }
@@ -70,6 +71,7 @@ impl fmt::Display for Silence {
             Self::NothingFits => "nothing fits",
             Self::AlreadyNamed => "what fits has been named already in this conversation",
             Self::NoToolbox => "the project has no toolbox",
+            Self::NoRule => "no rule has anything new to say about the tool call",
             Self::NoProfile => "the agent has no profile",
             Self::NoSkillTool => "the agent does not have the Skill tool",
         })

@@ -73,7 +73,7 @@ fn advise(
     if context.is_none() && notice.is_none() {
         return Ok(Outcome::Silent(silence));
     }
-    Ok(Outcome::Reply(Reply { context, notice }))
+    Ok(Outcome::Reply(Reply { context, notice, hold: None }))
 }
 
 /// Narrows the index to what this conversation's host has loaded. Gives the toolbox's briefing if

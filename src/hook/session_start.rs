@@ -6,7 +6,7 @@ use crate::base::files::Stamp;
 use crate::host::{Environment, Reply, StartReason};
 use crate::index::{self, Briefing, Index};
 use crate::indexer;
-use crate::session::{Memory, Start};
+use crate::session::{Marks, Memory, Start};
 
 pub fn answer(
     environment: Environment,
@@ -18,6 +18,9 @@ pub fn answer(
         && let Err(error) = Memory::forget(&environment, conversation)
     {
         log(format_args!("cannot clear the conversation's memory: {error}"));
+    }
+    if let Some(conversation) = conversation.filter(|_| reason != StartReason::Resumed) {
+        Marks::of_claims(&environment, conversation, "").clear();
     }
     let (index, outdated) = best_index(&environment);
     let briefing = index.as_ref().ok().and_then(|it| it.briefing().ok()).unwrap_or_default();
@@ -34,7 +37,7 @@ pub fn answer(
     match briefing {
         Briefing { for_model: None, for_user: None } => Ok(Outcome::Silent(Silence::NoToolbox)),
         Briefing { for_model, for_user } => {
-            Ok(Outcome::Reply(Reply { context: for_model, notice: for_user }))
+            Ok(Outcome::Reply(Reply { context: for_model, notice: for_user, hold: None }))
         }
     }
 }

@@ -68,7 +68,11 @@ pub fn answer(
         return Ok(Outcome::Silent(Silence::NothingFits));
     }
     let opening = "skillcue: this agent's profile lists these installed skills. Load one with the Skill tool if the task calls for it.";
-    Ok(Outcome::Reply(Reply { context: Some(format!("{opening}{lines}")), notice: None }))
+    Ok(Outcome::Reply(Reply {
+        context: Some(format!("{opening}{lines}")),
+        notice: None,
+        hold: None,
+    }))
 }
 
 fn unreadable(cause: impl ToString) -> Failure {

@@ -4,8 +4,8 @@ use super::{Outcome, Silence, log, with_links_resolved};
 
 use crate::host::{Environment, Use};
 use crate::index::Index;
-use crate::session::Memory;
 use crate::session::usage::{self, Entry, Event, Tool};
+use crate::session::{Marks, Memory};
 use crate::settings;
 use crate::suggest::Suggestion;
 
@@ -20,6 +20,11 @@ pub fn observe(environment: Environment, conversation: Option<&str>, used: &Use)
         && let Err(error) = Memory::note_loaded(&environment, conversation, tool.as_str(), &name)
     {
         log(format_args!("cannot save the conversation's memory: {error}"));
+    }
+    let has_checks =
+        index.as_ref().is_some_and(|it| it.tool_filter().is_ok_and(|it| it.has_checks));
+    if let Some(conversation) = conversation.filter(|_| has_checks) {
+        Marks::of_checks(&environment, conversation).add(&name);
     }
     let allowed = index.as_ref().and_then(|index| Some(index.tuning().ok()?.stats));
     if allowed.unwrap_or_else(|| settings::load(&environment).settings.stats) {

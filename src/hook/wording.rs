@@ -5,8 +5,9 @@
 
 use crate::base::inert;
 use crate::catalog::{Access, Element, Kind};
-use crate::host::Tools;
+use crate::host::{Action, Hold, Tools};
 use crate::suggest::{Advice, Suggestion};
+use crate::toolbox::{Check, Guard};
 
 const ATTRIBUTION: &str = "skillcue: ";
 /// Longer than any word, yet short of a pasted token or hash.
@@ -58,6 +59,55 @@ pub fn notice(suggestions: &[Suggestion]) -> Option<String> {
     (!names.is_empty()).then(|| format!("{ATTRIBUTION}suggested {}", names.join(", ")))
 }
 
+/// Where the host cannot ask, the call is refused and the user is left to run it.
+pub fn guard(guard: &Guard, tools: Tools) -> Hold {
+    let reason = format!("{ATTRIBUTION}this {} (guard {}).", guard.reason, guard.name);
+    if tools.can_ask {
+        Hold::Ask(reason)
+    } else {
+        Hold::Deny(reason + " If it is meant, ask the user to do it.")
+    }
+}
+
+/// The model reads this only with the command's result, so it cannot be told to wait.
+pub fn checks(due: &[&Check]) -> String {
+    let due: Vec<_> = due.iter().map(|check| check.mention.as_str()).collect();
+    format!(
+        "{ATTRIBUTION}this project's checks before shipping have not run since the last edit: {}. \
+         Run them before this change goes further, or tell the user which you left out.",
+        due.join(", ")
+    )
+}
+
+pub fn checks_for_user(due: &[&Check]) -> String {
+    let names: Vec<_> = due.iter().filter(|it| it.asks).map(|it| it.name.as_str()).collect();
+    format!(
+        "{ATTRIBUTION}required before shipping, and not run since the last edit: {}.",
+        names.join(", ")
+    )
+}
+
+/// For the skills that claim the file or the command of a tool call.
+pub fn claim(skills: &[Element], action: &Action, is_held: bool, tools: Tools) -> String {
+    let is_read = |skill: &Element| tools.skill.is_none() || skill.access == Access::ByPath;
+    let mention = |skill: &Element| match is_read(skill) {
+        true => format!("the skill at {}", inert::path(&skill.path)),
+        false => format!("the installed skill `{}`", skill.name),
+    };
+    let mentions = skills.iter().map(mention).collect::<Vec<_>>().join(" and ");
+    let (verb, pronoun) = if skills.len() == 1 { ("covers", "it") } else { ("cover", "them") };
+    let subject = if matches!(action, Action::Run(_)) { "command" } else { "file" };
+    let step = match tools.skill.filter(|_| !skills.iter().all(is_read)) {
+        Some(tool) => format!("Load {pronoun} with the {tool} tool"),
+        None => format!("Read {pronoun}"),
+    };
+    let rest = match is_held {
+        true => ", then make the edit again. A rule in skill-rules.json holds the edit up once",
+        false => " before you go on, unless that does not fit",
+    };
+    format!("{ATTRIBUTION}{mentions} {verb} this {subject}. {step}{rest}.")
+}
+
 impl Use {
     fn of(suggestion: &Suggestion) -> Self {
         match (&suggestion.element.access, suggestion.element.kind) {
@@ -70,7 +120,7 @@ impl Use {
 }
 
 fn sentence(usage: Use, members: &[&Suggestion], tools: Tools) -> String {
-    let Tools { skill, agent, sigil } = tools;
+    let Tools { skill, agent, sigil, .. } = tools;
     let each = |mention: &dyn Fn(&Suggestion) -> String, joint| {
         members.iter().map(|member| mention(member)).collect::<Vec<_>>().join(joint)
     };

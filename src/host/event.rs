@@ -21,7 +21,38 @@ pub enum EventKind<'a> {
         /// The conversation that starts it.
         parent: Option<Cow<'a, str>>,
     },
+    ToolCall(ToolCall<'a>),
     Use(Use<'a>),
+}
+
+/// A tool that is about to run.
+#[derive(Debug, PartialEq, Eq)]
+pub struct ToolCall<'a> {
+    pub action: Action<'a>,
+    /// Where it runs, if not in the event's working directory.
+    pub folder: Option<Cow<'a, str>>,
+    /// For a subagent's call too, since its edits are the conversation's.
+    pub conversation: Option<Cow<'a, str>>,
+    pub subagent: Option<Cow<'a, str>>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Action<'a> {
+    /// A line of shell.
+    Run(Cow<'a, str>),
+    Edit {
+        files: Vec<String>,
+        written: Cow<'a, str>,
+    },
+}
+
+/// What keeps a tool call from simply going on, with the reason.
+#[derive(Debug)]
+pub enum Hold {
+    /// The user decides.
+    Ask(String),
+    /// The model is told why.
+    Deny(String),
 }
 
 /// Something that has just been used, by its name.
@@ -45,12 +76,13 @@ pub enum StartReason {
 }
 
 /// The hook's answer.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Reply {
     /// For the model.
     pub context: Option<String>,
     /// For the user alone.
     pub notice: Option<String>,
+    pub hold: Option<Hold>,
 }
 
 /// Whether the prompt asks the model for something, unlike a slash command or the host's own notice.

@@ -7,7 +7,8 @@ use serde::de::Visitor;
 use serde::{Deserialize, Deserializer as _, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Event, EventKind, Reply, StartReason, Use};
+use super::tool_calls::ToolCalls;
+use super::{Event, EventKind, Hold, Reply, StartReason, Use};
 
 const SESSION_START: &str = "SessionStart";
 
@@ -48,13 +49,19 @@ struct Output<'a> {
 #[serde(rename_all = "camelCase")]
 struct Context<'a> {
     hook_event_name: &'a str,
-    additional_context: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    additional_context: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permission_decision: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permission_decision_reason: Option<&'a str>,
 }
 
 /// One host's names for its events.
 pub struct Dialect {
     pub prompt: &'static str,
     pub skill_use: Option<SkillUse>,
+    pub tool_calls: Option<ToolCalls>,
 }
 
 /// The event after a tool call, and the tool that loads a skill by its `name`.
@@ -90,6 +97,9 @@ impl Dialect {
                 _ => StartReason::Launched,
             }));
         }
+        if let Some(calls) = self.tool_calls.as_ref().filter(|it| it.event == name) {
+            return calls.read(input).map(EventKind::ToolCall);
+        }
         let SkillUse { event, tool } = self.skill_use.as_ref()?;
         let is_call = name == *event && text(input.tool_name)? == *tool;
         let has_worked = is_call && fields::<SkillCall>(input.tool_response).error.is_none();
@@ -98,8 +108,12 @@ impl Dialect {
     }
 
     pub fn render(&self, kind: &EventKind, reply: &Reply) -> String {
-        let is_start = matches!(kind, EventKind::SessionStart(_));
-        render(if is_start { SESSION_START } else { self.prompt }, reply)
+        let event = match (kind, &self.tool_calls) {
+            (EventKind::SessionStart(_), _) => SESSION_START,
+            (EventKind::ToolCall(_), Some(calls)) => calls.event,
+            _ => self.prompt,
+        };
+        render(event, reply)
     }
 }
 
@@ -112,13 +126,29 @@ impl<'a> Input<'a> {
 
 /// The reply as one line of JSON. Codex refuses any key beyond these.
 pub fn render(hook_event_name: &str, reply: &Reply) -> String {
-    let context = reply.context.as_deref().map(within_cap);
+    let additional_context = reply.context.as_deref().map(within_cap);
+    let (permission_decision, permission_decision_reason) =
+        reply.hold.as_ref().map(decision).unzip();
+    let context = Context {
+        hook_event_name,
+        additional_context,
+        permission_decision,
+        permission_decision_reason,
+    };
     let output = Output {
-        hook_specific_output: context
-            .map(|additional_context| Context { hook_event_name, additional_context }),
+        hook_specific_output: (additional_context.is_some() || reply.hold.is_some())
+            .then_some(context),
         system_message: reply.notice.as_deref(),
     };
     serde_json::to_string(&output).expect("any string is valid JSON") + "\n"
+}
+
+/// The hosts' word for a hold, and its reason.
+pub fn decision(hold: &Hold) -> (&'static str, &str) {
+    match hold {
+        Hold::Ask(reason) => ("ask", reason),
+        Hold::Deny(reason) => ("deny", reason),
+    }
 }
 
 /// An object's fields. Anything else has none.

@@ -17,6 +17,7 @@ mod permissions;
 mod scanner;
 mod setup;
 mod skill_tree;
+mod tool_calls;
 mod wiring;
 
 use std::path::{Path, PathBuf};
@@ -27,7 +28,7 @@ use crate::catalog::Survey;
 pub use claude::bundled::BUNDLED as CLAUDE_BUNDLED;
 pub use claude::{Offer, files as claude_files, offers, plugin as claude_plugin};
 pub use environment::{Environment, NoHome, path_variable};
-pub use event::{Event, EventKind, Reply, StartReason, Use, is_request};
+pub use event::{Action, Event, EventKind, Hold, Reply, StartReason, ToolCall, Use, is_request};
 pub use permissions::ReadPermissions;
 pub use setup::{Edit, Scope, Setup};
 pub use wiring::{Handler, Registered, Requirement, Wiring};
@@ -118,6 +119,11 @@ pub trait Adapter {
         None
     }
 
+    /// The name of the event before a tool call.
+    fn tool_call_event(&self) -> &'static str {
+        "PreToolUse"
+    }
+
     /// The name of the event that carries a prompt.
     fn prompt_event(&self) -> &'static str {
         "UserPromptSubmit"
@@ -132,6 +138,10 @@ pub struct Tools {
     pub agent: &'static str,
     /// What the user types before a skill's name to start it.
     pub sigil: char,
+    /// Whether a hook can have the user asked before a tool call.
+    pub can_ask: bool,
+    /// Whether a hook can tell the model something and let the call go on.
+    pub takes_context: bool,
 }
 
 impl Host {

@@ -10,6 +10,7 @@ pub(crate) mod freshness;
 pub(crate) mod loaded;
 pub(crate) mod mapped;
 pub(crate) mod plugin_settings;
+pub mod tool_rules;
 pub(crate) mod tuning;
 pub(crate) mod view;
 

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::loaded::LoadedSet;
 use super::mapped::Mapped;
 use super::plugin_settings::PluginSettings;
+use super::tool_rules::{ToolFilter, ToolRules};
 use super::tuning::{Fired, Tuning};
 use super::view::{Briefing, Head, Mentioned, View, edition};
 use super::{Alias, Error};
@@ -190,6 +191,21 @@ impl Index {
 
     pub fn toolbox_lines(&self) -> Result<ToolboxLines, Error> {
         self.view()?.toolbox_lines()
+    }
+
+    pub fn tool_filter(&self) -> Result<ToolFilter, Error> {
+        self.view()?.tool_filter()
+    }
+
+    pub fn tool_rules(&self) -> Result<ToolRules, Error> {
+        self.view()?.tool_rules()
+    }
+
+    /// The element of a document that is numbered across shelves, if this conversation's host has it.
+    pub fn offered_element(&self, document: usize) -> Result<Option<Element>, Error> {
+        let view = self.view()?;
+        let is_loaded = view.standings()?.get(document) == self.standings()?.get(document);
+        Ok(view.element(document)?.filter(|_| is_loaded))
     }
 
     pub fn tuning(&self) -> Result<&Tuning, Error> {

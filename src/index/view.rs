@@ -20,13 +20,14 @@ use super::freshness::Freshness;
 use super::loaded::{LoadKey, LoadKeys, LoadedSet};
 use super::mapped::Mapped;
 use super::plugin_settings::PluginSettings;
+use super::tool_rules::{ToolFilter, ToolRules};
 use super::tuning::{Trigger, Tuning};
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{Access, Element, Kind};
 use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 4;
+const REVISION: u64 = 5;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
@@ -40,6 +41,8 @@ const LOAD_KEYS: Tag = *b"tick";
 const PLUGIN_SETTINGS: Tag = *b"swch";
 const MENTIONED: Tag = *b"cued";
 const ELEMENTS: Tag = *b"elem";
+const TOOL_FILTER: Tag = *b"tflt";
+const TOOL_RULES: Tag = *b"tool";
 const ALIASES: Tag = *b"hand";
 const BRIEFING: Tag = *b"brif";
 const DIAGNOSTICS: Tag = *b"diag";
@@ -85,6 +88,7 @@ pub struct Contents<'a> {
     pub project: &'a Path,
     pub head: Head,
     pub toolbox_lines: ToolboxLines,
+    pub tool_rules: ToolRules,
     pub tuning: Tuning,
     pub triggers: Vec<Trigger>,
     /// For each document, whether the settings keep it from being suggested.
@@ -121,6 +125,8 @@ impl Contents<'_> {
             .add(LOADED, seal(self.load_keys.loaded.as_bytes().to_vec()))
             .add(LOAD_KEYS, seal(self.load_keys.keys.as_flattened().to_vec()))
             .add_records(TRIGGERS, self.triggers.iter().map(encode))
+            .add(TOOL_FILTER, encode(&self.tool_rules.filter()))
+            .add(TOOL_RULES, encode(&self.tool_rules))
             .add(ALIASES, encode(&self.aliases))
             .add(BRIEFING, encode(&self.briefing))
             .add(DIAGNOSTICS, encode(&self.diagnostics))
@@ -167,6 +173,14 @@ impl<'a> View<'a> {
 
     pub fn toolbox_lines(&self) -> Result<ToolboxLines, Error> {
         self.value(TOOLBOX_LINES)
+    }
+
+    pub fn tool_filter(&self) -> Result<ToolFilter, Error> {
+        self.value(TOOL_FILTER)
+    }
+
+    pub fn tool_rules(&self) -> Result<ToolRules, Error> {
+        self.value(TOOL_RULES)
     }
 
     pub fn tuning(&self) -> Result<Tuning, Error> {

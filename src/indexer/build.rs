@@ -13,6 +13,7 @@ use crate::index::aliases::Aliases;
 use crate::index::freshness::Freshness;
 use crate::index::loaded::LoadKeys;
 use crate::index::plugin_settings::PluginSettings;
+use crate::index::tool_rules::ToolRules;
 use crate::index::view::{self, Briefing, Contents, Head, ShelfHead};
 use crate::index::{Error, Index};
 use crate::settings::{self, library};
@@ -94,7 +95,7 @@ fn build_from(
     let bundled = order.iter().map(|&at| is_bundled(at)).collect();
     elements.resize(order.len(), None);
     let plugin_settings = PluginSettings::of(&survey);
-    let toolbox = toolbox::load(environment, &survey.plugins, &installed);
+    let toolbox = toolbox::load(environment, &survey, &installed);
 
     let corpora = shelves.iter().map(|shelf| environment.state.corpus(&shelf.corpus));
     let stamps = (corpora.map(|path| (path.clone(), Stamp::of(&path))))
@@ -104,7 +105,7 @@ fn build_from(
     let undescribed = |element| Element { description: String::new(), ..element };
     let elements: Vec<_> = order.iter().map(|&at| elements[at].take().map(undescribed)).collect();
     let aliases = |document: usize| facts.get(order[document]).map_or(&[][..], |it| &it.aliases);
-    let tuned = tuning::compile(environment, settings, &elements, aliases);
+    let tuned = tuning::compile(environment, settings, &elements, |at| facts.get(order[at]));
     let notices = [tuned.notice, toolbox.notice].into_iter().flatten();
     let for_user = notices.reduce(|first, second| first + "\n" + &second);
     let contents = Contents {
@@ -114,6 +115,13 @@ fn build_from(
         freshness: Freshness::new(environment.host, stamps.chain(tuned.watched), survey.excerpts),
         head: Head { edition: view::edition(), shelves, stack: toolbox.stack },
         toolbox_lines: toolbox.lines,
+        tool_rules: ToolRules {
+            root: toolbox.root,
+            guards: toolbox.guards,
+            checks: toolbox.checks,
+            file_claims: tuned.claims.files,
+            command_claims: tuned.claims.commands,
+        },
         aliases: Aliases::of(&elements, aliases),
         tuning: tuned.tuning,
         triggers: tuned.triggers,

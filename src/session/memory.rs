@@ -66,6 +66,17 @@ impl Memory {
         if slots.len() == MAX_SLOTS || slots.contains(&new) { Ok(()) } else { file.write_all(&new) }
     }
 
+    pub fn is_loaded(
+        environment: &Environment,
+        conversation: &str,
+        category: &str,
+        name: &str,
+    ) -> bool {
+        let slots = File::open(environment.state.conversation(conversation))
+            .and_then(|mut it| read_slots(&mut it));
+        slots.is_ok_and(|slots| slots.contains(&slot(category, name, LOADED)))
+    }
+
     /// Whether `name` may be said now. If so, it is held from here on.
     pub fn admit(&mut self, category: &str, name: &str) -> bool {
         let new = slot(category, name, HOLD_PROMPTS);

@@ -1,5 +1,4 @@
-//! `skill-rules.json`, which other prompt hooks made common. Only each skill's `promptTriggers` and
-//! `priority` are read: skillcue never blocks a prompt, and watches no files.
+//! `skill-rules.json`, which other hooks made common: each skill's triggers on prompts and on files.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -20,6 +19,8 @@ const FILE_NAME: &str = "skill-rules.json";
 /// Real files are tens of kilobytes.
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const TRIGGERS: &str = "promptTriggers";
+const FILE_TRIGGER_KEYS: [&str; 4] =
+    ["pathPatterns", "pathExclusions", "contentPatterns", "createOnly"];
 const TRIGGER_KEYS: [&str; 2] = ["keywords", "intentPatterns"];
 
 /// Decides only who is named when more is triggered than can be shown. The highest comes first.
@@ -34,8 +35,29 @@ pub enum Priority {
     Low,
 }
 
+/// One skill's `fileTriggers`, with its `enforcement` and `skipConditions`.
+pub struct FileTriggers {
+    pub name: Written,
+    pub paths: Vec<Written>,
+    pub exclusions: Vec<Written>,
+    pub contents: Vec<Written>,
+    pub skip_markers: Vec<Written>,
+    pub skip_variable: Option<String>,
+    pub only_new_files: bool,
+    pub blocks: bool,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Enforcement {
+    Suggest,
+    Warn,
+    Block,
+}
+
 #[derive(Default)]
 pub struct RuleFiles {
+    pub file_triggers: Vec<FileTriggers>,
     pub entries: Vec<(ElementTuning, Priority)>,
     /// One for each file that could not be used.
     pub faults: Vec<Diagnostic>,
@@ -101,18 +123,47 @@ impl RuleFiles {
             let message = format!("skipped {}: it and its {TRIGGERS} must be objects", name.text);
             return self.warnings.push(name.problem(message));
         }
-        let Some(triggers) = triggers else { return };
-        for (key, _) in triggers.entries() {
-            if !TRIGGER_KEYS.iter().any(|known| same_key(known, key)) {
-                let guess = did_you_mean(key, TRIGGER_KEYS);
-                self.warnings.push(key.place.problem(format!("unknown key {}{guess}", key.value)));
-            }
+        if let Some(triggers) = field(skill, "fileTriggers") {
+            self.read_file_triggers(name.clone(), triggers, skill);
         }
+        let Some(triggers) = triggers else { return };
+        self.check_keys(triggers, &TRIGGER_KEYS);
         let [keywords, patterns] = TRIGGER_KEYS.map(|key| self.texts(&name, key, triggers));
         let priority = self.value(&name, "priority", skill).unwrap_or(Priority::Medium);
         let negative_keywords = Vec::new();
         let tuning = ElementTuning { name, keywords, negative_keywords, patterns, boost: None };
         self.entries.push((tuning, priority));
+    }
+
+    fn read_file_triggers(&mut self, name: Written, triggers: &Node, skill: &Node) {
+        if !triggers.is_map() {
+            let message =
+                format!("skipped the fileTriggers of {}: they must be an object", name.text);
+            return self.warnings.push(triggers.place.problem(message));
+        }
+        self.check_keys(triggers, &FILE_TRIGGER_KEYS);
+        let [paths, exclusions, contents, only_new_files] = FILE_TRIGGER_KEYS;
+        let skip = field(skill, "skipConditions");
+        let rule = FileTriggers {
+            paths: self.texts(&name, paths, triggers),
+            exclusions: self.texts(&name, exclusions, triggers),
+            contents: self.texts(&name, contents, triggers),
+            only_new_files: self.value(&name, only_new_files, triggers).unwrap_or(false),
+            skip_markers: skip.map(|it| self.texts(&name, "fileMarkers", it)).unwrap_or_default(),
+            skip_variable: skip.and_then(|it| self.value(&name, "envOverride", it)),
+            blocks: self.value(&name, "enforcement", skill) == Some(Enforcement::Block),
+            name,
+        };
+        self.file_triggers.push(rule);
+    }
+
+    fn check_keys(&mut self, object: &Node, known: &[&str]) {
+        for (key, _) in object.entries() {
+            if !known.iter().any(|known| same_key(known, key)) {
+                let guess = did_you_mean(key, known.iter().copied());
+                self.warnings.push(key.place.problem(format!("unknown key {}{guess}", key.value)));
+            }
+        }
     }
 
     fn value<T: DeserializeOwned>(&mut self, of: &Written, key: &str, object: &Node) -> Option<T> {

@@ -4,6 +4,7 @@
 //! drops what has stopped working since the index was built. Conversation memory comes last.
 
 mod candidates;
+mod tool_call;
 mod usable;
 
 use crate::index::{Error, Index};
@@ -11,6 +12,7 @@ use crate::session::Memory;
 use crate::session::usage::Tool;
 use crate::toolbox::ToolboxLine;
 pub use candidates::{Depth, Suggestion, suggest};
+pub use tool_call::{Claimant, RulesMet};
 pub use usable::Usable;
 
 /// Keeps a toolbox line apart from an element of the same name in a conversation's memory.

@@ -57,6 +57,43 @@ pub struct Settings {
     pub build_task: BuildTask,
     pub quality_gate: QualityGate,
     pub routes: Routes,
+    /// The guards that are on: `destructive-commands`, `protected-paths`, or one of `guard_rules`.
+    pub guards: Option<List>,
+    /// The rules of guards of your own, by name. Those under a known name are added to that guard.
+    pub guard_rules: BTreeMap<String, Vec<Placed<GuardRule>>>,
+}
+
+/// When a tool call is put to the user first. Every condition that is given must hold.
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct GuardRule {
+    /// A program with any subcommands, such as `git push`. Any one of a list will do.
+    #[serde(default)]
+    pub command: Vec<String>,
+    /// One of these options must be given.
+    #[serde(default)]
+    pub options: Vec<String>,
+    /// None of these options may be given.
+    #[serde(default)]
+    pub unless: Vec<String>,
+    /// Must match the command's arguments, or the text that is piped into it.
+    pub regex: Option<PlacedText>,
+    /// An argument must be a path that is not known to lie inside the project.
+    #[serde(default)]
+    pub outside_project: bool,
+    /// Globs. With a command, an argument must match. Without one, a file that is changed.
+    #[serde(default)]
+    pub paths: Vec<PlacedText>,
+    /// Globs that are left out of `paths`.
+    #[serde(default)]
+    pub except: Vec<PlacedText>,
+    /// What the user is told. It completes "this ...".
+    #[serde(default = "unexplained")]
+    pub reason: String,
+}
+
+fn unexplained() -> String {
+    "needs your approval".to_owned()
 }
 
 /// How a task is built.
@@ -184,7 +221,7 @@ pub struct Route {
 }
 
 /// Rules add up along `extends`, so a later file can only tighten them.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Enforce {
@@ -194,6 +231,12 @@ pub struct Enforce {
     pub required_hooks: Vec<PlacedText>,
     /// Plugins that the project must enable, as `name` or `name@marketplace`.
     pub required_plugins: Vec<PlacedText>,
+    /// Agents that must be installed.
+    pub required_agents: Vec<PlacedText>,
+    /// Guards that are always on.
+    pub required_guards: Vec<PlacedText>,
+    /// Whether the user is asked before a commit, a push or a pull request without a required check.
+    pub ask_before_shipping: bool,
     /// Dotted paths that no later file may change, such as `build_task.executor`.
     pub forbid_override: Vec<PlacedText>,
     /// Dotted paths that a later file may change only with an entry in `justifications`.
@@ -261,7 +304,7 @@ impl Routes {
 impl Manifest {
     pub fn into_settings(self) -> Settings {
         let Self { build_task, quality_gate, routes, .. } = self;
-        Settings { build_task, quality_gate, routes }
+        Settings { build_task, quality_gate, routes, ..Settings::default() }
     }
 }
 

@@ -4,6 +4,7 @@
 //! makes one toolbox of them, `speech` words it for the model, and `report` for the command line.
 
 pub mod format;
+mod guards;
 mod merge;
 mod names;
 pub mod report;
@@ -19,12 +20,13 @@ mod warning;
 use std::path::PathBuf;
 
 use crate::base::files::Stamp;
-use crate::catalog::{Element, Plugin};
+use crate::catalog::{Element, Survey};
 use crate::host::Environment;
-use names::Installed;
+pub use guards::{Bounds, Guard};
+pub use names::Installed;
 pub use resolution::Resolution;
 pub use sources::config::{config_path, config_variable};
-pub use speech::{ToolboxLine, ToolboxLines};
+pub use speech::{Check, ToolboxLine, ToolboxLines};
 pub use warning::{Severity, Warning};
 
 /// What a view keeps of the toolbox.
@@ -39,17 +41,25 @@ pub struct Loaded {
     /// One line for the user, when the configuration needs mending.
     pub notice: Option<String>,
     pub lines: ToolboxLines,
+    pub checks: Vec<Check>,
+    pub guards: Vec<Guard>,
+    /// The folder that guards take for the project.
+    pub root: PathBuf,
 }
 
 /// Never fails: what cannot be read is left out and named in the notice.
-pub fn load(environment: &Environment, plugins: &[Plugin], elements: &[Element]) -> Loaded {
-    let resolution = Resolution::new(environment, plugins, &[]);
-    let installed = Installed::new(elements);
+pub fn load(environment: &Environment, survey: &Survey, elements: &[Element]) -> Loaded {
+    let mut resolution = Resolution::new(environment, &survey.plugins, &[]);
+    let installed = Installed::new(elements, &survey.bundled);
+    resolution.check_names(&installed);
     Loaded {
         stack: resolution.stack_words(),
         briefing: speech::briefing(&resolution, &installed),
         notice: speech::notice(&resolution),
         lines: ToolboxLines::new(&resolution.toolbox, &installed),
+        checks: speech::checks(&resolution.toolbox, &installed),
+        guards: resolution.toolbox.guard_rules,
+        root: resolution.root,
         watched: resolution.watched,
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::format::AgentsFile;
 use super::merge::{self, Inputs, Layer, Overrides, Toolbox};
+use super::names::Installed;
 use super::sources::{Reader, config, manifests, presets};
 use super::{Severity, Warning, shared};
 use crate::base::files::Stamp;
@@ -13,6 +14,10 @@ use crate::tech::stack::{self, Detected};
 
 pub struct Resolution {
     pub(super) toolbox: Toolbox,
+    /// The folder of the `.agents.yml` that applies.
+    pub(super) root: PathBuf,
+    /// Those that the project enables and this machine lacks, as in CI.
+    awaited_plugins: Vec<String>,
     pub(super) detected: Detected,
     /// As seen from the project, if it exists.
     pub(super) design_file: Option<String>,
@@ -45,16 +50,39 @@ impl Resolution {
             given_stack: given,
             detected_stack: &detected.names(),
             presets: presets::all(),
-            routes: presets::routes(),
+            shared: presets::shared(),
             plugins: &plugins,
             overrides: &overrides,
         });
         reader.warnings.extend(merge_warnings);
-        shared::check_required_plugins(&mut reader, &overrides, enabled);
+        let awaited_plugins = shared::check_required_plugins(&mut reader, &toolbox, enabled);
+        let root = reader.folder.to_owned();
         let design = toolbox.design_system_path.as_ref();
         let design_file = design.and_then(|path| reader.project_file(path));
         let Reader { watched, warnings, .. } = reader;
-        Self { toolbox, detected, design_file, watched, warnings, plugins, overrides }
+        Self {
+            toolbox,
+            root,
+            awaited_plugins,
+            detected,
+            design_file,
+            watched,
+            warnings,
+            plugins,
+            overrides,
+        }
+    }
+
+    /// Whether a rule or a required hook names an agent or a skill, which is then worth checking.
+    pub fn requires_names(&self) -> bool {
+        !shared::required_names(&self.toolbox).is_empty()
+    }
+
+    /// Warns of each required name that reaches nothing.
+    pub fn check_names(&mut self, installed: &Installed) {
+        let warnings =
+            shared::check_required_names(&self.toolbox, installed, &self.awaited_plugins);
+        self.warnings.extend(warnings);
     }
 
     /// The worst warning, if it is at least as severe as `least`.
@@ -69,7 +97,7 @@ impl Resolution {
             given_stack: &[],
             detected_stack: &self.toolbox.tech_stack,
             presets: presets::all(),
-            routes: presets::routes(),
+            shared: presets::shared(),
             plugins: &self.plugins,
             overrides: &self.overrides[..self.overrides.len() - 1],
         };

@@ -30,5 +30,6 @@ mod settings;
 mod stats;
 mod store;
 mod terminal;
+mod tool_calls;
 mod toolbox;
 mod tuning;

@@ -106,8 +106,8 @@ impl Matcher {
 
     /// Refuses a regex that is invalid, too large, or without any fixed text to look for first.
     pub fn add_regex(&mut self, rule: usize, regex: &str) -> Result<(), PatternError> {
-        let (pattern, groups) = Pattern::new(regex)?;
-        let groups = groups.ok_or(PatternError::NoFixedText)?;
+        let pattern = Pattern::new(regex)?;
+        let groups = pattern.fixed_text().ok_or(PatternError::NoFixedText)?;
         self.push(rule, groups.iter().map(Vec::as_slice), Boundary::Anywhere, Some(pattern.into()));
         Ok(())
     }
@@ -115,12 +115,18 @@ impl Matcher {
     /// Adds only the regex's fixed text. The caller keeps the pattern, and tries it on a hit, so
     /// that patterns which a prompt cannot match are not even decoded.
     pub fn add_prefilter(&mut self, rule: usize, regex: &str) -> Result<Pattern, PatternError> {
-        let (pattern, groups) = Pattern::new(regex)?;
-        if groups.is_none() && pattern.is_slow() {
+        let pattern = Pattern::new(regex)?;
+        if pattern.is_slow() && pattern.fixed_text().is_none() {
             return Err(PatternError::NoFixedText);
         }
-        self.push(rule, groups.iter().flatten().map(Vec::as_slice), Boundary::Anywhere, None);
+        self.add_fixed_text_of(rule, &pattern);
         Ok(pattern)
+    }
+
+    /// A pattern that has none makes the rule match every text.
+    pub fn add_fixed_text_of(&mut self, rule: usize, pattern: &Pattern) {
+        let groups = pattern.fixed_text().unwrap_or_default();
+        self.push(rule, groups.iter().map(Vec::as_slice), Boundary::Anywhere, None);
     }
 
     fn push<'a>(

@@ -48,9 +48,8 @@ pub struct Haystack<'a> {
 }
 
 impl Pattern {
-    /// Also gives groups of texts, if there are any, such that every match has one text of each.
-    pub(super) fn new(regex: &str) -> Result<(Self, Option<Vec<Vec<String>>>), PatternError> {
-        let syntax = regex_syntax::parse(regex).map_err(|error| {
+    pub fn new(regex: &str) -> Result<Self, PatternError> {
+        regex_syntax::parse(regex).map_err(|error| {
             PatternError::Invalid(match error {
                 regex_syntax::Error::Parse(error) => error.kind().to_string(),
                 regex_syntax::Error::Translate(error) => error.kind().to_string(),
@@ -63,7 +62,12 @@ impl Pattern {
         if pattern.is_slow() && pattern.compile().is_none() {
             return Err(PatternError::TooLarge);
         }
-        Ok((pattern, literals::groups(&syntax)))
+        Ok(pattern)
+    }
+
+    /// Groups of texts, if there are any, such that every match has one text of each.
+    pub(super) fn fixed_text(&self) -> Option<Vec<Vec<String>>> {
+        literals::groups(&regex_syntax::parse(&self.regex).ok()?)
     }
 
     /// Whether it has no table, and so counts towards [`MAX_COMPILED_A_PROMPT`].

@@ -50,6 +50,11 @@ impl Diagnosis {
         Self { fix: Some(Box::new(fix)), ..self }
     }
 
+    #[must_use]
+    pub fn into_warning(self) -> Self {
+        Self { status: Status::Warning, ..self }
+    }
+
     pub fn is_fixable(&self) -> bool {
         self.fix.is_some()
     }

@@ -88,6 +88,11 @@ fn flaw(environment: &Environment, place: &Registered, events: &[&str]) -> Optio
         Some("skillcue") if place.scope == Some(Scope::Project) => {
             Some(Diagnosis::problem(message, "put skillcue on PATH"))
         }
+        // The first release registered no such hook, and suggestions work without it.
+        None if repeated.is_empty() && missing == environment.host.adapter().tool_call_event() => {
+            let message = message + ", so guards and reminders at tool calls are off";
+            Some(reinstall(environment, message, place.scope).into_warning())
+        }
         _ => Some(reinstall(environment, message, place.scope)),
     }
 }

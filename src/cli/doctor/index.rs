@@ -5,9 +5,10 @@ use std::io::Write;
 use super::Diagnosis;
 use crate::base::state;
 use crate::cli::terminal::{IndexingBar, ago, counted};
+use crate::cli::toolbox::checked;
 use crate::host::Environment;
 use crate::index::{self, Index};
-use crate::toolbox::{Resolution, Severity};
+use crate::toolbox::Severity;
 use crate::{indexer, settings};
 
 /// More would bury the other findings. `reindex` lists them all.
@@ -76,8 +77,9 @@ pub fn skipped_files(environment: &Environment) -> Vec<Diagnosis> {
 
 pub fn toolbox(environment: &Environment) -> Vec<Diagnosis> {
     let remedy = format!("mend the file; {} tests it", environment.host.command("toolbox check"));
-    let plugins = environment.host.adapter().survey(environment).plugins;
-    let warnings = Resolution::new(environment, &plugins, &[]).warnings.into_iter();
+    // The index has a check of its own.
+    let Ok(resolution) = checked(environment, &[]) else { return Vec::new() };
+    let warnings = resolution.warnings.into_iter();
     let finding = |warning: crate::toolbox::Warning| match warning.severity {
         Severity::Note => None,
         Severity::Flaw | Severity::Problem => Some(Diagnosis::warning(warning.text, &remedy)),

@@ -11,7 +11,8 @@ use clap::{Args, Subcommand};
 
 use super::{BadInput, Globals, Outcome};
 use crate::host::Environment;
-use crate::toolbox::{Resolution, Severity};
+use crate::toolbox::{Installed, Resolution, Severity};
+use crate::{index, indexer};
 
 /// Show who builds, researches and reviews for this project's stack
 #[derive(Args)]
@@ -37,7 +38,11 @@ enum Action {
     Init,
     /// Fetch the bases that .agents.yml extends, and record them in .agents.lock
     #[command(after_help = "Example:\n  skillcue toolbox lock && git add .agents.lock")]
-    Lock,
+    Lock {
+        /// In every project that has an index
+        #[arg(long)]
+        all: bool,
+    },
     /// Exit with 1 on drift from the lock file, a broken rule or an invalid file
     #[command(after_help = "Example:\n  skillcue toolbox check")]
     Check,
@@ -53,11 +58,27 @@ impl Toolbox {
         let environment = globals.environment()?;
         match action {
             Action::Init => init::run(&environment, stack, self.json),
-            Action::Lock => lock::run(&environment, self.json),
-            Action::Check => check::run(&resolve(&environment, &stack), self.json),
+            Action::Lock { all: false } => lock::run(&environment, self.json),
+            Action::Lock { all: true } => lock::run_everywhere(&environment, self.json),
+            Action::Check => check::run(&checked(&environment, &stack)?, self.json),
             Action::Diff => diff::run(&valid(resolve(&environment, &stack))?, self.json),
         }
     }
+}
+
+/// The toolbox with its required names checked. The index is used only if it has any, since a CI job
+/// may have nowhere to keep one.
+pub(super) fn checked(
+    environment: &Environment,
+    stack: &[String],
+) -> Result<Resolution, index::Error> {
+    let survey = environment.host.adapter().survey(environment);
+    let mut resolution = Resolution::new(environment, &survey.plugins, stack);
+    if resolution.requires_names() {
+        let elements = indexer::refresh(environment, &indexer::Silent)?.elements()?;
+        resolution.check_names(&Installed::new(&elements, &survey.bundled));
+    }
+    Ok(resolution)
 }
 
 fn resolve(environment: &Environment, stack: &[String]) -> Resolution {

@@ -8,6 +8,7 @@ use super::request::Request;
 use crate::cli::{BadInput, Globals, Outcome, terminal};
 use crate::toolbox::format::TechStack;
 use crate::toolbox::report::{self, Query, Stage};
+use crate::toolbox::{Installed, Resolution};
 
 #[derive(Args)]
 pub struct Show {
@@ -44,9 +45,12 @@ impl Show {
             task: self.task.or(request.task),
             explain: self.explain,
         };
-        let resolution = super::valid(super::resolve(&globals.environment()?, &stack.0))?;
+        let environment = globals.environment()?;
+        let survey = environment.host.adapter().survey(&environment);
+        let resolution = super::valid(Resolution::new(&environment, &survey.plugins, &stack.0))?;
         let elements = globals.index()?.elements()?;
-        let report = report::report(&resolution, &elements, &query);
+        let installed = Installed::new(&elements, &survey.bundled);
+        let report = report::report(&resolution, &installed, &query);
         if json {
             terminal::print_json(&report)?;
         } else {

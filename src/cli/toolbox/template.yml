@@ -29,6 +29,7 @@ tech_stack: [generic]
 #        required: true
 #  quality_gate:
 #    reviewers: [code-reviewer, security-review]
+#  guards: [destructive-commands, protected-paths]
 #  routes:
 #    bug_fix:
 #      primary: debugger

@@ -65,7 +65,13 @@ impl Adapter for Claude {
     }
 
     fn tools(&self) -> Tools {
-        Tools { skill: Some("Skill"), agent: "Agent", sigil: '/' }
+        Tools {
+            skill: Some("Skill"),
+            agent: "Agent",
+            sigil: '/',
+            can_ask: true,
+            takes_context: true,
+        }
     }
 
     fn wiring(&self, environment: &Environment) -> Wiring {

@@ -44,6 +44,7 @@ pub fn event_name(kind: &EventKind) -> &'static str {
         EventKind::Change => "ConfigChange",
         EventKind::Prompt(_) => "UserPromptSubmit",
         EventKind::SubagentStart { .. } => "SubagentStart",
+        EventKind::ToolCall(_) => "PreToolUse",
         EventKind::Use(Use::Typed(_)) => "UserPromptExpansion",
         EventKind::Use(_) => "PostToolUse",
     }

@@ -2,10 +2,14 @@
 
 use super::uses;
 use crate::host::hook_json::{self, Dialect, Input, text};
+use crate::host::tool_calls::ToolCalls;
 use crate::host::{Event, EventKind, Reply, Use};
 
 /// Its tool events cover more than skills, so they are read here.
-const COMMON: Dialect = Dialect { prompt: "UserPromptSubmit", skill_use: None };
+const COMMON: Dialect =
+    Dialect { prompt: "UserPromptSubmit", skill_use: None, tool_calls: Some(TOOL_CALLS) };
+pub const TOOL_CALLS: ToolCalls =
+    ToolCalls { event: "PreToolUse", tools: "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit" };
 const SUBAGENT_START: &str = "SubagentStart";
 
 /// `None` is an event that skillcue has no answer to.

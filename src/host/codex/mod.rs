@@ -9,18 +9,26 @@ use serde_json::json;
 use super::hook_json::Dialect;
 use super::hook_table::{HookTable, Registration};
 use super::scanner::Scanner;
+use super::tool_calls::ToolCalls;
 use super::{Adapter, Edit, Event, EventKind, Reply, Scope, Setup, Tools, Wiring, command_line};
 use crate::base::json::Syntax;
 use crate::catalog::Survey;
 use crate::host::{Environment, path_variable};
 
 /// No event tells that a skill was used: the model reads its file through the shell.
-const WIRE: Dialect = Dialect { prompt: "UserPromptSubmit", skill_use: None };
+const WIRE: Dialect =
+    Dialect { prompt: "UserPromptSubmit", skill_use: None, tool_calls: Some(TOOL_CALLS) };
+const TOOL_CALLS: ToolCalls = ToolCalls { event: "PreToolUse", tools: "Bash|apply_patch" };
 
 const HOOKS: HookTable = HookTable {
     registrations: &[
         Registration { event: "SessionStart", matcher: None, timeout_seconds: 60 },
         Registration { event: WIRE.prompt, matcher: None, timeout_seconds: 5 },
+        Registration {
+            event: TOOL_CALLS.event,
+            matcher: Some(TOOL_CALLS.tools),
+            timeout_seconds: 5,
+        },
     ],
     syntax: Syntax::Plain,
     command: |program| json!({ "command": command_line::quoted(program) + " hook --host codex" }),
@@ -55,7 +63,7 @@ impl Adapter for Codex {
     }
 
     fn tools(&self) -> Tools {
-        Tools { skill: None, agent: "spawn_agent", sigil: '$' }
+        Tools { skill: None, agent: "spawn_agent", sigil: '$', can_ask: false, takes_context: true }
     }
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {

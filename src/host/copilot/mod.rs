@@ -17,7 +17,7 @@ use crate::catalog::Survey;
 
 /// Hooks that are registered under these names get events in Claude Code's format. Its own format
 /// does not name the event.
-const WIRE: Dialect = Dialect { prompt: "UserPromptSubmit", skill_use: None };
+const WIRE: Dialect = Dialect { prompt: "UserPromptSubmit", skill_use: None, tool_calls: None };
 const TOOL_EVENT: &str = "PostToolUse";
 const SKILL_TOOL: &str = "skill";
 
@@ -70,7 +70,13 @@ impl Adapter for Copilot {
     }
 
     fn tools(&self) -> Tools {
-        Tools { skill: Some(SKILL_TOOL), agent: "task", sigil: '/' }
+        Tools {
+            skill: Some(SKILL_TOOL),
+            agent: "task",
+            sigil: '/',
+            can_ask: false,
+            takes_context: false,
+        }
     }
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {

@@ -8,21 +8,30 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::command_line::{ALWAYS_SUCCEEDS, quoted};
-use super::hook_json::{Dialect, SkillUse};
+use super::hook_json::{Dialect, SkillUse, decision};
 use super::hook_table::{HookTable, Registration};
 use super::scanner::Scanner;
+use super::tool_calls::ToolCalls;
 use super::{Adapter, Edit, Event, EventKind, Reply, Scope, Setup, Tools, Wiring};
 use crate::base::json::Syntax;
 use crate::catalog::Survey;
 use crate::host::{Environment, path_variable};
 
 const SKILL_USE: SkillUse = SkillUse { event: "AfterTool", tool: "activate_skill" };
-const WIRE: Dialect = Dialect { prompt: "BeforeAgent", skill_use: Some(SKILL_USE) };
+const WIRE: Dialect =
+    Dialect { prompt: "BeforeAgent", skill_use: Some(SKILL_USE), tool_calls: Some(TOOL_CALLS) };
+const TOOL_CALLS: ToolCalls =
+    ToolCalls { event: "BeforeTool", tools: "run_shell_command|write_file|replace" };
 
 const HOOKS: HookTable = HookTable {
     registrations: &[
         Registration { event: "SessionStart", matcher: None, timeout_seconds: 60 },
         Registration { event: WIRE.prompt, matcher: None, timeout_seconds: 5 },
+        Registration {
+            event: TOOL_CALLS.event,
+            matcher: Some(TOOL_CALLS.tools),
+            timeout_seconds: 5,
+        },
         Registration { event: SKILL_USE.event, matcher: Some(SKILL_USE.tool), timeout_seconds: 5 },
     ],
     syntax: Syntax::WithComments,
@@ -69,11 +78,22 @@ impl Adapter for Gemini {
     }
 
     fn render(&self, kind: &EventKind, reply: &Reply) -> String {
-        WIRE.render(kind, reply)
+        let Some((decision, reason)) = reply.hold.as_ref().map(decision) else {
+            return WIRE.render(kind, reply);
+        };
+        // The model reads the reason, and the user the message.
+        format!("{}\n", json!({ "decision": decision, "reason": reason, "systemMessage": reason }))
     }
 
+    /// The host takes `ask` from a hook, but without a terminal it then hangs.
     fn tools(&self) -> Tools {
-        Tools { skill: Some(SKILL_USE.tool), agent: "invoke_agent", sigil: '/' }
+        Tools {
+            skill: Some(SKILL_USE.tool),
+            agent: "invoke_agent",
+            sigil: '/',
+            can_ask: false,
+            takes_context: false,
+        }
     }
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {
@@ -97,6 +117,10 @@ impl Adapter for Gemini {
             switched_off: strongest_first.find_map(switch).flatten(),
             ..HOOKS.wiring(Scope::SHARED.map(|scope| (scope, settings_path(environment, scope))))
         }
+    }
+
+    fn tool_call_event(&self) -> &'static str {
+        TOOL_CALLS.event
     }
 
     fn prompt_event(&self) -> &'static str {

@@ -7,13 +7,18 @@ mod survey;
 use std::path::{Path, PathBuf};
 
 use super::hook_json::{Dialect, SkillUse};
+use super::tool_calls::ToolCalls;
 use super::{Adapter, Edit, Event, EventKind, Reply, Setup, Tools, Wiring};
 use crate::catalog::Survey;
 use crate::host::{Environment, path_variable};
 
 const SKILL_USE: SkillUse = SkillUse { event: "PostToolUse", tool: "skill" };
 /// What `plugin.js` sends. Plugins that earlier releases wrote stay in use, so it can only grow.
-const WIRE: Dialect = Dialect { prompt: "UserPromptSubmit", skill_use: Some(SKILL_USE) };
+const WIRE: Dialect = Dialect {
+    prompt: "UserPromptSubmit",
+    skill_use: Some(SKILL_USE),
+    tool_calls: Some(ToolCalls { event: "PreToolUse", tools: "bash|edit|write|apply_patch" }),
+};
 
 pub struct Opencode;
 
@@ -57,7 +62,13 @@ impl Adapter for Opencode {
     }
 
     fn tools(&self) -> Tools {
-        Tools { skill: Some(SKILL_USE.tool), agent: "task", sigil: '/' }
+        Tools {
+            skill: Some(SKILL_USE.tool),
+            agent: "task",
+            sigil: '/',
+            can_ask: false,
+            takes_context: false,
+        }
     }
 
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {

@@ -65,6 +65,14 @@ export const Skillcue = async ({ client, directory }) => {
     "command.execute.before": async ({ sessionID }) => {
       runningCommand.add(sessionID);
     },
+    // An error is the only answer that the host passes on, and it stops the call.
+    "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+      if (!["bash", "edit", "write", "apply_patch"].includes(tool)) return;
+      const call = { hook_event_name: "PreToolUse", tool_name: tool, tool_input: args };
+      const reply = await ask({ session_id: sessionID, cwd: directory, ...call });
+      const reason = reply.hookSpecificOutput?.permissionDecisionReason;
+      if (reason) throw new Error(reason);
+    },
     "tool.execute.after": async ({ tool, sessionID, args }) => {
       if (tool !== "skill") return;
       const use = { hook_event_name: "PostToolUse", tool_name: tool, tool_input: args };

@@ -1,5 +1,6 @@
 //! From settings and rule files to what the view stores.
 
+mod claims;
 mod names;
 
 use std::collections::BTreeMap;
@@ -9,11 +10,12 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Stamp;
 use crate::base::inert;
 use crate::base::triggers::{Boundary, MAX_COMPILED_A_PROMPT, Matcher};
-use crate::catalog::{Access, Element};
+use crate::catalog::{Access, Element, Facts, Kind, WAITS_FOR_FILE};
 use crate::host::{Environment, Host};
 use crate::index::tuning::{Effect, Test, Trigger, Tuning};
 use crate::settings::rules::{self, Priority};
 use crate::settings::{ElementTuning, Loaded, why_silenced};
+use claims::Claims;
 use names::Names;
 
 /// A notice is one line on the user's screen.
@@ -22,6 +24,7 @@ const MAX_NOTICE_CHARS: usize = 400;
 pub struct Compiled {
     pub tuning: Tuning,
     pub triggers: Vec<Trigger>,
+    pub claims: Claims,
     slow_patterns: usize,
     /// For each document, whether the settings keep it from being suggested.
     pub silenced: Vec<bool>,
@@ -33,12 +36,12 @@ pub struct Compiled {
     pub watched: Vec<(PathBuf, Stamp)>,
 }
 
-/// `elements` has one entry for each document, and `aliases` gives a document's other names.
+/// `elements` has one entry for each document, and `facts` gives what a document's file says.
 pub fn compile<'a>(
     environment: &Environment,
     loaded: Loaded,
     elements: &'a [Option<Element>],
-    aliases: impl Fn(usize) -> &'a [String],
+    facts: impl Fn(usize) -> Option<&'a Facts>,
 ) -> Compiled {
     let Loaded { settings, faults, warnings, watched } = loaded;
     let rule_files = rules::load(environment, elements);
@@ -54,6 +57,7 @@ pub fn compile<'a>(
             matcher: Matcher::default(),
         },
         triggers: Vec::new(),
+        claims: Claims::default(),
         slow_patterns: 0,
         silenced: elements.iter().map(|it| it.as_ref().is_some_and(is_silenced)).collect(),
         muted: elements.iter().map(|it| it.as_ref().is_some_and(is_muted)).collect(),
@@ -62,7 +66,7 @@ pub fn compile<'a>(
         watched: [watched, rule_files.watched].concat(),
     };
 
-    let names = Names::of(elements, aliases);
+    let names = Names::of(elements, |document| facts(document).map_or(&[], |it| &it.aliases));
     let unknown = settings.mute.iter().filter(|mute| !names.is_covered(mute));
     compiled.diagnostics.extend(unknown.filter_map(|mute| names.complaint(mute)));
     let mut boosts = BTreeMap::new();
@@ -81,7 +85,38 @@ pub fn compile<'a>(
         }
     }
     compiled.tuning.boosts = boosts.into_iter().collect();
+
+    let claimant = |document: usize| {
+        let (element, facts) = (elements[document].as_ref()?, facts(document)?);
+        (!compiled.silenced[document] && can_claim(element, facts)).then_some((element, facts))
+    };
+    let mut claims = Claims::default();
+    for rule in &rule_files.file_triggers {
+        let documents = names.find(&rule.name);
+        let complaint = documents.is_empty().then(|| names.complaint(&rule.name)).flatten();
+        claims.diagnostics.extend(complaint.filter(|it| !compiled.diagnostics.contains(it)));
+        for document in documents.into_iter().filter(|&it| claimant(it).is_some()) {
+            claims.add_rule(document, rule);
+        }
+    }
+    for document in 0..elements.len() {
+        if let Some((element, facts)) = claimant(document) {
+            claims.add_own(document, element, facts);
+        }
+    }
+    compiled.diagnostics.append(&mut claims.diagnostics);
+    compiled.claims = claims;
     compiled
+}
+
+/// Whether the model can load the skill by the time that it hears of it.
+fn can_claim(element: &Element, facts: &Facts) -> bool {
+    let is_offered = match &element.access {
+        Access::Model | Access::ByPath => true,
+        Access::Withheld(why) => why == WAITS_FOR_FILE && !facts.hidden_from_model,
+        _ => false,
+    };
+    is_offered && matches!(element.kind, Kind::Skill | Kind::Command)
 }
 
 fn notice(faults: &[Diagnostic], host: Host) -> Option<String> {

@@ -28,7 +28,8 @@ enum Value {
 
 impl Change {
     pub fn all_in(settings: &Settings, warnings: &mut Vec<Warning>) -> Vec<Self> {
-        let Settings { build_task: build, quality_gate: gate, routes } = settings.clone();
+        let Settings { build_task: build, quality_gate: gate, routes, guards, .. } =
+            settings.clone();
         let mut changes = Vec::new();
         let mut set = |path: &str, place: Place, value| {
             changes.push(Self { path: path.to_owned(), place, value });
@@ -74,6 +75,9 @@ impl Change {
                 list.place.clone(),
                 Value::List(|it| &mut it.reviewers, list),
             );
+        }
+        if let Some(list) = guards {
+            set("guards", list.place.clone(), Value::List(|it| &mut it.guards, list));
         }
         if let Some(level) = gate.strictness {
             set("quality_gate.strictness", level.place.clone(), Value::Strictness(level));

@@ -1,13 +1,14 @@
 //! Presets, then plugins, then bases, then the project's own file. Pure: it reads no file.
 
 mod changes;
+mod guards;
 mod hooks;
 mod model;
 mod policy;
 #[cfg(test)]
 mod tests;
 
-use super::format::{AgentsFile, List, Route, Routes, Settings};
+use super::format::{AgentsFile, List, Route, Settings};
 use super::{Severity, Warning};
 use crate::base::config::{Placed, PlacedText};
 use crate::base::diagnostic::Place;
@@ -25,7 +26,8 @@ pub struct Inputs<'a> {
     /// Used when no file declares one.
     pub detected_stack: &'a [String],
     pub presets: &'a [Layer],
-    pub routes: &'a Routes,
+    /// What every stack starts from: the routes, and the rules of the built-in guards.
+    pub shared: &'a Settings,
     pub plugins: &'a [Layer],
     /// The bases, farthest first, and last the project's own file.
     pub overrides: &'a [Overrides],
@@ -61,7 +63,8 @@ pub struct Overrides {
 
 pub fn merge(inputs: &Inputs) -> (Toolbox, Vec<Warning>) {
     let mut warnings = Vec::new();
-    let mut toolbox = Toolbox { routes: inputs.routes.clone().into_array(), ..Toolbox::default() };
+    let mut toolbox =
+        Toolbox { routes: inputs.shared.routes.clone().into_array(), ..Toolbox::default() };
     choose_stack(&mut toolbox, inputs, &mut warnings);
     if toolbox.is_declared {
         warnings.extend(misspelt_stacks(&toolbox.tech_stack, inputs));
@@ -73,9 +76,11 @@ pub fn merge(inputs: &Inputs) -> (Toolbox, Vec<Warning>) {
     for overrides in inputs.overrides {
         apply_overrides(&mut toolbox, overrides, &policy, &mut warnings);
         policy.tighten(&overrides.file.enforce, &mut warnings);
-        policy.restore_reviewers(&mut toolbox);
+        policy.restore_lists(&mut toolbox);
     }
     policy.check_hooks(&toolbox, &mut warnings);
+    toolbox.rules = policy.0;
+    toolbox.guard_rules = guards::rules_in_force(&toolbox, inputs, &mut warnings);
     (toolbox, warnings)
 }
 
@@ -138,7 +143,7 @@ fn layers_for<'a>(stacks: &[String], inputs: &Inputs<'a>) -> Vec<&'a Layer> {
 }
 
 fn add_layer(toolbox: &mut Toolbox, layer: &Layer, warnings: &mut Vec<Warning>) {
-    let Settings { build_task: build, quality_gate: gate, routes } = layer.settings.clone();
+    let Settings { build_task: build, quality_gate: gate, routes, .. } = layer.settings.clone();
     let source = hooks::Source::of(layer);
     toolbox.sources.push(if layer.is_preset { source.name.clone() } else { source.to_string() });
 
@@ -185,9 +190,7 @@ fn apply_overrides(
         }
         change.apply(toolbox);
     }
-    if let Some(list) = &file.toolbox.quality_gate.reviewers {
-        policy.check_reviewers(toolbox, &list.place, warnings);
-    }
+    policy.check_lists(toolbox, file, warnings);
 }
 
 fn unite(list: &mut Vec<PlacedText>, added: Option<List>) {

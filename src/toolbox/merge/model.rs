@@ -4,7 +4,8 @@ use super::hooks::Source;
 use crate::base::config::{Placed, PlacedText};
 use crate::base::diagnostic::Place;
 use crate::base::triggers::{Boundary, Matcher};
-use crate::toolbox::format::{Mode, Route, Strictness};
+use crate::toolbox::Guard;
+use crate::toolbox::format::{Enforce, Mode, Route, Strictness};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Toolbox {
@@ -24,6 +25,11 @@ pub struct Toolbox {
     pub strictness: Option<Placed<Strictness>>,
     /// In the order of `Routes::TYPES`.
     pub routes: [Route; 6],
+    pub guards: Vec<PlacedText>,
+    /// The rules of those guards.
+    pub guard_rules: Vec<Guard>,
+    /// What all the files lay down under `enforce`.
+    pub rules: Enforce,
 }
 
 #[derive(Debug, Clone)]

@@ -12,7 +12,8 @@ const MIN_JUSTIFICATION_CHARS: usize = 20;
 
 /// A hook's id may follow each of these.
 const HOOK_LISTS: [&str; 2] = ["build_task.research_hooks", "build_task.pre_ship_hooks"];
-const OTHER_PATHS: [&str; 8] = [
+const OTHER_PATHS: [&str; 9] = [
+    "guards",
     "tech_stack",
     "build_task.methodology",
     "build_task.executor.build_agent",
@@ -24,22 +25,22 @@ const OTHER_PATHS: [&str; 8] = [
 ];
 
 #[derive(Default)]
-pub struct Policy {
-    reviewers: Vec<PlacedText>,
-    hooks: Vec<PlacedText>,
-    forbidden: Vec<PlacedText>,
-    marked: Vec<PlacedText>,
-}
+pub struct Policy(pub Enforce);
 
 /// Why a change is not applied.
 pub struct Objection(String);
 
 impl Policy {
     pub fn tighten(&mut self, rules: &Enforce, warnings: &mut Vec<Warning>) {
-        self.reviewers.extend_from_slice(&rules.required_reviewers);
-        self.hooks.extend_from_slice(&rules.required_hooks);
-        self.forbidden.extend_from_slice(&rules.forbid_override);
-        self.marked.extend_from_slice(&rules.justify_override);
+        let own = &mut self.0;
+        own.required_reviewers.extend_from_slice(&rules.required_reviewers);
+        own.required_hooks.extend_from_slice(&rules.required_hooks);
+        own.required_plugins.extend_from_slice(&rules.required_plugins);
+        own.required_agents.extend_from_slice(&rules.required_agents);
+        own.required_guards.extend_from_slice(&rules.required_guards);
+        own.ask_before_shipping |= rules.ask_before_shipping;
+        own.forbid_override.extend_from_slice(&rules.forbid_override);
+        own.justify_override.extend_from_slice(&rules.justify_override);
         for path in rules.forbid_override.iter().chain(&rules.justify_override) {
             warnings.extend(unknown_path(path));
         }
@@ -47,15 +48,17 @@ impl Policy {
 
     /// Whether `file` may change the value at `path`.
     pub fn objection(&self, path: &str, file: &AgentsFile) -> Option<Objection> {
-        if let Some(rule) = self.forbidden.iter().find(|rule| covers(rule, path)) {
+        if let Some(rule) = self.0.forbid_override.iter().find(|rule| covers(rule, path)) {
             return Some(Objection(format!("{} forbids overriding {path}", rule.place)));
         }
         let id = HOOK_LISTS.iter().find_map(|list| path.strip_prefix(list)?.strip_prefix('.'));
-        if let Some(rule) = self.hooks.iter().find(|required| Some(required.as_str()) == id) {
+        if let Some(rule) =
+            self.0.required_hooks.iter().find(|required| Some(required.as_str()) == id)
+        {
             let message = format!("{} requires the hook {} as it is", rule.place, rule.value);
             return Some(Objection(message));
         }
-        let rule = self.marked.iter().find(|rule| covers(rule, path))?;
+        let rule = self.0.justify_override.iter().find(|rule| covers(rule, path))?;
         let is_justified = file.justifications.iter().any(|(about, reason)| {
             covers(about, path) && reason.trim().chars().count() >= MIN_JUSTIFICATION_CHARS
         });
@@ -68,25 +71,39 @@ impl Policy {
         })
     }
 
-    /// Objects to a list of reviewers, set at `place`, that leaves out a required one.
-    pub fn check_reviewers(&self, toolbox: &Toolbox, place: &Place, warnings: &mut Vec<Warning>) {
-        for missing in self.reviewers.iter().filter(|it| !toolbox.reviewers.contains(it)) {
-            let message = format!(
-                "quality_gate.reviewers leaves out {}, which {} requires; it is kept",
-                missing.value, missing.place
-            );
-            warnings.push(Severity::Problem.warning(place.problem(message)));
+    /// Objects to a list of reviewers or guards in `file` that leaves out a required one.
+    pub fn check_lists(&self, toolbox: &Toolbox, file: &AgentsFile, warnings: &mut Vec<Warning>) {
+        let (rules, written) = (&self.0, &file.toolbox);
+        for (path, list, required, merged) in [
+            (
+                "quality_gate.reviewers",
+                &written.quality_gate.reviewers,
+                &rules.required_reviewers,
+                &toolbox.reviewers,
+            ),
+            ("guards", &written.guards, &rules.required_guards, &toolbox.guards),
+        ] {
+            let Some(list) = list else { continue };
+            for missing in required.iter().filter(|it| !merged.contains(it)) {
+                let message = format!(
+                    "{path} leaves out {}, which {} requires; it is kept",
+                    missing.value, missing.place
+                );
+                warnings.push(Severity::Problem.warning(list.place.problem(message)));
+            }
         }
     }
 
-    pub fn restore_reviewers(&self, toolbox: &mut Toolbox) {
-        unite(&mut toolbox.reviewers, Some(Place::default().holding(self.reviewers.clone())));
+    pub fn restore_lists(&self, toolbox: &mut Toolbox) {
+        let list = |required: &Vec<PlacedText>| Some(Place::default().holding(required.clone()));
+        unite(&mut toolbox.reviewers, list(&self.0.required_reviewers));
+        unite(&mut toolbox.guards, list(&self.0.required_guards));
     }
 
     pub fn check_hooks(&self, toolbox: &Toolbox, warnings: &mut Vec<Warning>) {
         let research = toolbox.research_hooks.iter().map(|hook| &hook.id);
         let ids: Vec<_> = research.chain(toolbox.pre_ship_hooks.iter().map(|it| &it.id)).collect();
-        for missing in self.hooks.iter().filter(|id| !ids.contains(&&id.value)) {
+        for missing in self.0.required_hooks.iter().filter(|id| !ids.contains(&&id.value)) {
             let message = format!("the required hook {} is not defined", missing.value);
             warnings.push(Severity::Problem.warning(missing.place.problem(message)));
         }

@@ -64,7 +64,7 @@ fn merged(plugins: &[Layer], overrides: &[Overrides]) -> (Toolbox, Vec<Warning>)
         given_stack: &["rails".to_owned(), "react".to_owned()],
         detected_stack: &[],
         presets: presets::all(),
-        routes: presets::routes(),
+        shared: presets::shared(),
         plugins,
         overrides,
     })

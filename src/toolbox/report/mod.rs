@@ -12,7 +12,7 @@ use super::names::Installed;
 use super::routes::{self, RouteAgents};
 use crate::base::config::PlacedText;
 use crate::base::triggers::{Boundary, Matcher};
-use crate::catalog::{Element, Kind};
+use crate::catalog::Kind;
 pub use values::differences;
 pub use wire::Report;
 
@@ -33,16 +33,15 @@ pub enum Stage {
 /// The merge is the same for every query. A stage narrows the view, and a task marks it.
 pub fn report<'a>(
     resolution: &'a Resolution,
-    elements: &'a [Element],
+    installed: &Installed<'a>,
     query: &Query,
 ) -> Report<'a> {
     let toolbox = &resolution.toolbox;
-    let installed = Installed::new(elements);
     let task = query.task.as_deref();
     let shown = |path: &str| query.stage.is_none_or(|stage| stage.shows(path));
     let route = |task| {
         let number = routes::likeliest_type(&toolbox.routes, task)?;
-        Some(RouteAgents::of(&toolbox.routes, number, &installed))
+        Some(RouteAgents::of(&toolbox.routes, number, installed))
     };
     let is_detected = !toolbox.is_declared && !resolution.detected.is_empty();
     let triggered = task.map(|task| triggered(toolbox, task, query.stage));
@@ -55,8 +54,9 @@ pub fn report<'a>(
         build_task: shown("build_task.research_hooks")
             .then(|| wire::BuildTask::new(toolbox, triggered.as_ref(), shown)),
         quality_gate: shown("quality_gate").then(|| wire::QualityGate::new(toolbox)),
+        guards: if query.stage.is_none() { &toolbox.guards } else { &[] },
         route: task.map(route),
-        unresolved: unresolved(toolbox, &installed, shown),
+        unresolved: unresolved(toolbox, installed, shown),
         detected: is_detected.then_some(&resolution.detected),
         origins: query.explain.then(|| values::origins(toolbox, shown)),
     }

@@ -73,6 +73,7 @@ fn entries(toolbox: &Toolbox) -> Vec<Entry> {
     }));
     entries.push(list("quality_gate.reviewers", &toolbox.reviewers));
     entries.push(single("quality_gate.strictness", toolbox.strictness.as_ref()));
+    entries.push(list("guards", &toolbox.guards));
     for (name, route) in Routes::TYPES.iter().zip(&toolbox.routes) {
         let path = |key| format!("routes.{name}.{key}");
         entries.extend([

@@ -23,6 +23,8 @@ pub struct Report<'a> {
     pub(super) build_task: Option<BuildTask<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) quality_gate: Option<QualityGate<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub(super) guards: &'a [PlacedText],
     /// Absent without a task, and null for a task of no known type.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) route: Option<Option<RouteAgents<'a>>>,

@@ -8,7 +8,7 @@ mod bases;
 mod consent;
 mod git;
 mod lock;
-mod plugins;
+mod required;
 
 use std::path::PathBuf;
 
@@ -21,13 +21,21 @@ use crate::host::Environment;
 use bases::Supply;
 use lock::Lock;
 pub use lock::Pin;
-pub use plugins::check_required_plugins;
+pub(super) use required::{check_required_names, check_required_plugins, required_names};
 
 /// What `toolbox lock` did.
 pub struct Locked {
     pub path: PathBuf,
     pub pins: Vec<Pin>,
     pub is_changed: bool,
+}
+
+/// Whether locking also lets the project read bases that lie outside its repository.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Consent {
+    Give,
+    /// For a project that the user is not looking at, which may be anyone's clone.
+    AsBefore,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,13 +63,24 @@ pub(super) fn read_bases(reader: &mut Reader, own: &AgentsFile) -> Vec<Overrides
     found.overrides
 }
 
+pub fn lock_path(environment: &Environment) -> PathBuf {
+    Lock::path(&Reader::new(environment))
+}
+
 /// Fetches every base and records it. On any fault the old lock file stays as it is.
-pub fn lock(environment: &Environment) -> Result<Locked, LockError> {
+pub fn lock(environment: &Environment, consent: Consent) -> Result<Locked, LockError> {
     let mut reader = Reader::new(environment);
     let own = config::read(&mut reader).map_err(LockError::Invalid)?;
     let found = bases::follow(&mut reader, &own, Supply::Fresh(git::Fetcher::default()));
     if let Some(fault) = found.faults.into_iter().next() {
         return Err(LockError::Failed(fault.text));
+    }
+    if consent == Consent::AsBefore
+        && found.outside.iter().any(|file| !consent::is_given(&mut reader, file))
+    {
+        let message =
+            format!("it extends a file outside itself; {} in it if you trust it", lock::RUN_LOCK);
+        return Err(LockError::Failed(message));
     }
     let is_changed = Lock::write(&mut reader, &found.pins).map_err(LockError::Failed)?;
     consent::give(&reader, &found.outside).map_err(LockError::Failed)?;

@@ -69,7 +69,9 @@ pub fn from_tree(reader: &mut Reader, tree: &Node) -> Result<AgentsFile, Diagnos
         decoded.ignored.into_iter().filter(|key| key.meant.is_some() || !key.within.is_empty())
     {
         // An unknown rule is one that nobody enforces.
-        let is_problem = key.meant.is_some() || key.within == "enforce";
+        let is_problem = key.meant.is_some()
+            || key.within == "enforce"
+            || key.within.starts_with("toolbox.guard_rules");
         reader.warn(if is_problem { Severity::Problem } else { Severity::Note }, key.problem);
     }
     let mut file = decoded.value;

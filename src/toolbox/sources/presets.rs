@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::base::config::{Syntax, decode};
 use crate::base::diagnostic::Place;
-use crate::toolbox::format::{Routes, Settings};
+use crate::toolbox::format::Settings;
 use crate::toolbox::merge::Layer;
 
 /// Half of a plugin's default, so that a plugin wins a collision.
@@ -18,11 +18,15 @@ pub fn all() -> &'static [Layer] {
     &ALL
 }
 
-/// The routes that every stack starts from.
-pub fn routes() -> &'static Routes {
-    const TEXT: &str = include_str!("../../../presets/shared/routes.yml");
-    static ROUTES: LazyLock<Routes> = LazyLock::new(|| parse("shared/routes", TEXT).routes);
-    &ROUTES
+/// What every stack starts from.
+pub fn shared() -> &'static Settings {
+    const ROUTES: &str = include_str!("../../../presets/shared/routes.yml");
+    const GUARDS: &str = include_str!("../../../presets/shared/guards.yml");
+    static SHARED: LazyLock<Settings> = LazyLock::new(|| Settings {
+        guard_rules: parse("shared/guards", GUARDS).guard_rules,
+        ..parse("shared/routes", ROUTES)
+    });
+    &SHARED
 }
 
 fn layer(&(stack, text): &(&str, &str)) -> Layer {
@@ -55,7 +59,7 @@ mod tests {
 
     #[test]
     fn every_preset_is_for_a_known_stack_and_has_cheap_triggers() {
-        assert!(routes().bug_fix.primary.is_some());
+        assert!(shared().routes.bug_fix.primary.is_some());
         for preset in all().iter().filter(|it| it.name != "generic") {
             assert_eq!(Technology::named(&preset.name).map(|it| &it.name), Some(&preset.name));
             let mut ids = HashSet::new();

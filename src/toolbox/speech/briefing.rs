@@ -38,6 +38,10 @@ pub fn briefing(resolution: &Resolution, installed: &Installed) -> Option<String
     writer.section("Review strictness", strictness.collect());
     writer.pre_ship_hooks(toolbox);
     writer.research_hooks(toolbox);
+    writer.section(
+        "Guards, which hold up a risky tool call",
+        toolbox.guards.iter().map(|it| word(it)).collect(),
+    );
 
     let has_entries = writer.text.len() > heading_bytes;
     (toolbox.is_declared || is_detected || has_entries).then(|| writer.finish())
@@ -84,9 +88,11 @@ impl<'a> Writer<'a> {
         self.section("Research hooks, for when a task touches their subject", entries);
     }
 
-    /// A preset only offers names, so one that is not installed is not missed.
+    /// A preset only offers names, so one that is not installed is not missed. Nor is the
+    /// host's own skill worth a word where nobody has asked for it.
     fn resolve(&mut self, name: &str, kind: Kind, is_preset: bool) -> Option<Target<'a>> {
         let target = self.installed.resolve(name, kind);
+        let target = target.filter(|&it| !is_preset || !self.installed.is_bundled(it));
         self.unresolved += usize::from(target.is_none() && !is_preset);
         target
     }

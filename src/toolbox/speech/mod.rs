@@ -1,6 +1,7 @@
 //! The toolbox in words, for the model and the user. Only names that resolve are ever spoken.
 
 mod briefing;
+mod checks;
 mod lines;
 
 use super::merge::{Hook, Research};
@@ -8,6 +9,7 @@ use super::names::Target;
 use super::{Resolution, Severity};
 use crate::base::inert;
 pub use briefing::briefing;
+pub use checks::{Check, checks};
 pub use lines::{ToolboxLine, ToolboxLines};
 
 const MAX_WORD_CHARS: usize = 64;

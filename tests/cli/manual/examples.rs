@@ -95,6 +95,8 @@ fn readers_machine() -> Sandbox {
     for (path, contents) in [
         ("home/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n"),
         ("home/.claude/agents/reviewer.md", &reviewer),
+        ("home/.claude/agents/linter.md", &element("linter", "Lints")),
+        ("home/.claude/agents/audit.md", &element("licence-auditor", "Audits licences")),
         ("home/.claude/agents/storefront.md", &element("storefront", "Builds the shop")),
         ("home/.claude/skills/marketing/.claude-plugin/plugin.json", r#"{"name": "marketing"}"#),
         ("home/.claude/skills/marketing/skills/ads/SKILL.md", &element("ads", "Write adverts")),

@@ -98,7 +98,7 @@ fn the_examples_in_a_new_file_are_valid() {
     sandbox.write("project/.agents.yml", text.replace("#toolbox", "toolbox").replace("#  ", "  "));
     let toolbox = sandbox.toolbox();
     assert_eq!(toolbox["warnings"], json!([]));
-    assert_eq!(toolbox["overrides_applied"].as_array().unwrap().len(), 8);
+    assert_eq!(toolbox["overrides_applied"].as_array().unwrap().len(), 9);
 }
 
 #[test]
@@ -202,4 +202,30 @@ fn the_nearest_file_up_to_the_git_root_applies() {
         fs::remove_file(sandbox.path(file)).unwrap();
     }
     assert!(inside(&["compile"]).contains("Stack: javascript"));
+}
+
+#[test]
+fn lock_all_covers_the_known_projects_and_trusts_nothing_new() {
+    let sandbox = Sandbox::new();
+    sandbox.write("shared.yml", "tech_stack: go");
+    for (project, config) in
+        [("a", "extends: base.yml"), ("b", "extends: ../shared.yml"), ("c", "")]
+    {
+        sandbox.write(format!("{project}/.git/HEAD"), "");
+        sandbox.write(format!("{project}/base.yml"), "tech_stack: go");
+        sandbox.write(format!("{project}/.agents.yml"), config);
+        sandbox.run(&["reindex", "--project", &format!("../{project}")]).succeeds();
+    }
+    let locked = || ["a", "b", "c"].map(|it| sandbox.path(it).join(".agents.lock").exists());
+    let run = sandbox.run(&["toolbox", "lock", "--all"]);
+    assert!(run.code == Some(1) && run.stdout.contains("if you trust it"), "{run:?}");
+    assert_eq!(locked(), [true, false, false]);
+
+    sandbox.run(&["toolbox", "lock", "--project", "../b"]).succeeds();
+    sandbox.write("shared.yml", "tech_stack: rust");
+    let rows = sandbox.run(&["toolbox", "lock", "--all", "--json"]).json();
+    assert_eq!(
+        [&rows[0]["changed"], &rows[1]["changed"], &rows[2]],
+        [&json!(false), &json!(true), &json!(null)]
+    );
 }

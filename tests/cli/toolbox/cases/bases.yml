@@ -142,3 +142,27 @@
   files: {../notes.md: SECRET}
   steps:
     - {start: true, says: [Stack], never: [notes.md, SECRET]}
+
+- case: a required name must reach something, and the host's own skills count
+  agents: [debugger]
+  skills: [scribe]
+  config: "enforce: {required_reviewers: [security-review], required_agents: [debugger]}"
+  steps:
+    - {args: [check], json: {ok: true}}
+    - {start: true, says: ["skill `security-review`"], never: [systemMessage]}
+    - write:
+        .agents.yml: |
+          enforce: {required_reviewers: [ghost], required_agents: [debuger, scribe]}
+          toolbox: {build_task: {pre_ship_hooks: {id: lint, agent: "kit:linter", required: true}}}
+      args: [check]
+      code: 1
+      json:
+        problems:
+          - ".agents.yml:1: the required reviewer ghost is not installed"
+          - ".agents.yml:1: the required agent debuger is not installed; did you mean debugger?"
+          - ".agents.yml:1: the required agent scribe is not installed; scribe is a skill"
+          - ".agents.yml:2: the required check kit:linter is not installed"
+    - {start: true, says: [the required reviewer ghost]}
+    - write: {.claude/settings.json: '{"enabledPlugins": {"kit@acme": true}}'}
+      args: [check]
+      says: [may be in a plugin that is not installed here]
