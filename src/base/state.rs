@@ -4,17 +4,19 @@
 //! views/HASH           one a project and host
 //! corpora/ROLE-HASH    shared by every view that has the same inputs
 //! conversations/HASH   what a conversation has been told
+//! listings/KIND-HASH   what a conversation's listing of skills, or of agents, has shown
 //! starts/HASH          what the host had loaded when a conversation started
 //! starts/plugin-HASH   the events that the plugin leaves to a project's settings
 //! profiles/HASH.link   the path of the profile last applied to an agent
 //! usage[.old].jsonl    the usage log
 //! bases/HASH           the files outside a project that `toolbox lock` was run for
 //! last-error, pruned   the hook's latest failure, and the time of the latest pruning
+//! last-listing         the size of the latest listing that the mod asked about
 //! build.lock, draft    the builder's lock, and the file that it is writing
 //! ```
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -54,6 +56,18 @@ impl StateDir {
 
     pub fn conversation(&self, id: &str) -> PathBuf {
         self.conversations().join(hashed(id.as_bytes()))
+    }
+
+    pub fn listings(&self) -> PathBuf {
+        self.0.join("listings")
+    }
+
+    pub fn listing(&self, kind: &str, id: &str) -> PathBuf {
+        self.listings().join(format!("{kind}-{}", hashed(id.as_bytes())))
+    }
+
+    pub fn last_listing(&self) -> PathBuf {
+        self.0.join("last-listing")
     }
 
     pub fn starts(&self) -> PathBuf {
@@ -135,6 +149,13 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Diagnostic> {
     let folder = path.parent().unwrap_or(path);
     create_folder(folder).map_err(|error| Diagnostic::new(folder, error))?;
     files::overwrite(path, &Boundary::default(), text).map(drop)
+}
+
+/// Writes over a file. Emptying it first would make some file systems flush it as it closes.
+pub fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = create(path)?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)
 }
 
 /// The files whose names end in a hash. Any other is the user's, and is left alone.

@@ -19,6 +19,8 @@ pub struct Policy {
 pub enum Override {
     Off,
     UserOnly,
+    /// It works as ever, but is listed without its description.
+    NameOnly,
 }
 
 /// A permission rule that stops the model from invoking what it matches.

@@ -101,14 +101,14 @@ fn access(name: &str, file: &ElementFile, facts: &Facts, policy: &Policy) -> Acc
 
     let overridden = match file.source {
         Source::Plugin(_) => None,
-        _ => policy.overrides.get(name),
+        _ => policy.overrides.get(name).filter(|it| **it != Override::NameOnly),
     };
     let reason = match overridden {
         Some(Override::Off) => return Access::Withheld("off in skillOverrides".into()),
         _ if !facts.paths.is_empty() => {
             return Access::Withheld(WAITS_FOR_FILE.into());
         }
-        Some(Override::UserOnly) => "user-invocable-only in skillOverrides",
+        Some(_) => "user-invocable-only in skillOverrides",
         None if facts.hidden_from_model => "disable-model-invocation is set",
         None => return Access::Model,
     };

@@ -15,6 +15,7 @@ mod install;
 mod library;
 mod lint;
 mod list;
+mod listing;
 mod log;
 mod mute;
 mod profile;
@@ -78,6 +79,7 @@ enum Command {
     Suggest(suggest::Suggest),
     Explain(explain::Explain),
     List(list::List),
+    Listing(listing::Listing),
     Toolbox(toolbox::Toolbox),
     Lint(lint::Lint),
     Search(search::Search),
@@ -110,6 +112,7 @@ pub fn run() -> u8 {
         Command::Suggest(command) => command.run(&globals),
         Command::Explain(command) => command.run(&globals),
         Command::List(command) => command.run(&globals),
+        Command::Listing(command) => command.run(&globals),
         Command::Toolbox(command) => command.run(&globals),
         Command::Lint(command) => command.run(&globals),
         Command::Search(command) => command.run(&globals),

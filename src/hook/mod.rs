@@ -7,11 +7,13 @@ mod change;
 mod crash;
 mod flags;
 mod input;
+mod listing;
 mod log;
 mod outcome;
 mod prompt;
 mod session_start;
 mod standby;
+mod status;
 mod subagent_start;
 mod tool_call;
 mod usage;
@@ -24,6 +26,7 @@ use std::path::PathBuf;
 use crate::base::paths;
 use crate::base::process;
 use crate::host::{Environment, Event, EventKind, Host, Reply};
+use crate::index::{self, Index};
 use flags::Flags;
 pub use input::{MAX_INPUT_BYTES, read_object};
 use log::{is_switched_on, keep_for_doctor, log};
@@ -40,7 +43,7 @@ pub fn run(arguments: &[OsString]) {
     }
     crash::guard(None);
     match serve(flags) {
-        Ok(Outcome::Reply(_)) => {}
+        Ok(Outcome::Reply(_) | Outcome::ToMod(_)) => {}
         Ok(Outcome::Silent(reason)) => log(format_args!("silent: {reason}")),
         Err(failure) => {
             log(format_args!("silent: {failure}"));
@@ -78,9 +81,13 @@ fn serve(flags: Result<Flags, Failure>) -> Result<Outcome, Failure> {
     crash::panic_if_asked(&json);
 
     let outcome = answer(environment, &event)?;
-    if let Outcome::Reply(reply) = &outcome {
-        print(host, &event.kind, reply).map_err(Failure::Output)?;
-    }
+    let line = match &outcome {
+        Outcome::Reply(reply) => render(host, &event.kind, reply),
+        Outcome::ToMod(reply) => reply.render(),
+        Outcome::Silent(_) => return Ok(outcome),
+    };
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(line.as_bytes()).and_then(|()| stdout.flush()).map_err(Failure::Output)?;
     Ok(outcome)
 }
 
@@ -100,18 +107,27 @@ fn answer(environment: Environment, event: &Event) -> Result<Outcome, Failure> {
         EventKind::ToolCall(call) => {
             tool_call::answer(environment, event.working_directory.as_deref(), call)
         }
+        EventKind::Listing(event) => listing::answer(environment, conversation, event),
+        EventKind::Status => status::answer(environment, conversation),
         EventKind::Change => Ok(change::follow(environment, conversation)),
         EventKind::Use(used) => Ok(usage::observe(environment, conversation, used)),
     }
 }
 
-fn print(host: Host, kind: &EventKind, reply: &Reply) -> io::Result<()> {
+fn render(host: Host, kind: &EventKind, reply: &Reply) -> String {
     for text in [&reply.context, &reply.notice].into_iter().flatten() {
         log(format_args!("{text}"));
     }
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(host.adapter().render(kind, reply).as_bytes())?;
-    stdout.flush()
+    host.adapter().render(kind, reply)
+}
+
+/// The host nearly always gives the real path, so that is tried before links are resolved.
+fn open_index(environment: Environment) -> (Result<Index, index::Error>, Environment) {
+    if let Ok(index) = Index::open(&environment) {
+        return (Ok(index), environment);
+    }
+    let environment = with_links_resolved(environment);
+    (Index::open(&environment), environment)
 }
 
 /// Resolves links in the project's path, since indexes are filed under real paths. It takes a

@@ -2,11 +2,13 @@
 
 use std::{fmt, io};
 
+use crate::host::listing::ModReply;
 use crate::host::{NoHome, Reply};
 use crate::index;
 
 pub enum Outcome {
     Reply(Reply),
+    ToMod(ModReply),
     Silent(Silence),
 }
 
@@ -24,6 +26,9 @@ pub enum Silence {
     NoRule,
     NoProfile,
     NoSkillTool,
+    UnknownListing,
+    ListingKept,
+    NoStatus,
 }
 
 /// The host hears nothing of a failure either, so it is kept for `doctor`.
@@ -73,6 +78,9 @@ impl fmt::Display for Silence {
             Self::NoToolbox => "the project has no toolbox",
             Self::NoRule => "no rule has anything new to say about the tool call",
             Self::NoProfile => "the agent has no profile",
+            Self::UnknownListing => "the listing has a form that skillcue does not know",
+            Self::ListingKept => "the host's own listing stays",
+            Self::NoStatus => "there is no cue to show",
             Self::NoSkillTool => "the agent does not have the Skill tool",
         })
     }

@@ -3,10 +3,11 @@
 use std::mem::ManuallyDrop;
 
 use super::background::{self, Job};
-use super::{Failure, Outcome, Silence, log, usage, with_links_resolved, wording};
+use super::{Failure, Outcome, Silence, log, open_index, usage, wording};
 use crate::host::{self, Environment, Reply};
 use crate::index::{self, Briefing, Index};
 use crate::session::{Memory, Start};
+use crate::suggest::listing::Listings;
 use crate::suggest::{Advice, Usable};
 
 pub fn answer(
@@ -32,15 +33,6 @@ pub fn answer(
     Ok(outcome.inspect_err(|_| background::start(Job::Repair, &environment))?)
 }
 
-/// The host nearly always gives the real path, so that is tried before links are resolved.
-fn open_index(environment: Environment) -> (Result<Index, index::Error>, Environment) {
-    if let Ok(index) = Index::open(&environment) {
-        return (Ok(index), environment);
-    }
-    let environment = with_links_resolved(environment);
-    (Index::open(&environment), environment)
-}
-
 fn advise(
     index: &mut Index,
     environment: &Environment,
@@ -52,20 +44,33 @@ fn advise(
         Some(id) => follow_start(Start::of(environment, id), index)?,
         None => Briefing::default(),
     };
+    let mut listings =
+        conversation.map_or_else(Listings::default, |id| Listings::of(environment, id));
+    listings.unlock(index)?;
     let usable = Usable::new(index, environment);
     let mut advice = Advice::for_prompt(index, &usable, prompt)?;
     if usable.saw_new_settings() {
         background::start(Job::Refresh, environment);
     }
+    listings.drop_unlisted(&mut advice);
     let silence = if advice.is_empty() { Silence::NothingFits } else { Silence::AlreadyNamed };
     advice.drop_repeats(memory);
+    let descriptions = listings.describe_more(index, &usable, prompt, memory)?;
+    if let Err(error) = listings.save() {
+        log(format_args!("cannot note what has been described: {error}"));
+    }
 
     let tuning = index.tuning()?;
     if tuning.stats {
         usage::record(environment, conversation, &advice.cues);
     }
     let said = wording::context(&advice, environment.host.adapter().tools());
-    let context = late.for_model.into_iter().chain(said).reduce(|a, b| a + "\n" + &b);
+    let context = late
+        .for_model
+        .into_iter()
+        .chain(said)
+        .chain(wording::descriptions(&descriptions))
+        .reduce(|a, b| a + "\n" + &b);
     let mut notice = late.for_user;
     if tuning.notice && notice.is_none() {
         notice = wording::notice(&advice.cues);

@@ -6,7 +6,7 @@ use crate::base::files::Stamp;
 use crate::host::{Environment, Reply, StartReason};
 use crate::index::{self, Briefing, Index};
 use crate::indexer;
-use crate::session::{Marks, Memory, Start};
+use crate::session::{Marks, Memory, Seen, Start};
 
 pub fn answer(
     environment: Environment,
@@ -15,7 +15,8 @@ pub fn answer(
 ) -> Result<Outcome, Failure> {
     let environment = with_links_resolved(environment);
     if let Some(conversation) = conversation.filter(|_| reason != StartReason::Resumed)
-        && let Err(error) = Memory::forget(&environment, conversation)
+        && let Err(error) =
+            Memory::forget(&environment, conversation).and(Seen::forget(&environment, conversation))
     {
         log(format_args!("cannot clear the conversation's memory: {error}"));
     }

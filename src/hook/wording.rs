@@ -1,11 +1,13 @@
 //! The text that the model reads: calm, short, attributed, and with a way out.
 //!
-//! Backticks hold the names that the model can invoke, each once, and nothing else. Descriptions
-//! are left out, since their authors could make them say anything.
+//! Backticks hold the names that the model can invoke, each once, and nothing else. A cue quotes no
+//! description, since its author could make it say anything.
 
 use crate::base::inert;
 use crate::catalog::{Access, Element, Kind};
+use crate::host::listing::Listed;
 use crate::host::{Action, Hold, Tools};
+use crate::suggest::listing::Description;
 use crate::suggest::{Advice, Suggestion};
 use crate::toolbox::{Check, Guard};
 
@@ -51,6 +53,29 @@ pub fn context(advice: &Advice, tools: Tools) -> Option<String> {
         }
     }
     Some(text)
+}
+
+/// One cue, by itself.
+pub fn cue(suggestion: &Suggestion, tools: Tools) -> String {
+    format!("{ATTRIBUTION}{}", sentence(Use::of(suggestion), &[suggestion], tools))
+}
+
+/// Entries as a listing has them, under a sentence that asks for nothing.
+pub fn descriptions(descriptions: &[Description]) -> Option<String> {
+    let mut lines = Vec::new();
+    for listed in [Listed::Skills, Listed::Agents] {
+        let mut own = descriptions.iter().filter(|it| it.listed == listed).peekable();
+        if own.peek().is_some() {
+            lines.push(format!(
+                "{ATTRIBUTION}some {} that were listed by name only:",
+                listed.as_str()
+            ));
+            lines.extend(
+                own.map(|it| format!("- {}: {}", it.name, inert::quotable(&it.text, usize::MAX))),
+            );
+        }
+    }
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 /// One line for the user, who has asked to see what the model is told.

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::listing::ListingEvent;
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Event<'a> {
     /// Absent where the host names none, and for a subagent, which has a context of its own.
@@ -16,6 +18,9 @@ pub enum EventKind<'a> {
     /// A file that the host loads has changed.
     Change,
     Prompt(Cow<'a, str>),
+    Listing(ListingEvent<'a>),
+    /// The mod asks for its status line.
+    Status,
     SubagentStart {
         agent: Cow<'a, str>,
         /// The conversation that starts it.

@@ -26,6 +26,8 @@ pub struct Input<'a> {
     pub cwd: Option<&'a RawValue>,
     pub source: Option<&'a RawValue>,
     pub prompt: Option<&'a RawValue>,
+    pub listing: Option<&'a RawValue>,
+    pub text: Option<&'a RawValue>,
     pub command_name: Option<&'a RawValue>,
     pub tool_name: Option<&'a RawValue>,
     pub tool_input: Option<&'a RawValue>,

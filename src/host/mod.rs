@@ -12,6 +12,7 @@ mod hook_json;
 mod hook_table;
 pub mod instructions;
 mod json_document;
+pub mod listing;
 mod opencode;
 mod permissions;
 mod scanner;
@@ -26,7 +27,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::Survey;
 pub use claude::bundled::BUNDLED as CLAUDE_BUNDLED;
-pub use claude::{Offer, files as claude_files, offers, plugin as claude_plugin};
+pub use claude::{
+    Offer, files as claude_files, listing as claude_listing, listing_mod as claude_mod, offers,
+    plugin as claude_plugin,
+};
 pub use environment::{Environment, NoHome, path_variable};
 pub use event::{Action, Event, EventKind, Hold, Reply, StartReason, ToolCall, Use, is_request};
 pub use permissions::ReadPermissions;
@@ -85,6 +89,11 @@ pub trait Adapter {
     fn render(&self, kind: &EventKind, reply: &Reply) -> String;
 
     fn tools(&self) -> Tools;
+
+    /// Whether the model sees any skill's description before it opens the skill.
+    fn lists_descriptions(&self) -> bool {
+        true
+    }
 
     /// `None` where skillcue knows no rule for reading outside the project.
     fn read_permissions(&self) -> Option<&'static dyn ReadPermissions> {

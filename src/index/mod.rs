@@ -2,6 +2,7 @@
 
 mod error;
 mod inventory;
+mod listable;
 mod projects;
 mod reader;
 
@@ -17,6 +18,7 @@ pub(crate) mod view;
 pub use aliases::Alias;
 pub use error::Error;
 pub use inventory::{Inventory, Item};
+pub use listable::Listable;
 pub use plugin_settings::PluginSettings;
 pub use projects::{Project, index_age, known_projects};
 pub use reader::{Index, Record};

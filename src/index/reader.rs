@@ -15,11 +15,11 @@ use super::plugin_settings::PluginSettings;
 use super::tool_rules::{ToolFilter, ToolRules};
 use super::tuning::{Fired, Tuning};
 use super::view::{Briefing, Head, Mentioned, View, edition};
-use super::{Alias, Error};
+use super::{Alias, Error, Listable};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Stamp;
 use crate::base::process::Embedded;
-use crate::catalog::{Element, Facts};
+use crate::catalog::{Access, Element, Facts};
 use crate::host::Environment;
 use crate::toolbox::ToolboxLines;
 
@@ -141,7 +141,15 @@ impl Index {
     /// The element behind a document, without its description. A skipped or shadowed file has none.
     pub fn element(&self, shelf: usize, doc: DocId) -> Result<Option<Element>, Error> {
         let mut documents = self.head.shelves.get(shelf).ok_or(NO_SUCH_DOCUMENT)?.documents.clone();
-        self.view()?.element(documents.nth(doc as usize).ok_or(NO_SUCH_DOCUMENT)?)
+        let document = documents.nth(doc as usize).ok_or(NO_SUCH_DOCUMENT)?;
+        let mut element = self.view()?.element(document)?;
+        // An element that was waiting for its paths is the model's once it has been admitted.
+        if let (Some(element), Some(standings)) = (&mut element, &self.restricted)
+            && standings.get(document) == Some(&(Standing::Skill as u8))
+        {
+            element.access = Access::Model;
+        }
+        Ok(element)
     }
 
     /// Like [`Self::element`], for one that the host refers to by something other than its name.
@@ -234,6 +242,31 @@ impl Index {
         Ok((shelf, (document - range.start) as DocId))
     }
 
+    pub fn listables(&self) -> Result<Vec<Listable>, Error> {
+        self.view()?.listables()
+    }
+
+    /// Lets elements that the host has listed compete, whatever held them back but the settings.
+    pub fn admit<'a>(&mut self, listed: impl Iterator<Item = &'a Listable>) -> Result<(), Error> {
+        let mut standings = self.standings()?.to_vec();
+        for listable in listed.filter(|it| !it.is_silenced) {
+            let standing = if listable.is_agent { Standing::Agent } else { Standing::Skill };
+            *standings.get_mut(listable.document).ok_or(NO_SUCH_DOCUMENT)? = standing as u8;
+        }
+        self.restricted = Some(standings);
+        Ok(())
+    }
+
+    /// Like [`Self::admit`], and takes all else out of the ranking but the host's own skills.
+    pub fn admit_only<'a>(
+        &mut self,
+        listed: impl Iterator<Item = &'a Listable>,
+    ) -> Result<(), Error> {
+        let kept = |&it: &u8| if it == Standing::Bundled as u8 { it } else { Standing::Out as u8 };
+        self.restricted = Some(self.standings()?.iter().map(kept).collect());
+        self.admit(listed)
+    }
+
     pub fn briefing(&self) -> Result<Briefing, Error> {
         self.view()?.briefing()
     }
@@ -276,7 +309,7 @@ impl Index {
         Ok(())
     }
 
-    fn standings(&self) -> Result<&[u8], Error> {
+    pub(crate) fn standings(&self) -> Result<&[u8], Error> {
         self.restricted.as_deref().map_or_else(|| self.view()?.standings(), Ok)
     }
 

@@ -9,8 +9,8 @@ use ranker::DEFAULT_THRESHOLD;
 use serde::{Deserialize, Serialize};
 
 use crate::base::triggers::{Haystack, Matcher, Pattern};
-use crate::settings::Talkativeness;
 use crate::settings::rules::Priority;
+use crate::settings::{ListingMode, Talkativeness};
 
 /// Asks for a match that is clearly likelier right than wrong.
 const QUIET_MARGIN: f32 = 0.25;
@@ -22,6 +22,8 @@ const EAGER_MARGIN: f32 = 0.10;
 pub struct Tuning {
     pub talkativeness: Talkativeness,
     pub notice: bool,
+    pub listing: ListingMode,
+    pub status_line: bool,
     pub stats: bool,
     /// A document, and what is added to its log-odds.
     pub boosts: Vec<(usize, f32)>,

@@ -14,7 +14,6 @@ use skillcue_index::{
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Error;
 use super::aliases::Aliases;
 use super::freshness::Freshness;
 use super::loaded::{LoadKey, LoadKeys, LoadedSet};
@@ -22,12 +21,13 @@ use super::mapped::Mapped;
 use super::plugin_settings::PluginSettings;
 use super::tool_rules::{ToolFilter, ToolRules};
 use super::tuning::{Trigger, Tuning};
+use super::{Error, Listable};
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{Access, Element, Kind};
 use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 5;
+const REVISION: u64 = 6;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
@@ -44,6 +44,7 @@ const ELEMENTS: Tag = *b"elem";
 const TOOL_FILTER: Tag = *b"tflt";
 const TOOL_RULES: Tag = *b"tool";
 const ALIASES: Tag = *b"hand";
+const LISTABLES: Tag = *b"list";
 const BRIEFING: Tag = *b"brif";
 const DIAGNOSTICS: Tag = *b"diag";
 const FRESHNESS: Tag = *b"frsh";
@@ -102,6 +103,7 @@ pub struct Contents<'a> {
     pub load_keys: LoadKeys,
     pub plugin_settings: PluginSettings,
     pub aliases: Aliases,
+    pub listables: Vec<Listable>,
     pub briefing: Briefing,
     pub diagnostics: Vec<Diagnostic>,
     pub freshness: Freshness,
@@ -128,6 +130,7 @@ impl Contents<'_> {
             .add(TOOL_FILTER, encode(&self.tool_rules.filter()))
             .add(TOOL_RULES, encode(&self.tool_rules))
             .add(ALIASES, encode(&self.aliases))
+            .add(LISTABLES, encode(&self.listables))
             .add(BRIEFING, encode(&self.briefing))
             .add(DIAGNOSTICS, encode(&self.diagnostics))
             .add(FRESHNESS, encode(&self.freshness))
@@ -221,6 +224,10 @@ impl<'a> View<'a> {
 
     pub fn aliases(&self) -> Result<Aliases, Error> {
         self.value(ALIASES)
+    }
+
+    pub fn listables(&self) -> Result<Vec<Listable>, Error> {
+        self.value(LISTABLES)
     }
 
     pub fn briefing(&self) -> Result<Briefing, Error> {

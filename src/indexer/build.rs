@@ -123,6 +123,7 @@ fn build_from(
             command_claims: tuned.claims.commands,
         },
         aliases: Aliases::of(&elements, aliases),
+        listables: super::listables::find(&elements, &tuned.silenced, &survey.policy),
         tuning: tuned.tuning,
         triggers: tuned.triggers,
         silenced: tuned.silenced,

@@ -29,7 +29,8 @@ pub fn prune(environment: &Environment, _held: &BuildLock) {
     let corpora = state::files_in(&environment.state.corpora());
     corpora.filter(|path| !used.contains(path)).for_each(remove);
 
-    for folder in [environment.state.conversations(), environment.state.starts()] {
+    let state = &environment.state;
+    for folder in [state.conversations(), state.starts(), state.listings()] {
         for (place, (age, path)) in newest_first(&folder).into_iter().enumerate() {
             if place >= MAX_CONVERSATIONS || age > MAX_AGE {
                 remove(path);

@@ -32,17 +32,22 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// Opens the conversation's memory, and counts one more prompt. What cannot be read is empty.
-    pub fn at_next_prompt(environment: &Environment, conversation: &str) -> Self {
+    /// Opens the conversation's memory. What cannot be read is empty.
+    pub fn of(environment: &Environment, conversation: &str) -> Self {
         let path = environment.state.conversation(conversation);
         let mut file = OpenOptions::new().read(true).write(true).open(&path).ok();
-        let mut slots = file.as_mut().and_then(|file| read_slots(file).ok()).unwrap_or_default();
-        let mut changed = false;
-        for slot in slots.iter_mut().filter(|slot| (1..LOADED).contains(&slot[COUNTDOWN])) {
+        let slots = file.as_mut().and_then(|file| read_slots(file).ok()).unwrap_or_default();
+        Self { path: Some(path), file, slots, changed: false }
+    }
+
+    /// Like [`Self::of`], and counts one more prompt.
+    pub fn at_next_prompt(environment: &Environment, conversation: &str) -> Self {
+        let mut memory = Self::of(environment, conversation);
+        for slot in memory.slots.iter_mut().filter(|slot| is_counting(slot)) {
             slot[COUNTDOWN] -= 1;
-            changed = true;
+            memory.changed = true;
         }
-        Self { path: Some(path), file, slots, changed }
+        memory
     }
 
     pub fn forget(environment: &Environment, conversation: &str) -> io::Result<()> {
@@ -92,6 +97,26 @@ impl Memory {
         true
     }
 
+    /// Whether `name` has been said lately, or is loaded.
+    pub fn has(&self, category: &str, name: &str) -> bool {
+        self.slots_of(category, name).any(|slot| slot[COUNTDOWN] > 0)
+    }
+
+    /// How many prompts ago `name` was said, if that was lately.
+    pub fn prompts_since(&self, category: &str, name: &str) -> Option<u8> {
+        let slot = self.slots_of(category, name).find(|slot| is_counting(slot))?;
+        Some(HOLD_PROMPTS.saturating_sub(slot[COUNTDOWN]))
+    }
+
+    pub fn has_said_anything(&self) -> bool {
+        self.slots.iter().any(is_counting)
+    }
+
+    fn slots_of(&self, category: &str, name: &str) -> impl Iterator<Item = &Slot> {
+        let wanted = slot(category, name, 0);
+        self.slots.iter().filter(move |slot| slot[..COUNTDOWN] == wanted[..COUNTDOWN])
+    }
+
     pub fn save(self) -> io::Result<()> {
         let Some(path) = self.path.filter(|_| self.changed) else { return Ok(()) };
         let file = match self.file {
@@ -107,6 +132,10 @@ fn slot(category: &str, name: &str, countdown: u8) -> Slot {
     let mut slot = hash.to_le_bytes();
     slot[COUNTDOWN] = countdown;
     slot
+}
+
+fn is_counting(slot: &Slot) -> bool {
+    (1..LOADED).contains(&slot[COUNTDOWN])
 }
 
 fn read_slots(file: &mut File) -> io::Result<Vec<Slot>> {

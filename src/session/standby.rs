@@ -1,7 +1,7 @@
 //! The events that the plugin leaves to a project's settings, one a line.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 
 use crate::base::state;
 use crate::host::Environment;
@@ -24,9 +24,7 @@ impl Standby {
 
     /// The file is not emptied first, since other conversations read it.
     pub fn write(&self, environment: &Environment) -> io::Result<()> {
-        let mut file = state::create(&environment.state.standby(&environment.project))?;
-        file.write_all(self.0.as_bytes())?;
-        file.set_len(self.0.len() as u64)
+        state::overwrite(&environment.state.standby(&environment.project), self.0.as_bytes())
     }
 
     pub fn covers(&self, event: &str) -> bool {

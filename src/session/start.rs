@@ -11,7 +11,7 @@
 //! only if the view's own differs. A torn file fails its digest and counts as absent.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::PathBuf;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -72,7 +72,7 @@ impl Start {
     pub fn copy(&mut self, other: &Self) -> Result<(), Error> {
         let bytes = fs::read(&other.path).map_err(Error::reading(&other.path))?;
         self.state = other.state;
-        self.replace(&bytes).map_err(Error::writing(&self.path))
+        state::overwrite(&self.path, &bytes).map_err(Error::writing(&self.path))
     }
 
     /// Completes a deferred record, if its build has finished.
@@ -118,14 +118,8 @@ impl Start {
     fn write(&mut self, state: State, loaded: &[u8]) -> Result<(), Error> {
         self.state = Some(state);
         let header: Header = [state.loaded, state.old_view.0, state.briefed].map(u64::to_le_bytes);
-        self.replace(&[header.as_flattened(), loaded].concat()).map_err(Error::writing(&self.path))
-    }
-
-    /// Emptying the file first would make some file systems flush it as it closes.
-    fn replace(&self, bytes: &[u8]) -> io::Result<()> {
-        let mut file = state::create(&self.path)?;
-        file.write_all(bytes)?;
-        file.set_len(bytes.len() as u64)
+        state::overwrite(&self.path, &[header.as_flattened(), loaded].concat())
+            .map_err(Error::writing(&self.path))
     }
 }
 

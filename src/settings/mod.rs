@@ -33,6 +33,9 @@ pub struct Settings {
     pub kinds: Vec<Kind>,
     /// Whether the user is shown a line about each suggestion.
     pub notice: bool,
+    pub listing: ListingMode,
+    /// Whether the mod shows the latest cue under the prompt.
+    pub status_line: bool,
     /// Whether suggestions and uses are logged. Either file can switch it off.
     pub stats: bool,
     /// Folders, as written.
@@ -50,6 +53,17 @@ pub enum Talkativeness {
     Quiet,
     Normal,
     Eager,
+}
+
+/// What the mod does with the host's listings of skills and agents.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ListingMode {
+    /// Spends the host's budget better, where the host has dropped descriptions.
+    Fit,
+    /// Cuts both listings down.
+    Lean,
+    Off,
 }
 
 /// One `[elements.NAME]` table.
@@ -130,6 +144,8 @@ impl Default for Settings {
             talkativeness: Talkativeness::Normal,
             kinds: SUGGESTED_KINDS.to_vec(),
             notice: false,
+            listing: ListingMode::Fit,
+            status_line: true,
             stats: true,
             libraries: Vec::new(),
             mute: Vec::new(),

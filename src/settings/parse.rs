@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{ElementTuning, Layer, Settings, Talkativeness};
+use super::{ElementTuning, Layer, ListingMode, Settings, Talkativeness};
 use crate::base::config::{IgnoredKey, Placed, PlacedText, Syntax, decode, decode_at};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::spelling::{did_you_mean, same_key};
@@ -22,6 +22,8 @@ struct File {
     talkativeness: Option<Talkativeness>,
     kinds: Option<Vec<SuggestedKind>>,
     notice: Option<bool>,
+    listing: Option<ListingMode>,
+    status_line: Option<bool>,
     stats: Option<bool>,
     libraries: Vec<PlacedText>,
     mute: Vec<PlacedText>,
@@ -68,6 +70,8 @@ pub fn over(
         settings.kinds = kinds.into_iter().map(Kind::from).collect();
     }
     settings.notice = file.notice.unwrap_or(settings.notice);
+    settings.listing = file.listing.unwrap_or(settings.listing);
+    settings.status_line = file.status_line.unwrap_or(settings.status_line);
     settings.stats &= file.stats.unwrap_or(true);
     settings.libraries.extend(layer.all(file.libraries));
     settings.mute.extend(layer.all(file.mute));
@@ -97,7 +101,16 @@ fn warning(IgnoredKey { key, meant, problem, .. }: IgnoredKey) -> Diagnostic {
     let is_among = |keys: &[&str]| keys.iter().any(|known| same_key(known, &key));
     let hint = if meant.is_some_and(|known| same_key(known, &key)) {
         return problem;
-    } else if is_among(&["talkativeness", "kinds", "notice", "stats", "libraries", "mute"]) {
+    } else if is_among(&[
+        "talkativeness",
+        "kinds",
+        "notice",
+        "listing",
+        "status_line",
+        "stats",
+        "libraries",
+        "mute",
+    ]) {
         "; it belongs above the first [table]".to_owned()
     } else if is_among(&["keywords", "negative_keywords", "patterns", "boost"]) {
         "; it belongs under [elements.NAME]".to_owned()

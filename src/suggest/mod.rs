@@ -4,6 +4,7 @@
 //! drops what has stopped working since the index was built. Conversation memory comes last.
 
 mod candidates;
+pub mod listing;
 mod tool_call;
 mod usable;
 

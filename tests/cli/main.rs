@@ -16,6 +16,7 @@ mod install;
 mod layers;
 mod library;
 mod lint;
+mod listing;
 mod manual;
 mod plugin;
 mod profile;

@@ -15,6 +15,7 @@ const RUNS: &[&[&str]] = &[
     &["export"],
     &["install"],
     &["library", "list"],
+    &["listing"],
     &["lint"],
     &["list"],
     &["list", "--json"],

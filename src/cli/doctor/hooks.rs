@@ -3,6 +3,7 @@
 use super::Diagnosis;
 use crate::base::files::{can_run, is_on_path};
 use crate::cli::install::{command_for, in_scope};
+use crate::cli::listing;
 use crate::host::{Environment, Registered, Scope, Setup, Wiring};
 
 pub fn registration(environment: &Environment) -> Vec<Diagnosis> {
@@ -117,11 +118,9 @@ fn reinstall(environment: &Environment, message: String, scope: Option<Scope>) -
         return finding;
     }
     finding.fixed_by(move |environment| {
-        environment
-            .host
-            .adapter()
-            .install(&Setup { environment, scope, program: &command_for(scope)? })?
-            .apply()
+        let setup = Setup { environment, scope, program: &command_for(scope)? };
+        environment.host.adapter().install(&setup)?.apply()?;
+        listing::setup::renew(&setup)
     })
 }
 

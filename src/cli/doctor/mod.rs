@@ -4,6 +4,7 @@ mod finding;
 mod hooks;
 mod host;
 mod index;
+mod listing;
 mod live;
 mod process;
 mod settings;
@@ -31,6 +32,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("settings", settings::files),
     ("libraries", settings::libraries),
     ("toolbox", index::toolbox),
+    ("listing", listing::the_mod),
     ("last error", live::last_error),
     ("round trip", live::round_trip),
 ];

@@ -3,7 +3,7 @@
 //! The host always describes these to the model, so skillcue never names them. They compete so
 //! that a prompt which belongs to one does not go to the nearest installed skill instead.
 
-use crate::catalog::{Bundled, Kind, Policy};
+use crate::catalog::{Bundled, Kind, Override, Policy};
 
 /// Those that the settings leave to the model.
 pub fn allowed_by(policy: &Policy) -> Vec<&'static Bundled> {
@@ -11,7 +11,10 @@ pub fn allowed_by(policy: &Policy) -> Vec<&'static Bundled> {
         |name| policy.denials.iter().any(|it| it.kind == Kind::Skill && it.pattern.matches(name));
     BUNDLED
         .iter()
-        .filter(|it| !policy.overrides.contains_key(it.name) && !is_denied(it.name))
+        .filter(|it| {
+            policy.overrides.get(it.name).is_none_or(|it| *it == Override::NameOnly)
+                && !is_denied(it.name)
+        })
         .collect()
 }
 

@@ -17,6 +17,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{survey, uses};
+use crate::base::files::{MAX_JSON_BYTES, read_optional_bytes};
 use crate::host::history::{Action, History, RecordedUse, RecordedUses, Step};
 use crate::host::hook_json::{fields, text};
 use crate::host::{Environment, Use};
@@ -94,12 +95,19 @@ impl History for ClaudeHistory {
     }
 
     fn recorded_uses(&self, environment: &Environment) -> RecordedUses {
-        let state = survey::state(environment);
-        RecordedUses {
-            skills: counts(&state["skillUsage"]),
-            plugins: counts(&state["pluginUsage"]),
-        }
+        let bytes = read_optional_bytes(&survey::state_file(environment), MAX_JSON_BYTES);
+        let state = bytes.ok().flatten().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let Usage { skill_usage, plugin_usage } = state.unwrap_or_default();
+        RecordedUses { skills: counts(&skill_usage), plugins: counts(&plugin_usage) }
     }
+}
+
+/// Two keys of `.claude.json`. The rest can run to megabytes, and is skipped.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Usage {
+    skill_usage: Value,
+    plugin_usage: Value,
 }
 
 impl Line<'_> {

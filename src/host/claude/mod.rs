@@ -4,6 +4,8 @@ pub(super) mod bundled;
 pub mod files;
 mod history;
 mod hooks;
+pub mod listing;
+pub mod listing_mod;
 mod permissions;
 pub mod plugin;
 mod survey;

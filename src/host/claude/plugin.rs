@@ -41,6 +41,8 @@ pub fn events_in_settings(environment: &Environment) -> Vec<String> {
 pub fn event_name(kind: &EventKind) -> &'static str {
     match kind {
         EventKind::SessionStart(_) => "SessionStart",
+        EventKind::Listing(_) => "Listing",
+        EventKind::Status => "Status",
         EventKind::Change => "ConfigChange",
         EventKind::Prompt(_) => "UserPromptSubmit",
         EventKind::SubagentStart { .. } => "SubagentStart",

@@ -2,6 +2,7 @@
 
 use super::uses;
 use crate::host::hook_json::{self, Dialect, Input, text};
+use crate::host::listing::{Listed, ListingEvent};
 use crate::host::tool_calls::ToolCalls;
 use crate::host::{Event, EventKind, Reply, Use};
 
@@ -10,6 +11,8 @@ const COMMON: Dialect =
     Dialect { prompt: "UserPromptSubmit", skill_use: None, tool_calls: Some(TOOL_CALLS) };
 pub const TOOL_CALLS: ToolCalls =
     ToolCalls { event: "PreToolUse", tools: "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit" };
+/// A string of over 512 KB loses its middle as it is read, and a listing must lose no name.
+const MAX_LISTING_BYTES: usize = 500_000;
 const SUBAGENT_START: &str = "SubagentStart";
 
 /// `None` is an event that skillcue has no answer to.
@@ -32,6 +35,9 @@ pub fn render(kind: &EventKind, reply: &Reply) -> String {
 fn own_kind<'a>(input: &Input<'a>) -> Option<EventKind<'a>> {
     match text(input.hook_event_name)?.as_ref() {
         "ConfigChange" | "FileChanged" => Some(EventKind::Change),
+        // These two come from the mod.
+        "Listing" => listing_event(input).map(EventKind::Listing),
+        "Status" => Some(EventKind::Status),
         "UserPromptExpansion" => Some(EventKind::Use(Use::Typed(text(input.command_name)?))),
         SUBAGENT_START => Some(EventKind::SubagentStart {
             agent: text(input.agent_type)?,
@@ -43,6 +49,16 @@ fn own_kind<'a>(input: &Input<'a>) -> Option<EventKind<'a>> {
         }
         _ => None,
     }
+}
+
+fn listing_event<'a>(input: &Input<'a>) -> Option<ListingEvent<'a>> {
+    let name = text(input.listing)?;
+    Some(ListingEvent {
+        of: [Listed::Skills, Listed::Agents].into_iter().find(|it| it.as_str() == name)?,
+        text: text(input.text.filter(|raw| raw.get().len() <= MAX_LISTING_BYTES))?,
+        prompt: text(input.prompt).unwrap_or_default(),
+        is_for_subagent: text(input.agent_id).is_some(),
+    })
 }
 
 /// Other hosts run the hooks in Claude Code's files too, but have neither its skills nor its tools.

@@ -66,6 +66,10 @@ impl Adapter for Codex {
         Tools { skill: None, agent: "spawn_agent", sigil: '$', can_ask: false, takes_context: true }
     }
 
+    fn lists_descriptions(&self) -> bool {
+        false
+    }
+
     fn install(&self, setup: &Setup) -> anyhow::Result<Edit> {
         let path = hooks_path(setup.environment, setup.shared_scope()?);
         let mut edit = HOOKS.install(path, setup)?;

@@ -52,6 +52,8 @@ pub fn compile<'a>(
         tuning: Tuning {
             talkativeness: settings.talkativeness,
             notice: settings.notice,
+            listing: settings.listing,
+            status_line: settings.status_line,
             stats: settings.stats,
             boosts: Vec::new(),
             matcher: Matcher::default(),

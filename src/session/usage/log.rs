@@ -3,12 +3,12 @@
 //! Each append is one write to a file opened for appending, so writers need no lock.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, ErrorKind, Seek, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 use super::Entry;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::read_optional_bytes;
+use crate::base::files::{open_without_waiting, read_optional_bytes};
 use crate::base::state;
 use crate::host::Environment;
 
@@ -49,6 +49,22 @@ pub fn read(environment: &Environment) -> Result<Vec<Entry>, Diagnostic> {
         entries.extend(lines.filter_map(parse).filter(|entry| entry.version == VERSION));
     }
     Ok(entries)
+}
+
+/// The entries in the last `max_bytes` of the log, in no order. What cannot be read has none.
+pub fn read_latest(environment: &Environment, max_bytes: u64) -> Vec<Entry> {
+    let mut bytes = Vec::new();
+    for path in paths(environment).iter().rev() {
+        let wanted = max_bytes.saturating_sub(bytes.len() as u64);
+        if let Some(mut file) = open_without_waiting(path).ok().filter(|_| wanted > 0) {
+            // A seek to before the start fails, and then the whole file is read.
+            let _ = file.seek(SeekFrom::End(-(wanted as i64)));
+            let _ = file.take(wanted).read_to_end(&mut bytes);
+            bytes.push(b'\n');
+        }
+    }
+    let lines = bytes.split(|&byte| byte == b'\n');
+    lines.filter_map(parse).filter(|entry| entry.version == VERSION).collect()
 }
 
 pub fn clear(environment: &Environment) -> Result<(), Diagnostic> {

@@ -68,11 +68,9 @@ pub fn plugins_turned_off(environment: &Environment, ids: &[&str]) -> Vec<String
     ids.iter().filter(|id| !is_on(id)).map(|&id| id.to_owned()).collect()
 }
 
-/// The host's own state file, `.claude.json`, or null.
-pub fn state(environment: &Environment) -> Value {
-    let mut scanner = Scanner::default();
-    let layout = Layout::find(&mut scanner, environment);
-    scanner.json(&layout.state_file)
+/// The host's own state file, `.claude.json`.
+pub fn state_file(environment: &Environment) -> PathBuf {
+    Layout::find(&mut Scanner::default(), environment).state_file
 }
 
 /// The folder of an installed plugin, whether it is on or off.

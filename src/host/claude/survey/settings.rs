@@ -41,6 +41,7 @@ impl Settings {
             match state.as_str() {
                 Some("off") => overrides.insert(name.clone(), Override::Off),
                 Some("user-invocable-only") => overrides.insert(name.clone(), Override::UserOnly),
+                Some("name-only") => overrides.insert(name.clone(), Override::NameOnly),
                 _ => overrides.remove(name),
             };
         }

@@ -1,0 +1,85 @@
+// Written by skillcue. This mod asks the executable what the model should get in place of Claude
+// Code's listings of skills and agents, and what the status line should say. It decides nothing
+// itself, and on any failure the host's own text stays.
+
+// `skillcue install` puts the executable here. The plugin has a launcher that finds it.
+const PROGRAM = "";
+// An answer takes milliseconds.
+const TIMEOUT_MS = 2000;
+
+// The latest prompt, and each subagent's task by its id.
+let prompt = "";
+const tasks = new Map();
+
+/**
+ * Sends one event to `skillcue hook`.
+ * @param {any} $
+ * @param {Record<string, string | undefined>} event
+ * @returns {Promise<{text?: string, context?: string}>}
+ */
+async function ask($, event) {
+  try {
+    const [session_id, cwd] = await Promise.all([$.session.id(), $.session.root()]);
+    const { stdout } = await $.process.run([PROGRAM || `${$.plugin.root}/launcher/skillcue`, "hook"], {
+      stdin: JSON.stringify({ ...event, session_id, cwd }),
+      // A host that was started by another inherits that one's values.
+      env: { CLAUDE_PROJECT_DIR: cwd, CLAUDE_PLUGIN_DATA: "" },
+      timeoutMs: TIMEOUT_MS,
+    });
+    return JSON.parse(stdout) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/**
+ * @param {any} $
+ * @param {{text: string, agentId?: string}} e
+ * @param {{text: string | null}} given What the host, and any mod below this one, made of it.
+ * @param {string} listing
+ */
+async function curate($, e, given, listing) {
+  // Another mod has had its say. It may be a second copy of this one.
+  if (given.text !== e.text) return given;
+  const { text, context } = await ask($, {
+    hook_event_name: "Listing",
+    listing,
+    text: e.text,
+    prompt: e.agentId ? tasks.get(e.agentId) : prompt,
+    agent_id: e.agentId,
+  });
+  if (typeof text === "string") return { ...given, text };
+  return typeof context === "string" ? { ...given, text: `${e.text}\n\n${context}` } : given;
+}
+
+/** @param {any} $ */
+async function showStatus($) {
+  // Of two copies of this mod, the one that saw the prompt last has the line.
+  const isOurs = (await $.env.get("SKILLCUE_MOD")) === $.plugin.root;
+  $.ui.status(isOurs ? (await ask($, { hook_event_name: "Status" })).text : undefined);
+}
+
+/** @param {any} on */
+export const register = (on) => {
+  on("prompt.submit", async ($, e, next) => {
+    if (!e.isMeta) prompt = e.text;
+    await $.env.set("SKILLCUE_MOD", $.plugin.root);
+    const entered = await next(e);
+    await showStatus($);
+    return entered;
+  }).catch(($, e, next) => next(e));
+
+  on("agent.spawn", async ($, e, next) => {
+    const spawned = await next(e);
+    tasks.set(spawned.agentId, e.prompt);
+    return spawned;
+  }).catch(($, e, next) => next(e));
+
+  on("prompt.attachment", { type: "skill_listing" }, async ($, e, next) =>
+    curate($, e, await next(e), "skills"),
+  ).catch(($, e, next) => next(e));
+
+  on("prompt.attachment", { type: "agent_listing_delta" }, async ($, e, next) =>
+    curate($, e, await next(e), "agents"),
+  ).catch(($, e, next) => next(e));
+};

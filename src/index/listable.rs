@@ -1,0 +1,34 @@
+//! The skills and agents that a host's listing can name.
+
+use ranker::Standing;
+use serde::{Deserialize, Serialize};
+
+use crate::host::listing::Listed;
+
+/// An element that the model can invoke once the host has listed it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Listable {
+    pub name: String,
+    pub is_agent: bool,
+    /// Its number across the view's shelves.
+    pub document: usize,
+    /// Whether the host is expected to list it from the start. One with `paths` comes later.
+    pub is_expected: bool,
+    /// Whether skillcue's settings keep it from being suggested.
+    pub is_silenced: bool,
+    /// Whether the host's settings ask for its name alone.
+    pub is_name_only: bool,
+    /// The log-odds that a conversation in this project needs it, knowing no prompt and no use.
+    pub prior: f32,
+}
+
+impl Listable {
+    /// Whether it is out of the ranking only because the host was thought not to have it.
+    pub fn is_held_back(&self, standings: &[u8]) -> bool {
+        !self.is_silenced && standings.get(self.document) == Some(&(Standing::Out as u8))
+    }
+
+    pub fn listed_among(&self) -> Listed {
+        if self.is_agent { Listed::Agents } else { Listed::Skills }
+    }
+}

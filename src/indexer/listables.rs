@@ -1,0 +1,39 @@
+//! Which elements a listing can name, and how likely each is to be needed.
+
+use crate::catalog::{Access, Element, Kind, Override, Policy, Source, WAITS_FOR_FILE};
+use crate::index::Listable;
+
+/// `elements` and `silenced` have one entry for each document.
+pub fn find(elements: &[Option<Element>], silenced: &[bool], policy: &Policy) -> Vec<Listable> {
+    let mut listables = Vec::new();
+    for (document, element) in elements.iter().enumerate() {
+        let Some(element) = element else { continue };
+        let is_expected = element.access == Access::Model;
+        if !is_expected
+            && !matches!(&element.access, Access::Withheld(why) if why == WAITS_FOR_FILE)
+        {
+            continue;
+        }
+        let is_agent = element.kind == Kind::Agent;
+        let is_overridable = !is_agent && !matches!(element.source, Source::Plugin(_));
+        listables.push(Listable {
+            name: element.name.clone(),
+            is_agent,
+            document,
+            is_expected,
+            is_silenced: silenced[document],
+            is_name_only: is_overridable
+                && policy.overrides.get(&element.name) == Some(&Override::NameOnly),
+            prior: prior(element),
+        });
+    }
+    listables
+}
+
+fn prior(element: &Element) -> f32 {
+    match element.source {
+        Source::Project => 2.0,
+        Source::Plugin(_) => 0.0,
+        _ => 1.0,
+    }
+}
