@@ -1,12 +1,13 @@
 //! The files of the state directory.
 //!
 //! ```text
-//! views/HASH           one a project and host
-//! corpora/ROLE-HASH    shared by every view that has the same inputs
+//! views/HASH.ED        one a project, host and edition of the index
+//! corpora/ROLE-HASH.ED shared by every view that has the same inputs
 //! conversations/HASH   what a conversation has been told
 //! listings/KIND-HASH   what a conversation's listing of skills, or of agents, has shown
 //! starts/HASH          what the host had loaded when a conversation started
 //! starts/plugin-HASH   the events that the plugin leaves to a project's settings
+//! runs/HOST-HASH       touched whenever the hook runs for a project
 //! profiles/HASH.link   the path of the profile last applied to an agent
 //! usage[.old].jsonl    the usage log
 //! bases/HASH           the files outside a project that `toolbox lock` was run for
@@ -18,7 +19,7 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -80,6 +81,10 @@ impl StateDir {
 
     pub fn standby(&self, project: &Path) -> PathBuf {
         self.starts().join(format!("plugin-{}", hashed(project.as_os_str().as_encoded_bytes())))
+    }
+
+    pub fn runs(&self) -> PathBuf {
+        self.0.join("runs")
     }
 
     pub fn profiles(&self) -> PathBuf {
@@ -144,6 +149,21 @@ pub fn create_folder(folder: &Path) -> io::Result<()> {
     files::create_folders(folder, 0o700)
 }
 
+/// Sets a file's time to now, and makes the file if need be.
+pub fn touch(path: &Path) -> io::Result<()> {
+    // Nearly always the file is there, and one system call does it.
+    #[cfg(unix)]
+    {
+        use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
+        let now = Timespec { tv_sec: 0, tv_nsec: UTIME_NOW };
+        let times = Timestamps { last_access: now, last_modification: now };
+        if utimensat(CWD, path, &times, AtFlags::empty()).is_ok() {
+            return Ok(());
+        }
+    }
+    create(path)?.set_modified(SystemTime::now())
+}
+
 /// Replaces a small record whole.
 pub fn replace(path: &Path, text: &str) -> Result<(), Diagnostic> {
     let folder = path.parent().unwrap_or(path);
@@ -158,14 +178,15 @@ pub fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.set_len(bytes.len() as u64)
 }
 
-/// The files whose names end in a hash. Any other is the user's, and is left alone.
+/// The files whose names end in a hash, and perhaps an edition. Any other is the user's.
 pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let is_ours = |entry: &fs::DirEntry| {
-        let name = entry.file_name();
-        let hash = name.as_encoded_bytes().last_chunk::<16>();
-        hash.is_some_and(|hash| hash.iter().all(u8::is_ascii_hexdigit))
+    let is_hex = |digits: &[u8]| digits.iter().all(u8::is_ascii_hexdigit);
+    let is_ours = move |path: &PathBuf| {
+        let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
+        stem.last_chunk::<16>().is_some_and(|hash| is_hex(hash))
+            && path.extension().is_none_or(|edition| is_hex(edition.as_encoded_bytes()))
     };
-    fs::read_dir(folder).into_iter().flatten().flatten().filter(is_ours).map(|entry| entry.path())
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_ours)
 }
 
 /// The time since the file was written. One from the future is new.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::frontmatter::{self, Cause, Frontmatter, SyntaxError};
+use super::frontmatter::{self, Cause, Dialect, Frontmatter, SyntaxError};
 use super::{ElementFile, Kind, Naming, Source, StandardNaming};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Text;
@@ -94,6 +94,12 @@ impl Facts {
 /// Never fails: a file that cannot be used has no name, and a diagnostic says why.
 pub fn parse(file: &ElementFile) -> Parsed {
     let interpreted = Text::read(&file.path, MAX_FILE_BYTES).and_then(|text| {
+        if file.naming.dialect() == Some(Dialect::Codex) && !text.is_plain_utf8() {
+            return Err(Diagnostic::new(
+                &file.path,
+                "the host reads only UTF-8 without a byte-order mark",
+            ));
+        }
         let unreadable = text.is_utf16().then_some(SyntaxError { line: 1, cause: Cause::Utf16 });
         interpret(file, text.into_string(), unreadable)
     });
@@ -138,7 +144,10 @@ fn interpret(
     mut text: String,
     unreadable: Option<SyntaxError>,
 ) -> Result<Parsed, Diagnostic> {
-    let mut header = Frontmatter::parse(&text);
+    let mut header = match file.naming.dialect() {
+        Some(dialect) => dialect.parse(&text),
+        None => Frontmatter::parse(&text),
+    };
     header.fault = unreadable.or(header.fault.take());
 
     // A dropped header still says best what the element is for. It decides nothing else.

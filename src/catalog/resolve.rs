@@ -39,6 +39,12 @@ pub fn resolve<'a>(survey: &'a Survey, facts: &'a [Facts]) -> Resolved {
         } else {
             access(name, file, own, &survey.policy)
         };
+        let access = match &survey.unread_settings {
+            Some(path) if access != Access::Passive => {
+                Access::Withheld(format!("{} could not be read, and may deny it", path.display()))
+            }
+            _ => access,
+        };
         Some(Element {
             name: name.to_owned(),
             kind: file.kind,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::frontmatter::Dialect;
 use super::{Element, Kind, Policy, Source};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{Boundary, Excerpt, Stamp};
@@ -23,6 +24,8 @@ pub struct Survey {
     /// The name of each skill that a disabled plugin has, and the plugin's id.
     pub switched_off: BTreeMap<String, String>,
     pub policy: Policy,
+    /// A file of settings that could not be read just now, so that the policy is not known.
+    pub unread_settings: Option<PathBuf>,
     /// Each folder, settings file and manifest, existing or not, whose change could alter the
     /// survey, stamped before it was read. The survey holds while these and `files` are unchanged.
     pub watched: Vec<(PathBuf, Stamp)>,
@@ -85,6 +88,15 @@ pub enum Naming {
     Standard(StandardNaming),
 }
 
+impl Naming {
+    pub fn dialect(&self) -> Option<Dialect> {
+        match self {
+            Self::Standard(naming) => naming.dialect,
+            _ => None,
+        }
+    }
+}
+
 /// The frontmatter's `name`, with each host's own twist.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct StandardNaming {
@@ -101,6 +113,8 @@ pub struct StandardNaming {
     pub max_description_chars: Option<usize>,
     /// The host skips a header that Claude Code would repair, such as one with an unquoted `a: b`.
     pub needs_valid_yaml: bool,
+    /// How the host reads a header, if not as Claude Code does.
+    pub dialect: Option<Dialect>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

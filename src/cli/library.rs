@@ -6,14 +6,13 @@ use clap::{Args, Subcommand};
 use serde::Serialize;
 
 use super::terminal::{
-    self, IndexingBar, PLAIN, Table, WARNING, counted, did_you_mean, remark, say, shown, warn,
+    self, PLAIN, Table, WARNING, counted, did_you_mean, remark, say, shown, warn,
 };
 use super::{BadInput, Globals, Outcome};
 use crate::base::inert;
 use crate::base::paths;
 use crate::catalog::{Access, Element};
 use crate::host::{Environment, Host};
-use crate::indexer;
 use crate::settings::{self, Layer, library};
 
 const KEY: &str = "libraries";
@@ -95,7 +94,7 @@ fn add(globals: &Globals, dir: &Path, scope: Layer, allow_read: bool) -> anyhow:
         settings::edit(&environment, scope, |file| file.add(KEY, &entry))?;
     }
 
-    let index = indexer::refresh_all(&environment, &IndexingBar::default())?;
+    let index = super::reindex::refresh_everywhere(&environment)?;
     let diagnostics = index.diagnostics()?;
     terminal::print_diagnostics(diagnostics.iter().filter(|it| it.path.starts_with(&root)))?;
     let count = offered(&index.elements()?, &root);
@@ -183,7 +182,7 @@ fn remove(globals: &Globals, dir: &Path) -> anyhow::Result<()> {
         };
         bail!(BadInput(format!("no settings add the library {}{hint}", shown(&root))));
     }
-    indexer::refresh_all(&environment, &IndexingBar::default())?;
+    super::reindex::refresh_everywhere(&environment)?;
     Ok(say(report.join("\n"))?)
 }
 

@@ -114,7 +114,10 @@ pub fn run() -> u8 {
         Command::List(command) => command.run(&globals),
         Command::Listing(command) => command.run(&globals),
         Command::Toolbox(command) => command.run(&globals),
-        Command::Lint(command) => command.run(&globals),
+        Command::Lint(command) => {
+            crate::base::process::start_thread_pool();
+            command.run(&globals)
+        }
         Command::Search(command) => command.run(&globals),
         Command::Profile(command) => command.run(&globals),
         Command::Export(command) => command.run(&globals),
@@ -129,7 +132,10 @@ pub fn run() -> u8 {
         Command::Projects(command) => command.run(&globals),
         Command::Doctor(command) => command.run(&globals),
         Command::Hook(command) => Ok(command.run(&globals)),
-        Command::Eval(command) => command.run(&globals),
+        Command::Eval(command) => {
+            crate::base::process::start_thread_pool();
+            command.run(&globals)
+        }
         Command::Completions(command) => command.run(),
     };
     failure::exit_code(result, globals.host)

@@ -2,13 +2,12 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::terminal::{IndexingBar, say, shown};
+use super::terminal::{say, shown};
 use super::{BadInput, Globals, Outcome};
 use crate::base::inert::escaped;
 use crate::base::name;
 use crate::base::wildcard;
 use crate::catalog::{Access, Element};
-use crate::indexer;
 use crate::settings::{self, Layer};
 
 const KEY: &str = "mute";
@@ -91,7 +90,7 @@ impl Unmute {
 
 /// The change reaches conversations that are under way, in every project.
 fn conclude(globals: &Globals, report: &[String]) -> anyhow::Result<Outcome> {
-    indexer::refresh_all(&globals.environment()?, &IndexingBar::default())?;
+    super::reindex::refresh_everywhere(&globals.environment()?)?;
     say(report.join("\n"))?;
     Ok(Outcome::Fine)
 }

@@ -11,6 +11,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::inert;
 use crate::catalog::{Access, Element, Kind, Source};
 use crate::host::Environment;
+use crate::index::Index;
 use crate::{index, indexer};
 
 /// Build the project's index now, and report what is in it
@@ -169,4 +170,16 @@ fn distinct_diagnostics(reports: &[Report]) -> Vec<&Diagnostic> {
     let mut seen = std::collections::HashSet::new();
     let all = reports.iter().flat_map(|report| &report.diagnostics);
     all.filter(|it| seen.insert((&it.path, it.line, &it.message))).collect()
+}
+
+/// Refreshes this project's index after a change of the settings, and those of all others, so that
+/// the change reaches conversations that are under way.
+pub(super) fn refresh_everywhere(environment: &Environment) -> anyhow::Result<Index> {
+    /// More than anyone has conversations open in. The rest are left to a background process.
+    const AWAITED_PROJECTS: usize = 16;
+    let index = indexer::refresh(environment, &IndexingBar::default())?;
+    if !indexer::refresh_known(environment, AWAITED_PROJECTS)? {
+        crate::hook::refresh_all_in_background(environment)?;
+    }
+    Ok(index)
 }

@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::{Failure, log, with_links_resolved};
+use crate::base::process::own_path;
 use crate::host::Environment;
 use crate::indexer::{self, Silent};
 
@@ -20,13 +21,17 @@ pub enum Job {
     /// Builds it in any case, since damage need not show in a stamp.
     Repair,
     Prune,
+    /// Refreshes the index of every known project.
+    RefreshAll,
 }
 
 impl Job {
     pub const FLAG: &str = "--chore";
 
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Refresh, Self::Repair, Self::Prune].into_iter().find(|job| job.name() == name)
+        [Self::Refresh, Self::Repair, Self::Prune, Self::RefreshAll]
+            .into_iter()
+            .find(|job| job.name() == name)
     }
 
     /// What the detached process does.
@@ -35,6 +40,7 @@ impl Job {
         Ok(match self {
             Self::Refresh => indexer::update(&environment, &Silent).map(drop),
             Self::Repair => indexer::rebuild(&environment, &Silent).map(drop),
+            Self::RefreshAll => indexer::refresh_known(&environment, usize::MAX).map(drop),
             Self::Prune => indexer::tidy(&environment),
         }?)
     }
@@ -44,6 +50,7 @@ impl Job {
             Self::Refresh => "refresh",
             Self::Repair => "repair",
             Self::Prune => "prune",
+            Self::RefreshAll => "refresh-all",
         }
     }
 }
@@ -73,8 +80,8 @@ pub fn refresh_briefly(environment: &Environment) {
     }
 }
 
-fn spawn(job: Job, environment: &Environment) -> io::Result<Child> {
-    let mut command = Command::new(std::env::current_exe()?);
+pub fn spawn(job: Job, environment: &Environment) -> io::Result<Child> {
+    let mut command = Command::new(own_path()?);
     command.args(["hook", Job::FLAG, job.name(), "--host", environment.host.adapter().id()]);
     command.arg("--project").arg(&environment.project);
     // The host waits for whatever holds the hook's pipes.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 
 use crate::base::inert;
-use crate::host::{Environment, Host};
+use crate::host::{Environment, Host, is_true};
 use crate::session::LastError;
 
 /// Writes to stderr if `SKILLCUE_LOG` is set. Otherwise nothing is even formatted.
@@ -26,7 +26,5 @@ pub fn keep_for_doctor(failure: &dyn fmt::Display) {
 }
 
 pub fn is_switched_on(variable: &str) -> bool {
-    std::env::var_os(variable).is_some_and(|value| {
-        !["", "0", "false", "no", "off"].iter().any(|off| value.eq_ignore_ascii_case(off))
-    })
+    std::env::var_os(variable).is_some_and(|value| is_true(&value))
 }

@@ -25,6 +25,7 @@ use std::path::PathBuf;
 
 use crate::base::paths;
 use crate::base::process;
+use crate::base::state;
 use crate::host::{Environment, Event, EventKind, Host, Reply};
 use crate::index::{self, Index};
 use flags::Flags;
@@ -52,6 +53,11 @@ pub fn run(arguments: &[OsString]) {
             }
         }
     }
+}
+
+/// Starts a process that refreshes every known project's index, and does not wait for it.
+pub fn refresh_all_in_background(environment: &Environment) -> io::Result<()> {
+    background::spawn(background::Job::RefreshAll, environment).map(drop)
 }
 
 pub fn is_disabled() -> bool {
@@ -96,6 +102,12 @@ fn answer(environment: Environment, event: &Event) -> Result<Outcome, Failure> {
         return Ok(Outcome::Silent(Silence::LeftToSettings));
     }
     let conversation = event.conversation.as_deref();
+    // For `doctor`. A try by hand has no conversation, and is no evidence that the host runs the hook.
+    if conversation.is_some()
+        && matches!(event.kind, EventKind::SessionStart(_) | EventKind::Prompt(_))
+    {
+        let _ = state::touch(&environment.run_marker());
+    }
     match &event.kind {
         EventKind::Prompt(text) => prompt::answer(environment, conversation, text),
         EventKind::SessionStart(reason) => {

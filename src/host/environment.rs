@@ -1,5 +1,6 @@
 //! Where things are. The hook and the CLI both find their state through this one place.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -58,13 +59,18 @@ impl Environment {
         }
     }
 
-    /// The view of this project under this host. Going by components ignores a trailing slash.
-    pub fn view_file(&self) -> PathBuf {
+    /// Names this project under this host in the state directory. Going by components ignores a trailing slash.
+    pub fn key(&self) -> String {
         let parts = self.host_dir.components().chain(self.project.components());
         let hash = parts.fold(self.host as u64, |hash, part| {
             xxh3_64_with_seed(part.as_os_str().as_encoded_bytes(), hash)
         });
-        self.state.views().join(format!("{hash:016x}"))
+        format!("{hash:016x}")
+    }
+
+    /// The file whose time says when the hook last ran for this project under this host.
+    pub fn run_marker(&self) -> PathBuf {
+        self.state.runs().join(format!("{}-{}", self.host.adapter().id(), self.key()))
     }
 
     /// What a clone brings along: the git repository around the project, else the project.
@@ -91,4 +97,9 @@ impl Environment {
 /// The variable as an absolute path. An empty one counts as unset.
 pub fn path_variable(name: &str) -> Option<PathBuf> {
     std::path::absolute(std::env::var_os(name)?).ok()
+}
+
+/// Whether a variable's value turns something on.
+pub fn is_true(value: &OsStr) -> bool {
+    !["", "0", "false", "no", "off"].iter().any(|off| value.eq_ignore_ascii_case(off))
 }

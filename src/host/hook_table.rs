@@ -8,6 +8,7 @@ use super::json_document::{JsonDocument, Step};
 use super::{Edit, Handler, Registered, Scope, Setup, Wiring, command_line};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::json::{self, Syntax};
+use crate::base::process::own_path;
 
 const HOOKS: Step = Step::Key("hooks");
 
@@ -68,7 +69,7 @@ impl HookTable {
     /// What the given files register, the widest scope first.
     pub fn wiring(&self, files: impl IntoIterator<Item = (Scope, PathBuf)>) -> Wiring {
         let mut wiring = Wiring { events: self.events(), ..Wiring::default() };
-        let own_path = std::env::current_exe().unwrap_or_default();
+        let own_path = own_path().unwrap_or_default();
         for (scope, path) in files {
             match json::read(&path, self.syntax) {
                 Ok(file) => {

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{
     Excerpt, Found, KeyPath, MAX_JSON_BYTES, Search, Stamp, Walker, read_optional_text,
+    saw_transient_error,
 };
 use crate::base::json::{self, Syntax};
 use crate::base::paths;
@@ -51,6 +52,22 @@ impl Scanner {
         })
     }
 
+    /// Like [`Self::text`], for a file that can deny elements. If an error that may pass keeps it
+    /// from being read, all of them count as denied until it can be.
+    fn settings_text(&mut self, path: &Path) -> Option<String> {
+        let text = self.text(path);
+        if text.is_none() && saw_transient_error() && path.try_exists().unwrap_or(true) {
+            self.survey.unread_settings = Some(path.to_owned());
+        }
+        text
+    }
+
+    /// Like [`Self::json`], for a file of settings.
+    pub fn json_settings(&mut self, path: &Path) -> Value {
+        let text = self.settings_text(path);
+        self.parse_json(path, text, Syntax::Plain)
+    }
+
     /// Null if the file is missing, blank or broken, so that any key of it reads as null too.
     pub fn json(&mut self, path: &Path) -> Value {
         let text = self.text(path);
@@ -68,13 +85,13 @@ impl Scanner {
 
     /// Like [`Self::json`], where comments and trailing commas are allowed.
     pub fn json_with_comments(&mut self, path: &Path) -> Value {
-        let text = self.text(path);
+        let text = self.settings_text(path);
         self.parse_json(path, text, Syntax::WithCommentsAndTrailingCommas)
     }
 
     /// Like [`Self::json`], for TOML.
     pub fn toml(&mut self, path: &Path) -> Value {
-        let Some(text) = self.text(path) else { return Value::Null };
+        let Some(text) = self.settings_text(path) else { return Value::Null };
         toml::from_str(&text).unwrap_or_else(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let message = format!("skipped: not valid TOML: {}", error.message());

@@ -25,7 +25,7 @@ impl Mapped {
     }
 
     pub fn stamp(&self) -> Stamp {
-        self.file.metadata().map_or(Stamp::MISSING, |metadata| Stamp::from(&metadata))
+        self.file.metadata().map_or(Stamp::MISSING, |metadata| Stamp::exact(&metadata))
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -20,15 +20,17 @@ pub fn known_projects(environment: &Environment) -> Vec<Project> {
         let project = view::project_of(&path).ok().filter(|project| project.is_dir())?;
         let environment = Environment { project, ..environment.clone() };
         let age = state::age(&path)?;
-        (environment.view_file() == path).then_some(Project { environment, age })
+        (path.file_stem()? == environment.key().as_str()).then_some(Project { environment, age })
     };
     let views = state::files_in(&environment.state.views());
     let mut projects: Vec<_> = views.filter_map(project_of).collect();
-    projects.sort_by(|a, b| a.environment.project.cmp(&b.environment.project));
+    // Each version of skillcue has a view of its own, and the newest counts.
+    projects.sort_by_key(|it| (it.environment.project.clone(), it.age));
+    projects.dedup_by(|a, b| a.environment.project == b.environment.project);
     projects
 }
 
 /// The time since the project's index was built.
 pub fn index_age(environment: &Environment) -> Option<Duration> {
-    state::age(&environment.view_file())
+    state::age(&view::path(environment))
 }

@@ -54,7 +54,7 @@ impl Index {
     pub fn open(environment: &Environment) -> Result<Self, Error> {
         let mut retries = 0..MAX_RETRIES;
         loop {
-            match Self::with_view(environment, Mapped::open(&environment.view_file())?) {
+            match Self::with_view(environment, Mapped::open(&super::view::path(environment))?) {
                 // A reindex has just replaced the view, and pruned the old one's corpus.
                 Err(Error::Read { cause, .. })
                     if cause.kind() == ErrorKind::NotFound && retries.next().is_some() => {}

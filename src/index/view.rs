@@ -24,6 +24,7 @@ use super::tuning::{Trigger, Tuning};
 use super::{Error, Listable};
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{Access, Element, Kind};
+use crate::host::Environment;
 use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
@@ -53,6 +54,16 @@ const PROJECT: Tag = *b"proj";
 /// Tells this executable's index files from those of any other version.
 pub fn edition() -> u64 {
     xxh3_64_with_seed(env!("CARGO_PKG_VERSION").as_bytes(), ranker::FINGERPRINT) ^ REVISION
+}
+
+/// The edition as the extension of an index file, so that two versions keep their own side by side.
+pub fn extension() -> String {
+    format!("{:08x}", edition() as u32)
+}
+
+/// The view of a project under a host, for this version.
+pub fn path(environment: &Environment) -> PathBuf {
+    environment.state.views().join(format!("{}.{}", environment.key(), extension()))
 }
 
 #[derive(Serialize, Deserialize)]

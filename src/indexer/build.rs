@@ -6,7 +6,8 @@ use super::corpus::{Builder, Input};
 use super::lock::BuildLock;
 use super::prune::prune;
 use super::tuning;
-use crate::base::files::Stamp;
+use crate::base::files::{self, Stamp};
+use crate::base::process;
 use crate::catalog::{self, Element, Facts, Kind, Source, Survey};
 use crate::host::Environment;
 use crate::index::aliases::Aliases;
@@ -21,6 +22,8 @@ use crate::toolbox;
 
 /// Told how a build goes, from any thread.
 pub trait Progress: Sync {
+    /// Another builder is taking a while, and this one waits for it.
+    fn wait(&self) {}
     fn start(&self, _documents: usize) {}
     fn advance(&self, _documents: usize) {}
 }
@@ -31,22 +34,23 @@ impl Progress for Silent {}
 
 /// Builds the project's index whether or not it looks current, checking all that it reuses.
 pub fn rebuild(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
-    build(environment, progress, BuildLock::wait(environment)?)
+    let lock = BuildLock::wait(environment, progress)?;
+    build(environment, progress, &lock).inspect(|_| prune(environment, &lock))
 }
 
 /// Builds the project's index, unless the builder that went before has just done so.
 pub fn update(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
-    let lock = BuildLock::wait(environment)?;
+    let lock = BuildLock::wait(environment, progress)?;
     match Index::open(environment) {
         Ok(index) if index.is_current() => Ok(index),
-        _ => build(environment, progress, lock),
+        _ => build(environment, progress, &lock).inspect(|_| prune(environment, &lock)),
     }
 }
 
-fn build(
+pub(super) fn build(
     environment: &Environment,
     progress: &dyn Progress,
-    lock: BuildLock,
+    lock: &BuildLock,
 ) -> Result<Index, Error> {
     let settings = settings::load(environment);
     let mut survey = environment.host.adapter().survey(environment);
@@ -63,7 +67,7 @@ pub fn preview(environment: &Environment, survey: Survey) -> Result<Index, Error
         settings::load(environment),
         survey,
         &Silent,
-        BuildLock::wait(environment)?,
+        &BuildLock::wait(environment, &Silent)?,
     )
 }
 
@@ -72,13 +76,14 @@ fn build_from(
     settings: settings::Loaded,
     survey: Survey,
     progress: &dyn Progress,
-    lock: BuildLock,
+    lock: &BuildLock,
 ) -> Result<Index, Error> {
-    let view_path = environment.view_file();
+    process::start_thread_pool();
+    let view_path = view::path(environment);
     progress.start(survey.files.len() + survey.declared.len() + survey.bundled.len());
 
     let previous = view::corpora_of(&view_path);
-    let builder = Builder { environment, lock: &lock, previous: &previous, progress };
+    let builder = Builder { environment, lock, previous: &previous, progress };
     let Shelved { shelves, order, facts } = shelve(&survey, &builder)?;
 
     let resolved = catalog::resolve(&survey, &facts);
@@ -101,6 +106,7 @@ fn build_from(
     let stamps = (corpora.map(|path| (path.clone(), Stamp::of(&path))))
         .chain(survey.watched)
         .chain(toolbox.watched)
+        .chain(files::saw_transient_error().then(|| (view_path.clone(), Stamp::UNKNOWN)))
         .chain(survey.files.into_iter().map(|file| (file.path, file.stamp)));
     let undescribed = |element| Element { description: String::new(), ..element };
     let elements: Vec<_> = order.iter().map(|&at| elements[at].take().map(undescribed)).collect();
@@ -134,7 +140,6 @@ fn build_from(
         diagnostics: [tuned.diagnostics, resolved.diagnostics].concat(),
     };
     lock.replace(&view_path, &contents.lay_out())?;
-    prune(environment, &lock);
     Index::open(environment)
 }
 

@@ -13,12 +13,16 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Progress;
 use super::lock::BuildLock;
+use crate::base::files;
 use crate::base::state;
 use crate::catalog::{self, Bundled, Element, ElementFile, Facts, Parsed};
 use crate::host::Environment;
 use crate::index::mapped::Mapped;
-use crate::index::view::edition;
+use crate::index::view::{edition, extension};
 use crate::index::{Error, Record};
+
+/// In place of a record's key, for a file that the next build must try to read again.
+const UNREAD: u64 = 0;
 
 /// What becomes one document.
 #[derive(Clone, Copy)]
@@ -46,9 +50,11 @@ impl Builder<'_> {
     /// Makes sure that a sound corpus of these inputs is on disk.
     pub fn provide(&self, role: &str, inputs: &[Input]) -> Result<Built, Error> {
         let keys: Vec<u64> = inputs.iter().map(Input::key).collect();
-        let name = format!("{role}-{:016x}", hash(&keys));
+        let name = format!("{role}-{:016x}.{}", hash(&keys), extension());
         let path = self.environment.state.corpus(&name);
-        let facts = match read_sound(&path) {
+        let is_complete =
+            |(_, records): &(_, Vec<Record>)| records.iter().all(|it| it.key != UNREAD);
+        let facts = match read_sound(&path).filter(is_complete) {
             Some((_, records)) => {
                 self.progress.advance(inputs.len());
                 records.into_iter().map(|record| record.facts).collect()
@@ -86,7 +92,10 @@ impl Builder<'_> {
     fn nearest(&self, role: &str) -> Option<PathBuf> {
         state::files_in(&self.environment.state.corpora())
             .filter_map(|path| {
-                let name = path.file_name()?.to_str().filter(|name| name.starts_with(role))?;
+                let name = path
+                    .file_name()?
+                    .to_str()
+                    .filter(|name| name.starts_with(role) && name.ends_with(&extension()))?;
                 let is_ours = self.previous.iter().any(|previous| previous == name);
                 Some((is_ours, path.metadata().ok()?.modified().ok()?, path))
             })
@@ -120,7 +129,8 @@ impl Input<'_> {
             Self::Declared(element) => described(&element.name, &element.description, ""),
             Self::Bundled(skill) => described(skill.name, skill.description, skill.body),
         };
-        let record = Record { key, facts };
+        let is_unread = facts.name.is_none() && files::saw_transient_error();
+        let record = Record { key: if is_unread { UNREAD } else { key }, facts };
         let encoded = encode(&record);
         let facts = slot.get_or_init(|| record.facts);
         Entry::Fresh {

@@ -7,8 +7,9 @@ mod lock;
 mod prune;
 mod tuning;
 
+use crate::base::state;
 use crate::host::{Environment, Host};
-use crate::index::{Error, Index, known_projects};
+use crate::index::{Error, Index, Project, known_projects};
 pub use build::{Progress, Silent, preview, rebuild, update};
 use lock::BuildLock;
 pub use lock::can_start_build;
@@ -24,18 +25,25 @@ pub fn refresh(environment: &Environment, progress: &dyn Progress) -> Result<Ind
     }
 }
 
-/// Like [`refresh`], for a change that conversations in other projects and hosts must see at once.
-pub fn refresh_all(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
-    let index = refresh(environment, progress)?;
+/// Brings the indexes of up to `limit` projects up to date, under every host, and tells whether that
+/// was all of them. Those in which the hook ran last come first.
+pub fn refresh_known(environment: &Environment, limit: usize) -> Result<bool, Error> {
     let in_host = |host| Environment::new(host, environment.project.clone()).ok();
-    for project in Host::ALL.into_iter().filter_map(in_host).flat_map(|it| known_projects(&it)) {
-        refresh(&project.environment, &Silent)?;
+    let hosts = Host::ALL.into_iter().filter_map(in_host);
+    let mut projects: Vec<_> = hosts.flat_map(|it| known_projects(&it)).collect();
+    projects.sort_by_cached_key(|it| state::age(&it.environment.run_marker()).unwrap_or(it.age));
+    for Project { environment, .. } in projects.iter().take(limit) {
+        if !Index::open(environment).is_ok_and(|index| index.is_current()) {
+            build::build(environment, &Silent, &BuildLock::wait(environment, &Silent)?)?;
+        }
     }
-    Ok(index)
+    // Pruning reads every view, so it is done once for all.
+    tidy(environment)?;
+    Ok(projects.len() <= limit)
 }
 
 /// Removes the state of vanished projects and old conversations. Every build does so too.
 pub fn tidy(environment: &Environment) -> Result<(), Error> {
-    prune::prune(environment, &BuildLock::wait(environment)?);
+    prune::prune(environment, &BuildLock::wait(environment, &Silent)?);
     Ok(())
 }

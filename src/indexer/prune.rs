@@ -13,6 +13,7 @@ use crate::index::view;
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// Claude Code deletes a conversation's transcript after as long, so none can be resumed later.
 const MAX_AGE: Duration = DAY.saturating_mul(30);
+const MAX_OTHER_VERSION_AGE: Duration = DAY.saturating_mul(7);
 const MAX_CONVERSATIONS: usize = 1_000;
 const MAX_VIEWS: usize = 200;
 /// A project that lies idle holds on to an old corpus. This is room for dozens of large ones.
@@ -27,10 +28,10 @@ pub fn is_pruning_due(environment: &Environment) -> bool {
 pub fn prune(environment: &Environment, _held: &BuildLock) {
     let used = prune_views(environment);
     let corpora = state::files_in(&environment.state.corpora());
-    corpora.filter(|path| !used.contains(path)).for_each(remove);
+    corpora.filter(|path| !used.contains(path) && !is_another_versions(path)).for_each(remove);
 
     let state = &environment.state;
-    for folder in [state.conversations(), state.starts(), state.listings()] {
+    for folder in [state.conversations(), state.starts(), state.listings(), state.runs()] {
         for (place, (age, path)) in newest_first(&folder).into_iter().enumerate() {
             if place >= MAX_CONVERSATIONS || age > MAX_AGE {
                 remove(path);
@@ -39,15 +40,20 @@ pub fn prune(environment: &Environment, _held: &BuildLock) {
     }
     // A builder that was killed may have left one.
     remove(environment.state.draft());
-    let marker = state::create(&environment.state.pruned());
-    let _ = marker.and_then(|file| file.set_modified(std::time::SystemTime::now()));
+    let _ = state::touch(&environment.state.pruned());
 }
 
 /// Gives the corpora that the remaining views use.
 fn prune_views(environment: &Environment) -> HashSet<PathBuf> {
-    let own = environment.view_file();
+    let own = view::path(environment);
     let (mut used, mut views, mut bytes) = (HashSet::new(), 0, 0);
     for (age, path) in newest_first(&environment.state.views()) {
+        if path.extension() != own.extension() {
+            if !is_another_versions(&path) {
+                remove(path);
+            }
+            continue;
+        }
         let has_room = views < MAX_VIEWS && bytes < MAX_CORPORA_BYTES && age <= MAX_AGE;
         if path != own && !(has_room && has_project(&path)) {
             remove(path);
@@ -62,6 +68,13 @@ fn prune_views(environment: &Environment) -> HashSet<PathBuf> {
         }
     }
     used
+}
+
+/// Whether another version of skillcue, which may take turns with this one, wrote the file lately.
+/// Only that version can read it, so nothing but its age can tell whether it is still in use.
+fn is_another_versions(path: &Path) -> bool {
+    path.extension().is_none_or(|edition| *edition != *view::extension())
+        && state::age(path).is_some_and(|age| age <= MAX_OTHER_VERSION_AGE)
 }
 
 /// A project that cannot be reached just now, as on a locked disk, has not vanished.

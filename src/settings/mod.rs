@@ -133,6 +133,11 @@ pub fn load(environment: &Environment) -> Loaded {
 }
 
 impl Settings {
+    /// Whether `kinds` turns off a kind that could be suggested.
+    pub fn leaves_out(&self, kind: Kind) -> bool {
+        SUGGESTED_KINDS.contains(&kind) && !self.kinds.contains(&kind)
+    }
+
     pub fn mutes(&self, name: &str) -> bool {
         self.mute.iter().any(|entry| entry.covers(name))
     }
@@ -197,7 +202,6 @@ pub fn why_silenced(settings: &Settings, element: &Element) -> Option<String> {
     if let Some(mute) = settings.mute.iter().find(|mute| mute.covers(&element.name)) {
         return Some(format!("muted in {}", mute.place));
     }
-    let is_left_out =
-        SUGGESTED_KINDS.contains(&element.kind) && !settings.kinds.contains(&element.kind);
+    let is_left_out = settings.leaves_out(element.kind);
     is_left_out.then(|| format!("kinds in skillcue.toml leaves out {}", element.kind))
 }

@@ -153,3 +153,60 @@ fn the_last_hook_error_is_shown_without_the_prompt() {
     assert!(!sandbox.read("home/.claude/skillcue/last-error").contains("secret"));
     assert_one(&sandbox.complaints(&["--fix"]), "fixed last error", "");
 }
+
+#[test]
+fn a_setting_that_stops_the_hook_is_named() {
+    const MANAGED: &str = "managed/managed-settings.json";
+    const SHARED: &str = "project/.claude/settings.json";
+    let cases = [
+        (MANAGED, r#"{"allowManagedHooksOnly": true}"#, Some("allowManagedHooksOnly")),
+        (SHARED, r#"{"allowManagedHooksOnly": true}"#, None),
+        (MANAGED, r#"{"strictPluginOnlyCustomization": ["hooks"]}"#, Some("strictPluginOnly")),
+        (MANAGED, r#"{"strictPluginOnlyCustomization": ["agents"]}"#, None),
+        (SHARED, r#"{"env": {"SKILLCUE_DISABLE": "1"}}"#, Some("SKILLCUE_DISABLE")),
+        (SHARED, r#"{"env": {"SKILLCUE_DISABLE": "0"}}"#, None),
+        (SHARED, r#"{"permissions": {"allow": "Read"}}"#, Some("permissions.allow must be a list")),
+        (
+            SHARED,
+            r#"{"hooks": {"PreToolUse": [{"matcher": {}, "hooks": []}]}}"#,
+            Some("[0].matcher"),
+        ),
+        (SHARED, r#"{"hooks": {"Stop": [{"matcher": {}, "hooks": []}]}}"#, None),
+    ];
+    for (file, settings, cause) in cases {
+        let sandbox = Sandbox::with_skills();
+        sandbox.run(&["install"]).succeeds();
+        sandbox.write(file, settings);
+        let run = Run::of(sandbox.command(&["doctor"]).env("PATH", ""), b"");
+        assert_eq!(run.code, Some(cause.is_some().into()), "{settings}: {run:?}");
+        assert!(run.stdout.contains(cause.unwrap_or("registered once")), "{run:?}");
+    }
+}
+
+#[test]
+fn doctor_says_when_this_host_last_ran_the_hook() {
+    let sandbox = Sandbox::with_skills();
+    sandbox.run(&["install"]).succeeds();
+    let last_run = |host: &str| {
+        let run = Run::of(sandbox.command(&["doctor", "--host", host]).env("PATH", ""), b"");
+        run.stdout.lines().find(|line| line.contains("last run")).unwrap().to_owned()
+    };
+    assert!(
+        last_run("claude").starts_with("ok") && last_run("claude").contains("not run the hook")
+    );
+
+    let settings =
+        std::fs::File::options().append(true).open(sandbox.path("home/.claude/settings.json"));
+    settings.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let transcript = sandbox.write("home/.claude/projects/app/s.jsonl", "");
+    // Not every file system knows when a file was made.
+    let is_known =
+        transcript.metadata().unwrap().created().is_ok_and(|it| it > std::time::UNIX_EPOCH);
+    assert_eq!(last_run("claude").contains("though a conversation began"), is_known);
+
+    sandbox.session_start("s", "startup");
+    assert!(
+        last_run("claude").starts_with("ok") && last_run("claude").ends_with("in this project")
+    );
+    assert!(last_run("codex").contains("not run the hook"));
+}

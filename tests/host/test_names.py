@@ -230,6 +230,9 @@ class Names(HostTest):
         elsewhere = {"scope": "project", "projectPath": str(self.root / "remote")}
         records["plugins"]["git@market"][0].update(elsewhere)
         self.write(path, records)
+        self.assertNotIn("git:fetched", self.skillcue("list"))
+        # For a plugin that the user has turned on, the host adds a record for its next start.
+        self.assertNotIn(("skill", "git:fetched"), self.converse("hello").listed)
         self.assert_agreement(("skill", "git:fetched"))
 
     def test_a_worktree_reads_its_main_checkouts_local_settings(self) -> None:

@@ -133,6 +133,14 @@ class Opencode(other_hosts.Opencode, AnyHost):
     def test_the_model_gets_the_toolbox_and_a_name_that_works(self) -> None:
         check_loading(self, "skill")
 
+    def test_a_subagent_is_told_nothing(self) -> None:
+        install(self)
+        task = {"description": "check", "prompt": f"Delegated: {PROMPT}", "subagent_type": "general"}
+        turns = self.converse("hello", [{"tool": "task", "input": task}])
+        self.assertIn("toolbox", turns[0])
+        self.assertIn("Delegated", turns[1])
+        self.assertNotIn("skillcue:", turns[1])
+
     def test_a_commands_text_is_not_taken_for_a_request(self) -> None:
         install(self)
         self.write("app/.opencode/commands/migrate.md", PROMPT)

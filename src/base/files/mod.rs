@@ -9,6 +9,7 @@ mod read;
 mod replace;
 mod stamp;
 mod text;
+mod transient;
 mod walk;
 pub mod yaml;
 
@@ -23,4 +24,5 @@ pub use read::{
 pub use replace::is_draft;
 pub use stamp::Stamp;
 pub use text::Text;
-pub use walk::{Found, Search, Walker, is_tool_folder};
+pub use transient::saw_transient_error;
+pub use walk::{Found, Search, Walker, is_tool_folder, stat};

@@ -4,7 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use super::Text;
+use super::{Text, transient};
 use crate::base::diagnostic::Diagnostic;
 
 /// Reads a regular file of at most `max_bytes`.
@@ -19,7 +19,7 @@ pub fn read_optional_text(path: &Path, max_bytes: u64) -> Result<Option<String>,
 
 /// Like [`read_optional_text`], before decoding.
 pub fn read_optional_bytes(path: &Path, max_bytes: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
-    match read_regular(path, max_bytes) {
+    match read_regular(path, max_bytes).inspect_err(transient::note) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Ok(None)

@@ -56,6 +56,11 @@ impl Text {
         self.is_utf16
     }
 
+    /// Whether it was valid UTF-8 without a byte-order mark.
+    pub fn is_plain_utf8(&self) -> bool {
+        !self.is_utf16 && !self.is_damaged && !self.saved.starts_with(BYTE_ORDER_MARK)
+    }
+
     /// The offset in the text at which the first invalid bytes were replaced.
     pub fn first_damage(&self) -> Option<usize> {
         self.text.find(char::REPLACEMENT_CHARACTER).filter(|_| self.is_damaged)

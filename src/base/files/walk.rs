@@ -6,10 +6,10 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::fs::{self, FileType, Metadata};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::{Boundary, Stamp};
+use super::{Boundary, Stamp, transient};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths;
 
@@ -61,6 +61,11 @@ impl<'a> Search<'a> {
     }
 }
 
+/// Like [`fs::metadata`], for a file on which an index depends.
+pub fn stat(path: &Path) -> io::Result<Metadata> {
+    fs::metadata(path).inspect_err(transient::note)
+}
+
 pub fn is_tool_folder(folder: &Path) -> bool {
     TOOL_FOLDERS.iter().any(|name| folder.ends_with(name))
 }
@@ -80,7 +85,7 @@ impl Walker {
 
     /// Watches a path, and gives its metadata if it exists.
     pub fn watch(&mut self, path: &Path) -> Option<Metadata> {
-        let metadata = fs::metadata(path).ok();
+        let metadata = stat(path).ok();
         // The index stores paths as text.
         if path.to_str().is_some() {
             let stamp = metadata.as_ref().map_or(Stamp::MISSING, Stamp::from);
@@ -91,7 +96,7 @@ impl Walker {
 
     /// Follows links. One that leads nowhere is reported, and watched for its target's return.
     pub fn metadata(&mut self, path: &Path) -> Option<Metadata> {
-        let error = match fs::metadata(path) {
+        let error = match stat(path) {
             Ok(metadata) => return Some(metadata),
             Err(error) => error,
         };
@@ -150,7 +155,8 @@ impl Walker {
         if self.entries_seen > MAX_ENTRIES || self.watch(folder).is_none() {
             return entries;
         }
-        let listing: Result<Vec<_>, _> = fs::read_dir(folder).and_then(Iterator::collect);
+        let listing: Result<Vec<_>, _> =
+            fs::read_dir(folder).and_then(Iterator::collect).inspect_err(transient::note);
         let mut listing = listing.inspect_err(|error| self.skip(folder, error)).unwrap_or_default();
         self.entries_seen += listing.len();
         if self.entries_seen > MAX_ENTRIES {

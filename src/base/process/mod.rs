@@ -4,11 +4,21 @@ mod embedded;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod runtime;
 mod signals;
+mod threads;
 
 pub use embedded::Embedded;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub use runtime::without_runtime;
 pub use signals::{after_a_fault_run, catch_faults, survive_file_size_limit};
+pub use threads::start_thread_pool;
+
+/// The path of this executable. Linux tells it through `/proc`, which a sandbox may lack, and then
+/// it is looked up as whoever started this process did.
+pub fn own_path() -> std::io::Result<std::path::PathBuf> {
+    std::env::current_exe().or_else(|error| {
+        which::which(std::env::args_os().next().unwrap_or_default()).map_err(|_| error)
+    })
+}
 
 /// Exits with code 0 and flushes nothing. The usual way would fault in code only to tidy up.
 pub fn exit_at_once() -> ! {

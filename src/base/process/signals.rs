@@ -17,7 +17,7 @@ pub fn after_a_fault_run(arguments: &[&OsStr]) {
     // On Linux, asking for the path would cost every prompt a system call.
     let program = match cfg!(target_os = "linux") {
         true => "/proc/self/exe".into(),
-        false => std::env::current_exe().unwrap_or_default(),
+        false => super::own_path().unwrap_or_default(),
     };
     let leaked =
         |text: &OsStr| CString::new(text.as_encoded_bytes()).unwrap_or_default().into_raw();

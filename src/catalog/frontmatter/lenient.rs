@@ -48,6 +48,11 @@ pub fn strict(block: &str) -> Result<Map<String, Value>, YamlError> {
         let cause = "a value goes on in a line that is not indented".into();
         return Err(YamlError { line, cause, is_past_limit: false });
     }
+    fields(block)
+}
+
+/// The block as YAML, with no repair.
+pub fn fields(block: &str) -> Result<Map<String, Value>, YamlError> {
     let fields: Option<BTreeMap<Option<String>, Field>> = yaml::parse(block)
         .map_err(|error| YamlError { cause: without_position(&error.cause), ..error })?;
     let plain = |entry| match entry {

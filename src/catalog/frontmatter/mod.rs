@@ -2,6 +2,7 @@
 //!
 //! Where the host gives up on a header, what can be made out is still returned, with the fault.
 
+mod dialect;
 mod lenient;
 
 use std::fmt;
@@ -9,6 +10,7 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use crate::base::files::yaml;
+pub use dialect::Dialect;
 
 const FENCE: &str = "---";
 

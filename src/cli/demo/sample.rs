@@ -1,5 +1,6 @@
 //! The sample project, in a temporary folder with a home of its own.
 
+use crate::base::process::own_path;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -48,7 +49,7 @@ impl Sample {
     pub fn send(&self, mut event: Value) -> anyhow::Result<Value> {
         event["session_id"] = json!("demo");
         let home = self.0.path().join("home");
-        let mut hook = Command::new(env::current_exe()?)
+        let mut hook = Command::new(own_path()?)
             .arg("hook")
             .current_dir(self.project())
             .env_clear()

@@ -33,6 +33,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("libraries", settings::libraries),
     ("toolbox", index::toolbox),
     ("listing", listing::the_mod),
+    ("last run", live::last_run),
     ("last error", live::last_error),
     ("round trip", live::round_trip),
 ];

@@ -19,6 +19,11 @@ impl Default for IndexingBar {
 }
 
 impl Progress for IndexingBar {
+    fn wait(&self) {
+        // Without stderr the build is still worth waiting for.
+        let _ = super::remark("waiting for another skillcue process to finish indexing");
+    }
+
     fn start(&self, documents: usize) {
         self.0.set_length(documents as u64);
         if documents >= MIN_DOCUMENTS {

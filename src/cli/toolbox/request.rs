@@ -16,7 +16,7 @@ use crate::toolbox::format::TechStack;
 use crate::toolbox::report::Stage;
 
 /// How long an open, silent stdin is given to begin. `-` waits without limit.
-const PATIENCE: Duration = Duration::from_millis(300);
+const PATIENCE: Duration = Duration::from_secs(3);
 const MAX_BYTES: u64 = 16 << 20;
 /// Enough of a wrong value to recognise it.
 const MAX_QUOTED_CHARS: usize = 40;
@@ -38,13 +38,20 @@ impl Request {
     }
 
     /// A script often passes on a stdin that nobody writes to, and that must not hang the command.
+    /// Nothing tells such a stdin from a slow one, so giving up on it is never silent.
     pub fn read_if_piped() -> anyhow::Result<Self> {
         if io::stdin().is_terminal() {
             return Ok(Self::default());
         }
         let (sender, begun) = mpsc::channel();
-        thread::spawn(move || sender.send(io::stdin().lock().fill_buf().is_ok()));
-        if begun.recv_timeout(PATIENCE) == Ok(true) { Self::read() } else { Ok(Self::default()) }
+        thread::Builder::new().spawn(move || sender.send(io::stdin().lock().fill_buf().is_ok()))?;
+        if begun.recv_timeout(PATIENCE).is_ok() {
+            return Self::read();
+        }
+        crate::cli::terminal::warn(
+            "no request came on stdin, so none is used; pass - to wait for one",
+        )?;
+        Ok(Self::default())
     }
 
     /// A field runs until the next one. Each counts once, so a description may quote a request.

@@ -43,7 +43,7 @@ impl Adapter for Claude {
     }
 
     fn variables(&self) -> &'static [&'static str] {
-        &["CLAUDE_CODE_PLUGIN_CACHE_DIR"]
+        &[survey::DIRS_VARIABLE, survey::NO_MANAGED_SKILLS, "CLAUDE_CODE_PLUGIN_CACHE_DIR"]
     }
 
     fn memory_files(&self) -> &'static [&'static str] {

@@ -6,6 +6,7 @@ use super::survey;
 use crate::base::files::can_run;
 use crate::base::json::{self, Syntax};
 use crate::base::name;
+use crate::base::process::own_path;
 use crate::host::hook_table::handlers;
 use crate::host::{Environment, EventKind, Use};
 
@@ -29,7 +30,7 @@ pub fn is_this_process() -> bool {
 
 /// The events for which a settings file runs a skillcue that exists.
 pub fn events_in_settings(environment: &Environment) -> Vec<String> {
-    let own_path = std::env::current_exe().unwrap_or_default();
+    let own_path = own_path().unwrap_or_default();
     (survey::settings_files(environment).iter())
         .filter_map(|path| json::read(path, Syntax::Plain).ok())
         .flat_map(|file| handlers(&file, &own_path.to_string_lossy()))

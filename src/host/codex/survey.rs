@@ -1,11 +1,13 @@
 //! Finding the skills that Codex loads. `docs/hosts.md` lists the rules.
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use crate::base::files::yaml;
 use crate::base::paths;
+use crate::catalog::frontmatter::Dialect;
 use crate::catalog::{
     Access, Denial, Kind, NamePattern, Naming, Plugin, Source, StandardNaming, Survey,
 };
@@ -20,9 +22,22 @@ const SKILLS: SkillTree = SkillTree {
     naming: |folder| StandardNaming {
         fallback: Some(folder.to_owned()),
         max_chars: Some(64),
+        dialect: Some(Dialect::Codex),
         ..StandardNaming::default()
     },
 };
+
+/// Where a plugin's manifest may lie, in the order in which the host looks.
+const MANIFESTS: [&str; 4] = [
+    "plugin.json",
+    ".codex-plugin/plugin.json",
+    ".claude-plugin/plugin.json",
+    ".cursor-plugin/plugin.json",
+];
+/// A bare `plugin.json` counts only with a schema from here.
+const PORTABLE_SCHEMAS: &str = "https://agent-plugins.org/schemas/";
+/// The products other than Codex to which a skill can be limited.
+const OTHER_PRODUCTS: [&str; 2] = ["chatgpt", "atlas"];
 
 /// Codex lists every skill of a name. Here the one nearest to the launch directory stands for them.
 pub fn survey(environment: &Environment) -> Survey {
@@ -30,29 +45,47 @@ pub fn survey(environment: &Environment) -> Survey {
     let mut scanner = Scanner::default();
     let config = scanner.toml(&host_dir.join("config.toml"));
 
-    for (id, _) in entries(&config["plugins"]).filter(|(_, plugin)| plugin["enabled"] != false) {
-        add_plugin(&mut scanner, host_dir, id);
+    let folders = paths::up_to(project, scanner.git_root(project).or(Some(project)));
+    for (id, is_on) in plugin_switches(&mut scanner, &config, &folders) {
+        if is_on {
+            add_plugin(&mut scanner, host_dir, &id);
+        }
     }
     SKILLS.add(&mut scanner, &managed_dir("/etc/codex").join("skills"), &Source::Managed);
-    SKILLS.add(&mut scanner, &host_dir.join("skills/.system"), &Source::Managed);
+    if config["skills"]["bundled"]["enabled"] != false {
+        SKILLS.add(&mut scanner, &host_dir.join("skills/.system"), &Source::Managed);
+    }
     SKILLS.add(&mut scanner, &host_dir.join("skills"), &Source::User);
     if let Some(home) = home {
         SKILLS.add(&mut scanner, &home.join(".agents/skills"), &Source::User);
     }
-    for folder in paths::up_to(project, scanner.git_root(project).or(Some(project))).iter().rev() {
+    for folder in folders.iter().rev() {
         for skills in [".codex/skills", ".agents/skills"] {
             SKILLS.add(&mut scanner, &folder.join(skills), &Source::Project);
         }
     }
 
-    hold_back_explicit_skills(&mut scanner);
+    prefix_skills_under_manifests(&mut scanner);
+    apply_skills_policies(&mut scanner);
     let mut survey = scanner.finish();
     disable(&mut survey, &config["skills"]["config"]);
     survey
 }
 
-fn entries(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    table.as_object().into_iter().flatten()
+/// The user's `[plugins]`, under those of a trusted project. `folders` come nearest first.
+fn plugin_switches(
+    scanner: &mut Scanner,
+    config: &Value,
+    folders: &[&Path],
+) -> BTreeMap<String, bool> {
+    let trust = |folder: &&Path| config["projects"][folder.to_str()?]["trust_level"].as_str();
+    let mut layers = vec![config["plugins"].clone()];
+    if folders.iter().find_map(trust) == Some("trusted") {
+        let files = folders.iter().rev().map(|folder| folder.join(".codex/config.toml"));
+        layers.extend(files.map(|path| scanner.toml(&path)["plugins"].clone()));
+    }
+    let plugins = layers.iter().filter_map(Value::as_object).flatten();
+    plugins.map(|(id, plugin)| (id.clone(), plugin["enabled"] != false)).collect()
 }
 
 /// `id` is `name@marketplace`.
@@ -64,14 +97,15 @@ fn add_plugin(scanner: &mut Scanner, host_dir: &Path, id: &str) {
         return;
     };
     let root = versions.join(version);
-    let manifests = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
-    let mut manifests = manifests.iter().map(|path| scanner.json(&root.join(path)));
-    let Some(manifest) = manifests.find(Value::is_object) else { return };
+    let Some(manifest) = manifest(scanner, &root) else { return };
     let name = manifest["name"].as_str().unwrap_or(folder).to_owned();
 
     let first = scanner.survey.files.len();
-    let skills = manifest["skills"].as_str().and_then(|path| path.strip_prefix("./"));
-    SKILLS.add(scanner, &root.join(skills.unwrap_or("skills")), &Source::Plugin(name.clone()));
+    let listed = manifest["skills"].as_array().into_iter().flatten().chain([&manifest["skills"]]);
+    let listed: Vec<_> = listed.filter_map(|path| path.as_str()?.strip_prefix("./")).collect();
+    for folder in if listed.is_empty() { vec!["skills"] } else { listed } {
+        SKILLS.add(scanner, &root.join(folder), &Source::Plugin(name.clone()));
+    }
     for file in &mut scanner.survey.files[first..] {
         if let Naming::Standard(naming) = &mut file.naming {
             naming.prefix = format!("{name}:");
@@ -80,19 +114,49 @@ fn add_plugin(scanner: &mut Scanner, host_dir: &Path, id: &str) {
     scanner.survey.plugins.push(Plugin { name, id: id.to_owned(), root });
 }
 
+/// A folder that gains a manifest changes, so only the manifests that exist are watched.
+fn manifest(scanner: &mut Scanner, root: &Path) -> Option<Value> {
+    MANIFESTS.into_iter().filter(|name| root.join(name).exists()).find_map(|name| {
+        let manifest = scanner.json(&root.join(name));
+        let is_portable =
+            manifest["$schema"].as_str().is_some_and(|it| it.starts_with(PORTABLE_SCHEMAS));
+        (manifest.is_object() && (name != MANIFESTS[0] || is_portable)).then_some(manifest)
+    })
+}
+
+/// A skill anywhere below a manifest takes that plugin's name as its prefix, installed or not.
+fn prefix_skills_under_manifests(scanner: &mut Scanner) {
+    let mut files = std::mem::take(&mut scanner.survey.files);
+    let mut names: HashMap<PathBuf, Option<String>> = HashMap::new();
+    for file in files.iter_mut().filter(|file| !matches!(file.source, Source::Plugin(_))) {
+        let name = paths::real_or_given(&file.path).ancestors().skip(1).find_map(|folder| {
+            let read = || Some(manifest(scanner, folder)?["name"].as_str()?.to_owned());
+            names.entry(folder.to_owned()).or_insert_with(read).clone()
+        });
+        if let (Some(name), Naming::Standard(naming)) = (name, &mut file.naming) {
+            naming.prefix = format!("{name}:");
+        }
+    }
+    scanner.survey.files = files;
+}
+
 /// A copy called `local` comes before any release.
 fn recency(version: &str) -> (bool, Vec<Option<u64>>) {
     (version == "local", version.split(['.', '-', '+']).map(|part| part.parse().ok()).collect())
 }
 
-/// A file beside the skill can keep it for the user to mention by name.
-fn hold_back_explicit_skills(scanner: &mut Scanner) {
+/// A file beside the skill can keep it for other products, or for the user to mention by name.
+fn apply_skills_policies(scanner: &mut Scanner) {
     let skills: Vec<PathBuf> = scanner.survey.files.iter().map(|file| file.path.clone()).collect();
     for skill in skills {
         let path = skill.with_file_name("agents/openai.yaml");
         // The skill's folders are watched already, so a missing file need not be.
         let Some(text) = path.exists().then(|| scanner.text(&path)).flatten() else { continue };
         match yaml::parse::<Value>(&text) {
+            Ok(file) if is_for_other_products(&file["policy"]["products"]) => {
+                let access = Access::Withheld("policy.products leaves out Codex".into());
+                scanner.survey.policy.by_path.insert(skill, access);
+            }
             Ok(file) if file["policy"]["allow_implicit_invocation"] == false => {
                 let access = Access::UserOnly("allow_implicit_invocation is false".into());
                 scanner.survey.policy.by_path.insert(skill, access);
@@ -101,6 +165,12 @@ fn hold_back_explicit_skills(scanner: &mut Scanner) {
             Err(error) => scanner.walker.skip(&path, error.cause),
         }
     }
+}
+
+fn is_for_other_products(products: &Value) -> bool {
+    let is_other =
+        |it: &Value| it.as_str().is_some_and(|it| OTHER_PRODUCTS.contains(&&*it.to_lowercase()));
+    products.as_array().is_some_and(|all| !all.is_empty() && all.iter().all(is_other))
 }
 
 /// Each `[[skills.config]]` picks a skill by its name or its file. The last for a skill counts.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::catalog::frontmatter::Dialect;
 use crate::catalog::{Denial, Kind, NamePattern, Plugin, Source, StandardNaming, Survey};
 use crate::host::scanner::Scanner;
 use crate::host::skill_tree::{SkillTree, managed_dir};
@@ -13,7 +14,11 @@ const SKILLS: SkillTree = SkillTree {
     depth: 1,
     enters_hidden_folders: false,
     enters_skills: true,
-    naming: |_| StandardNaming { dashed: r#":\/<>*?"|"#, ..StandardNaming::default() },
+    naming: |_| StandardNaming {
+        dashed: r#":\/<>*?"|"#,
+        dialect: Some(Dialect::Gemini),
+        ..StandardNaming::default()
+    },
 };
 
 const SYSTEM_DIR: &str = if cfg!(target_os = "macos") {

@@ -37,7 +37,17 @@ export const Skillcue = async ({ client, directory }) => {
     return reply.hookSpecificOutput?.additionalContext;
   }
 
+  // A subagent has a session of its own, and its task is not the user's request.
+  async function isSubagent(id) {
+    try {
+      return Boolean((await client.session.get({ path: { id } })).data?.parentID);
+    } catch {
+      return false;
+    }
+  }
+
   async function answer(session, parts) {
+    if (await isSubagent(session)) return "";
     const texts = [];
     if (!started.has(session)) {
       started.add(session);

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::config;
 use crate::base::paths;
+use crate::catalog::frontmatter::Dialect;
 use crate::catalog::{Source, StandardNaming, Survey};
 use crate::host::scanner::Scanner;
 use crate::host::skill_tree::SkillTree;
@@ -16,7 +17,7 @@ const SKILLS: SkillTree = SkillTree {
     depth: 16,
     enters_hidden_folders: false,
     enters_skills: true,
-    naming: |_| StandardNaming::default(),
+    naming: |_| StandardNaming { dialect: Some(Dialect::Opencode), ..StandardNaming::default() },
 };
 const OTHER_HOSTS_SKILLS: SkillTree =
     SkillTree { enters_hidden_folders: true, enters_skills: true, ..SKILLS };

@@ -14,7 +14,7 @@ use crate::catalog::{Access, Element, Facts, Kind, WAITS_FOR_FILE};
 use crate::host::{Environment, Host};
 use crate::index::tuning::{Effect, Test, Trigger, Tuning};
 use crate::settings::rules::{self, Priority};
-use crate::settings::{ElementTuning, Loaded, why_silenced};
+use crate::settings::{ElementTuning, Loaded};
 use claims::Claims;
 use names::Names;
 
@@ -46,8 +46,7 @@ pub fn compile<'a>(
     let Loaded { settings, faults, warnings, watched } = loaded;
     let rule_files = rules::load(environment, elements);
     let faults = [faults, rule_files.faults].concat();
-    let is_silenced = |element: &Element| why_silenced(&settings, element).is_some();
-    let is_muted = |element: &Element| settings.mutes(&element.name);
+    let is_left_out = |it: &Element| settings.leaves_out(it.kind);
     let mut compiled = Compiled {
         tuning: Tuning {
             talkativeness: settings.talkativeness,
@@ -61,16 +60,23 @@ pub fn compile<'a>(
         triggers: Vec::new(),
         claims: Claims::default(),
         slow_patterns: 0,
-        silenced: elements.iter().map(|it| it.as_ref().is_some_and(is_silenced)).collect(),
-        muted: elements.iter().map(|it| it.as_ref().is_some_and(is_muted)).collect(),
+        silenced: elements.iter().map(|it| it.as_ref().is_some_and(is_left_out)).collect(),
+        muted: vec![false; elements.len()],
         notice: notice(&faults, environment.host),
         diagnostics: [faults, warnings, rule_files.warnings].concat(),
         watched: [watched, rule_files.watched].concat(),
     };
 
     let names = Names::of(elements, |document| facts(document).map_or(&[], |it| &it.aliases));
-    let unknown = settings.mute.iter().filter(|mute| !names.is_covered(mute));
-    compiled.diagnostics.extend(unknown.filter_map(|mute| names.complaint(mute)));
+    for mute in &settings.mute {
+        let documents = names.covered(mute);
+        if documents.is_empty() {
+            compiled.diagnostics.extend(names.complaint(mute));
+        }
+        for document in documents {
+            (compiled.muted[document], compiled.silenced[document]) = (true, true);
+        }
+    }
     let mut boosts = BTreeMap::new();
     let personal = settings.elements.into_iter().map(|entry| (entry, Priority::Personal));
     for (entry, priority) in personal.chain(rule_files.entries) {

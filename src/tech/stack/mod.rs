@@ -6,7 +6,6 @@ mod in_use;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -19,8 +18,6 @@ pub use in_use::Stack;
 const MAX_DEPTH: usize = 3;
 /// Folders are read nearest first, so a huge tree loses only its far members.
 const MAX_FOLDERS: usize = 400;
-/// For a slow disk. On a local one the count runs out long before.
-const MAX_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Detected {
@@ -51,15 +48,11 @@ pub struct Evidence {
 
 /// Follows no link out of `project`. Adds each folder and file that it reads to `watched`.
 pub fn detect(project: &Path, watched: &mut Vec<(PathBuf, Stamp)>) -> Detected {
-    let started = Instant::now();
     let mut stack = Detected::default();
     let mut loose_sources = Vec::new();
     let mut queue = VecDeque::from([(String::new(), 0)]);
     for _ in 0..MAX_FOLDERS {
         let Some((relative, depth)) = queue.pop_front() else { break };
-        if started.elapsed() > MAX_TIME {
-            break;
-        }
         let mut folder = Folder::read(project, &relative, watched);
         let languages = folder.languages();
         if depth < MAX_DEPTH {

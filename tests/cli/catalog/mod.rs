@@ -3,6 +3,7 @@
 mod discovery;
 mod frontmatter;
 mod plugins;
+mod refusals;
 mod settings;
 
 use serde_json::Value;

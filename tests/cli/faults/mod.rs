@@ -1,5 +1,6 @@
 //! Whatever goes wrong, the hook exits 0 and gives no wrong name, and the next start repairs it.
 
+mod builders;
 mod concurrency;
 mod crashes;
 mod damage;

@@ -1,12 +1,14 @@
 //! Which files in a folder are elements, what the host calls them, and which wins a clash.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::base::files::Stamp;
+use crate::base::files::{Stamp, stat};
 use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source};
 use crate::host::scanner::{MarkdownFile, Scanner};
+
+/// The folder in which the host keeps the skills of the user's account.
+const SYNCED: &str = "synced";
 
 /// Whose folder is being read.
 pub struct Origin {
@@ -86,7 +88,11 @@ pub fn skills(scanner: &mut Scanner, folder: &Path, origin: &Origin) -> Vec<Path
     let add = |name: String| {
         let subfolder = folder.join(&name);
         let path = subfolder.join(SKILL_FILE);
-        if let Ok(metadata) = fs::metadata(&path) {
+        if name.eq_ignore_ascii_case(SYNCED) && !origin.is_plugin() {
+            if scanner.walker.watch(&path).is_some() {
+                scanner.walker.skip(&path, "the host reserves this folder's name; rename it");
+            }
+        } else if let Ok(metadata) = stat(&path) {
             let naming =
                 Naming::PathWithAlias { name: origin.skill_name(&name), prefix: origin.prefix() };
             origin.add(scanner, Kind::Skill, (path, Stamp::from(&metadata)), naming);

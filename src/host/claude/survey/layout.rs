@@ -8,6 +8,7 @@ use super::elements::Origin;
 use crate::base::files::KeyPath;
 use crate::base::paths;
 use crate::host::scanner::Scanner;
+use crate::host::skill_tree::managed_dir;
 use crate::host::{Environment, path_variable};
 
 const TRUST_KEY: &str = "hasTrustDialogAccepted";
@@ -49,7 +50,7 @@ impl Layout {
             *claude_dir == home.join(".claude") && path_variable("CLAUDE_CONFIG_DIR").is_none()
         };
         Self {
-            managed: path_variable("SKILLCUE_MANAGED_DIR").unwrap_or(MANAGED_FOLDER.into()),
+            managed: managed_folder(),
             user: claude_dir.clone(),
             plugins: plugins_folder(environment),
             state_file: home.as_ref().filter(is_default).unwrap_or(claude_dir).join(".claude.json"),
@@ -82,6 +83,12 @@ impl Layout {
         self.main_checkout.as_ref().or(self.git_root.as_ref()).unwrap_or(&self.launch)
     }
 
+    pub fn is_project(&self, folder: &Path) -> bool {
+        folder == self.launch
+            || folder == self.identity()
+            || Some(folder) == self.git_root.as_deref()
+    }
+
     /// The project's key in the state file.
     pub fn state_key(&self) -> String {
         state_key(self.identity())
@@ -105,6 +112,10 @@ impl Layout {
     }
 }
 
+pub fn managed_folder() -> PathBuf {
+    managed_dir(MANAGED_FOLDER)
+}
+
 pub fn plugins_folder(environment: &Environment) -> PathBuf {
     let default = || environment.claude_dir.join("plugins");
     path_variable("CLAUDE_CODE_PLUGIN_CACHE_DIR").unwrap_or_else(default)
@@ -114,11 +125,12 @@ fn state_key(folder: &Path) -> String {
     folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// A worktree's `.git` file names a folder whose `commondir` leads to the main `.git`.
+/// A worktree's `.git` file names a folder whose `commondir` leads to the main `.git`. A bare
+/// repository has no checkout, so its own folder stands for one.
 fn main_checkout(scanner: &mut Scanner, git_root: &Path) -> Option<PathBuf> {
     let marker = Some(git_root.join(".git")).filter(|marker| marker.is_file())?;
     let git_dir = git_root.join(scanner.text(&marker)?.strip_prefix("gitdir:")?.trim());
     let common = git_dir.join(scanner.text(&git_dir.join("commondir"))?.trim());
-    let common = paths::real(common).ok().filter(|common| common.ends_with(".git"))?;
-    common.parent().map(Path::to_owned)
+    let common = paths::real(common).ok()?;
+    Some(if common.ends_with(".git") { common.parent()?.to_owned() } else { common })
 }

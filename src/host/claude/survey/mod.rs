@@ -3,29 +3,38 @@
 mod declared;
 mod elements;
 mod layout;
+mod managed;
 mod offered;
 mod plugin_contents;
 mod plugins;
+mod refusals;
 mod settings;
+mod settings_shape;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::catalog::{Source, Survey};
-use crate::host::Environment;
+use crate::catalog::{Access, Kind, Source, Survey};
 use crate::host::scanner::Scanner;
+use crate::host::{Environment, is_true};
 use elements::Origin;
 use layout::Layout;
-pub use layout::plugins_folder;
+pub use layout::{managed_folder, plugins_folder};
+pub use managed::Managed;
 pub use offered::{Offer, offers};
+pub use plugins::DIRS_VARIABLE;
 use settings::Settings;
+pub use settings_shape::fault as settings_fault;
+
+/// Turns off the skills in the managed folder.
+pub const NO_MANAGED_SKILLS: &str = "CLAUDE_CODE_DISABLE_POLICY_SKILLS";
 
 /// Walks folders and reads settings and manifests, but opens no element's Markdown file.
 pub fn survey(environment: &Environment) -> Survey {
     let mut scanner = Scanner::default();
     let layout = Layout::find(&mut scanner, environment);
-    let settings = Settings::read(&mut scanner, &layout);
+    let mut settings = Settings::read(&mut scanner, &layout);
     let state = scanner.json_excerpt(&layout.state_file, layout.state_keys());
 
     let mut installed = plugins::from_marketplaces(&mut scanner, &layout, &settings);
@@ -49,7 +58,12 @@ pub fn survey(environment: &Environment) -> Survey {
         elements::rules(&mut scanner, &folder.join(".claude/rules"), &Origin::project(0));
     }
     mcp_servers(&mut scanner, &layout, &state);
-    for plugin in installed {
+    withhold_what_is_barred(&scanner.survey, &mut settings);
+    refusals::drop_unmet_dependencies(&mut scanner, &mut installed);
+    // A plugin from a folder takes the place of an installed one of its name.
+    let inline = plugins::inline(&mut scanner, &layout, &settings);
+    installed.retain(|it| inline.iter().all(|other| other.plugin.name != it.plugin.name));
+    for plugin in installed.into_iter().chain(inline) {
         plugin_contents::add(&mut scanner, plugin);
     }
     let bundled = if settings.is_bundle_off {
@@ -64,7 +78,9 @@ pub fn plugins_turned_off(environment: &Environment, ids: &[&str]) -> Vec<String
     let mut scanner = Scanner::default();
     let layout = Layout::find(&mut scanner, environment);
     let switches = Settings::read(&mut scanner, &layout).plugins;
-    let is_on = |id: &str| switches.get(id).copied().unwrap_or(id.ends_with(plugins::AMONG_SKILLS));
+    let is_on_unasked =
+        |id: &str| id.ends_with(plugins::AMONG_SKILLS) || id.ends_with(plugins::INLINE);
+    let is_on = |id: &str| switches.get(id).copied().unwrap_or(is_on_unasked(id));
     ids.iter().filter(|id| !is_on(id)).map(|&id| id.to_owned()).collect()
 }
 
@@ -91,6 +107,28 @@ pub fn settings_files(environment: &Environment) -> Vec<PathBuf> {
     let mut scanner = Scanner::default();
     let layout = Layout::find(&mut scanner, environment);
     settings::files(&mut scanner, &layout).into_iter().map(|(path, _)| path).collect()
+}
+
+/// Applies what managed settings and the environment say about whole sources of skills and agents.
+fn withhold_what_is_barred(survey: &Survey, settings: &mut Settings) {
+    let has_no_managed_skills = settings.variable(NO_MANAGED_SKILLS).is_some_and(|it| is_true(&it));
+    for file in &survey.files {
+        let surface = match file.kind {
+            Kind::Skill | Kind::Command => "skills",
+            Kind::Agent => "agents",
+            _ => continue,
+        };
+        let reason = match file.source {
+            Source::Managed if file.kind == Kind::Skill && has_no_managed_skills => {
+                format!("{NO_MANAGED_SKILLS} is set")
+            }
+            Source::User | Source::Project if settings.managed.is_plugin_only(surface) => {
+                "barred by strictPluginOnlyCustomization in managed settings".to_owned()
+            }
+            _ => continue,
+        };
+        settings.policy.by_path.insert(file.path.clone(), Access::Withheld(reason));
+    }
 }
 
 /// In the host's order of precedence.

@@ -22,7 +22,8 @@ pub fn offers(environment: &Environment, is_wanted: impl Fn(&str, &str) -> bool)
     for (market, record) in known.as_object().into_iter().flatten() {
         // A clone is not loaded in place, but can be read there.
         let local_root = record["installLocation"].as_str().map(Into::into);
-        let marketplace = Marketplace { local_root, ..Marketplace::read(&mut scanner, record) };
+        let marketplace =
+            Marketplace { local_root, ..Marketplace::read(&mut scanner, &layout, record) };
         for entry in marketplace.manifest["plugins"].as_array().into_iter().flatten() {
             let Some(name) = entry["name"].as_str().filter(|name| is_wanted(name, market)) else {
                 continue;
@@ -31,7 +32,7 @@ pub fn offers(environment: &Environment, is_wanted: impl Fn(&str, &str) -> bool)
             let contents =
                 marketplace.folder_of(entry).filter(|root| root.is_dir()).and_then(|root| {
                     let mut scanner = Scanner::default();
-                    let manifest = plugins::manifest(&mut scanner, &root)?;
+                    let manifest = plugins::manifest(&mut scanner, &root, entry)?;
                     let name = manifest["name"].as_str().unwrap_or(name).to_owned();
                     let (plugin, entry) = (Plugin { name, id: id.clone(), root }, entry.clone());
                     plugin_contents::add(

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::declared;
 use super::elements::{self, Origin};
 use super::plugins::{Installed, MANIFEST};
+use super::refusals::{one_or_more, path_fault};
 use crate::base::files::Stamp;
 use crate::base::name;
 use crate::catalog::{Kind, Naming, Source};
@@ -108,11 +109,12 @@ impl Contents<'_> {
     fn values(&self, key: &str) -> impl Iterator<Item = &Value> {
         [&self.installed.manifest[key], &self.installed.entry[key]]
             .into_iter()
-            .flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice))
+            .flat_map(one_or_more)
     }
 
     fn paths(&self, scanner: &mut Scanner, key: &str) -> Vec<PathBuf> {
-        self.values(key).filter_map(|value| self.path(scanner, value)).collect()
+        let is_sound = |it: &&Value| it.as_str().is_some_and(|it| path_fault(key, it).is_none());
+        self.values(key).filter(is_sound).filter_map(|value| self.path(scanner, value)).collect()
     }
 
     fn path(&self, scanner: &mut Scanner, value: &Value) -> Option<PathBuf> {

@@ -1,0 +1,121 @@
+//! The headers of hosts other than Claude Code, each of which gives up on different mistakes.
+//!
+//! The rules were found by running the hosts, and `tests/host/test_differential.py` holds them.
+
+use serde_json::{Map, Value};
+
+use super::{Cause, FENCE, Frontmatter, SyntaxError, after_opening_fence, lenient};
+use crate::base::files::yaml::{self, YamlError};
+
+const REQUIRED_KEYS: [&str; 2] = ["name", "description"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Dialect {
+    /// Quotes a one-line value that YAML would misread, and refuses a known key that is repeated.
+    Codex,
+    /// Falls back on the lines that start with `name:` and `description:`.
+    Gemini,
+    /// Takes a value with a colon as a block of text, and is strict about all else.
+    Opencode,
+}
+
+impl Dialect {
+    /// Unlike Claude Code, these hosts end a header only at a line that starts with the fence.
+    pub fn parse(self, text: &str) -> Frontmatter<'_> {
+        let Some(rest) = after_opening_fence(text) else { return Frontmatter::parse(text) };
+        let closes = |line: &str| match self {
+            Self::Opencode => line.starts_with(FENCE),
+            _ => line.trim_end() == FENCE,
+        };
+        let length =
+            rest.split_inclusive('\n').take_while(|line| !closes(line)).map(str::len).sum();
+        let (block, after) = rest.split_at(length);
+        let head = &text[..text.len() - after.len()];
+        let body = after.trim_start_matches('-');
+        let mut header = Frontmatter { fields: Map::new(), fault: None, head, body };
+        match self.fields(block) {
+            _ if after.is_empty() => {
+                header.fault = Some(SyntaxError { line: 1, cause: Cause::Unclosed })
+            }
+            Ok(fields) => header.fields = fields,
+            Err(YamlError { line, cause, .. }) => {
+                // The parser counts from the line after the fence.
+                let line = line.map_or(1, |line| line + 1);
+                header.fault = Some(SyntaxError { line, cause: Cause::Yaml(cause) });
+            }
+        }
+        header
+    }
+
+    fn fields(self, block: &str) -> Result<Map<String, Value>, YamlError> {
+        let is_text = |fields: &Map<_, _>, key: &str| fields.get(key).is_some_and(Value::is_string);
+        let repaired = || block.lines().map(|line| self.repaired(line) + "\n").collect::<String>();
+        let fields = match lenient::fields(block) {
+            Err(error) if !error.is_past_limit && self != Self::Gemini => {
+                lenient::fields(&repaired())
+            }
+            fields => fields,
+        };
+        let has_texts =
+            fields.as_ref().is_ok_and(|it| REQUIRED_KEYS.iter().all(|key| is_text(it, key)));
+        if self == Self::Gemini {
+            return if has_texts { fields } else { Ok(required_lines(block)) };
+        }
+        let fields = fields?;
+        let lines: Vec<_> = block.lines().filter_map(lenient::split_field).collect();
+        let is_refused_twice =
+            |key| self == Self::Opencode || key == "metadata" || REQUIRED_KEYS.contains(&key);
+        let mut seen = std::collections::HashSet::new();
+        let cause = if let Some((key, _)) =
+            lines.iter().find(|it| is_refused_twice(it.0) && !seen.insert(it.0))
+        {
+            format!("the key {key} is repeated")
+        } else if self == Self::Codex
+            && fields.get("metadata").is_some_and(|it| !it.is_object() && !it.is_null())
+        {
+            "metadata is not a mapping".to_owned()
+        } else if self == Self::Opencode
+            && lines.iter().any(|it| it.1.starts_with('!') && !it.1.starts_with("!!"))
+        {
+            "a value has an unknown tag".to_owned()
+        } else if self == Self::Opencode
+            && !has_texts
+            && REQUIRED_KEYS.iter().all(|it| fields.contains_key(*it))
+        {
+            "the name or the description is not text".to_owned()
+        } else {
+            return Ok(fields);
+        };
+        Err(YamlError { line: None, cause, is_past_limit: false })
+    }
+
+    fn repaired(self, line: &str) -> String {
+        let indent = &line[..line.len() - line.trim_start().len()];
+        let is_plain = |(_, value): &(&str, &str)| !value.starts_with(['"', '\'', '|', '>']);
+        let is_misread = |value: &str| {
+            value.contains(": ")
+                || (value.starts_with(['[', '{', '@', '`']) && yaml::parse::<Value>(value).is_err())
+        };
+        match (self, lenient::split_field(line.trim_start()).filter(is_plain)) {
+            (Self::Codex, Some((key, value))) if is_misread(value) => {
+                format!("{indent}{key}: {}", Value::from(value))
+            }
+            (Self::Opencode, Some((key, value))) if indent.is_empty() && value.contains(':') => {
+                format!("{key}: |-\n  {value}")
+            }
+            (Self::Opencode, _) => indent.replace('\t', "  ") + line.trim_start(),
+            _ => line.to_owned(),
+        }
+    }
+}
+
+/// What can be made out of a header, with the two required keys in any letter case and spacing.
+fn required_lines(block: &str) -> Map<String, Value> {
+    let respelt = |line: &str| match line.split_once(':') {
+        Some((key, value)) if REQUIRED_KEYS.contains(&key.to_lowercase().as_str()) => {
+            format!("{}: {value}\n", key.to_lowercase())
+        }
+        _ => format!("{line}\n"),
+    };
+    lenient::salvage(&block.lines().map(respelt).collect::<String>())
+}
