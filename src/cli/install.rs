@@ -4,7 +4,7 @@ use anyhow::Context;
 use clap::{Args, ValueEnum};
 
 use super::terminal::{say, shown, warn};
-use super::{BadInput, Globals, Outcome, listing, reindex, setup_skill};
+use super::{BadInput, Globals, Outcome, listing, own_skills, reindex};
 use crate::base::files::is_on_path;
 use crate::base::inert;
 use crate::host::{Host, Scope, Setup};
@@ -52,7 +52,7 @@ impl Install {
         say(format_args!("{verb} in {}", shown(&edit.path)))?;
         say(format_args!("  runs {} hook{}", inert::escaped(&command), environment.host.flag()))?;
         say(format_args!("  on {}", edit.events.join(", ")))?;
-        setup_skill::install(&environment, &target)?;
+        own_skills::install(&environment, &target)?;
         listing::setup::install(&setup, &target)?;
         let switched_off = environment
             .host

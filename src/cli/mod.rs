@@ -18,15 +18,16 @@ mod list;
 mod listing;
 mod log;
 mod mute;
+mod own_skills;
 mod profile;
 mod projects;
 mod prompt;
 mod reindex;
 mod replay;
 mod search;
-mod setup_skill;
 mod stats;
 mod suggest;
+mod teach;
 mod terminal;
 mod toolbox;
 mod uninstall;
@@ -52,6 +53,7 @@ Examples:
   skillcue replay      see what it would have suggested to you
   skillcue install     turn it on
   skillcue suggest \"why does this alembic migration fail?\"
+  skillcue teach debugging \"why is CI red\"
 
 skillcue COMMAND --help says more about each command.")]
 struct Cli {
@@ -89,6 +91,7 @@ enum Command {
     Unmute(mute::Unmute),
     Stats(stats::Stats),
     Log(log::Log),
+    Teach(teach::Teach),
     Replay(replay::Replay),
     Profile(profile::Profiles),
     Compile(compile::Compile),
@@ -126,6 +129,7 @@ pub fn run() -> u8 {
         Command::Unmute(command) => command.run(&globals),
         Command::Stats(command) => command.run(&globals),
         Command::Log(command) => command.run(&globals),
+        Command::Teach(command) => command.run(&globals),
         Command::Replay(command) => command.run(&globals),
         Command::Compile(command) => command.run(&globals),
         Command::Reindex(command) => command.run(&globals),

@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::install::{Target, command_for, in_scope, refusal};
 use super::terminal::{remark, say, shown};
-use super::{Globals, Outcome, listing, setup_skill};
+use super::{Globals, Outcome, listing, own_skills};
 use crate::base::inert;
 use crate::host::{Environment, Host, Registered, Setup};
 use crate::settings::{self, Layer, library};
@@ -35,7 +35,7 @@ impl Uninstall {
             }
         };
         say(format_args!("{report} {}", shown(&edit.path)))?;
-        setup_skill::uninstall(&setup, &target)?;
+        own_skills::uninstall(&setup, &target)?;
         listing::setup::uninstall(&setup, &target)?;
         if !target.dry_run && environment.host.adapter().wiring(&environment).places.is_empty() {
             withdraw_read_rules(&environment)?;

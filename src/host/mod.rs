@@ -29,7 +29,7 @@ use crate::catalog::Survey;
 pub use claude::bundled::BUNDLED as CLAUDE_BUNDLED;
 pub use claude::{
     Offer, files as claude_files, listing as claude_listing, listing_mod as claude_mod, offers,
-    plugin as claude_plugin,
+    own_skills, plugin as claude_plugin,
 };
 pub use environment::{Environment, NoHome, is_true, path_variable};
 pub use event::{Action, Event, EventKind, Hold, Reply, StartReason, ToolCall, Use, is_request};

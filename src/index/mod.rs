@@ -7,6 +7,7 @@ mod projects;
 mod reader;
 
 pub(crate) mod aliases;
+pub(crate) mod examples;
 pub(crate) mod freshness;
 pub(crate) mod loaded;
 pub(crate) mod mapped;

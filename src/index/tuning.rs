@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use ranker::DEFAULT_THRESHOLD;
 use serde::{Deserialize, Serialize};
 
+use super::examples::{Gist, NEAR_ENOUGH_TO_NAME, NEAR_ENOUGH_TO_VETO};
 use crate::base::triggers::{Haystack, Matcher, Pattern};
 use crate::settings::rules::Priority;
 use crate::settings::{ListingMode, Talkativeness};
@@ -29,6 +30,8 @@ pub struct Tuning {
     pub boosts: Vec<(usize, f32)>,
     /// Each rule's number is that of a trigger.
     pub matcher: Matcher,
+    /// What each taught example says, and the number of its trigger.
+    pub examples: Vec<(Gist, usize)>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -48,6 +51,8 @@ pub enum Effect {
 pub enum Test {
     Phrase(String),
     Pattern(Pattern),
+    /// A taught prompt, as it is written.
+    Example(String),
 }
 
 /// What a prompt sets off.
@@ -74,11 +79,17 @@ impl Tuning {
         fetch: impl Fn(usize) -> Result<Trigger, E>,
     ) -> Result<Fired, E> {
         let (mut fired, haystack) = (Fired::default(), Haystack::new(prompt));
+        let mut triggers = Vec::new();
         for hit in self.matcher.matches(prompt) {
-            let trigger = fetch(hit.rule)?;
-            if matches!(&trigger.test, Test::Pattern(pattern) if !pattern.is_match(&haystack)) {
-                continue;
-            }
+            triggers.push(fetch(hit.rule)?);
+        }
+        triggers.retain(
+            |it| !matches!(&it.test, Test::Pattern(pattern) if !pattern.is_match(&haystack)),
+        );
+        if !self.examples.is_empty() {
+            triggers.extend(self.near_examples(prompt, fetch)?);
+        }
+        for trigger in triggers {
             let known = fired.named.iter_mut().find(|own| own[0].document == trigger.document);
             match (trigger.effect, known) {
                 (Effect::Veto, _) => fired.vetoes.push(trigger),
@@ -94,13 +105,43 @@ impl Tuning {
         }
         Ok(fired)
     }
+
+    /// Of each document's examples that are near enough, the nearest decides. Only the nearest of
+    /// all names its document, so that lessons on neighbouring tasks do not set each other off.
+    fn near_examples<E>(
+        &self,
+        prompt: &str,
+        fetch: impl Fn(usize) -> Result<Trigger, E>,
+    ) -> Result<Vec<Trigger>, E> {
+        let prompt = Gist::of(prompt);
+        let mut near = Vec::new();
+        for (example, number) in &self.examples {
+            let nearness = example.nearness(&prompt);
+            if nearness >= NEAR_ENOUGH_TO_NAME {
+                near.push((nearness, fetch(*number)?));
+            }
+        }
+        near.retain(|(nearness, it)| it.effect != Effect::Veto || *nearness >= NEAR_ENOUGH_TO_VETO);
+        // In a tie the veto goes first, and so stands.
+        near.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.priority().cmp(&b.1.priority())));
+
+        let mut deciding: Vec<Trigger> = Vec::new();
+        let mut best_naming = None;
+        for (nearness, trigger) in near {
+            let is_outdone = deciding.iter().any(|it| it.document == trigger.document)
+                || trigger.effect != Effect::Veto
+                    && nearness < *best_naming.get_or_insert(nearness);
+            deciding.extend((!is_outdone).then_some(trigger));
+        }
+        Ok(deciding)
+    }
 }
 
 impl Trigger {
     pub fn phrase(&self) -> Option<&str> {
         match &self.test {
             Test::Phrase(phrase) => Some(phrase),
-            Test::Pattern(_) => None,
+            Test::Pattern(_) | Test::Example(_) => None,
         }
     }
 
@@ -117,6 +158,8 @@ impl std::fmt::Display for Trigger {
         match (&self.test, self.effect) {
             (Test::Phrase(text), Effect::Veto) => write!(f, "the negative keyword \"{text}\""),
             (Test::Phrase(text), Effect::Name(_)) => write!(f, "the keyword \"{text}\""),
+            (Test::Example(text), Effect::Veto) => write!(f, "the negative example \"{text}\""),
+            (Test::Example(text), Effect::Name(_)) => write!(f, "the example \"{text}\""),
             (Test::Pattern(pattern), _) => write!(f, "the pattern \"{}\"", pattern.as_str()),
         }
     }

@@ -28,7 +28,7 @@ use crate::host::Environment;
 use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 6;
+const REVISION: u64 = 7;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";

@@ -73,6 +73,9 @@ pub struct ElementTuning {
     pub keywords: Vec<Written>,
     pub negative_keywords: Vec<Written>,
     pub patterns: Vec<Written>,
+    /// Prompts that it fits, and prompts that it does not, as `teach` writes them.
+    pub examples: Vec<Written>,
+    pub negative_examples: Vec<Written>,
     pub boost: Option<f32>,
 }
 

@@ -52,6 +52,8 @@ struct Element {
     keywords: Vec<PlacedText>,
     negative_keywords: Vec<PlacedText>,
     patterns: Vec<PlacedText>,
+    examples: Vec<PlacedText>,
+    negative_examples: Vec<PlacedText>,
     boost: Option<Placed<f32>>,
 }
 
@@ -79,7 +81,8 @@ pub fn over(
 
     for (name, node) in root.get("elements").map_or(&[][..], |table| table.entries()) {
         let decoded = decode_at::<Element>(node, &format!("elements.{}", name.value))?;
-        let Element { keywords, negative_keywords, patterns, boost } = decoded.value;
+        let Element { keywords, negative_keywords, patterns, examples, negative_examples, boost } =
+            decoded.value;
         if let Some(boost) = boost.as_ref().filter(|it| !(-MAX_BOOST..=MAX_BOOST).contains(it)) {
             let message = format!("boost must be a number from -{MAX_BOOST} to {MAX_BOOST}");
             return Err(boost.place.problem(message));
@@ -90,6 +93,8 @@ pub fn over(
             keywords: layer.all(keywords),
             negative_keywords: layer.all(negative_keywords),
             patterns: layer.all(patterns),
+            examples: layer.all(examples),
+            negative_examples: layer.all(negative_examples),
             boost: boost.map(|it| it.value),
         });
     }
@@ -112,7 +117,14 @@ fn warning(IgnoredKey { key, meant, problem, .. }: IgnoredKey) -> Diagnostic {
         "mute",
     ]) {
         "; it belongs above the first [table]".to_owned()
-    } else if is_among(&["keywords", "negative_keywords", "patterns", "boost"]) {
+    } else if is_among(&[
+        "keywords",
+        "negative_keywords",
+        "patterns",
+        "examples",
+        "negative_examples",
+        "boost",
+    ]) {
         "; it belongs under [elements.NAME]".to_owned()
     } else {
         did_you_mean(&key, meant)

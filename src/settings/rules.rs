@@ -130,8 +130,16 @@ impl RuleFiles {
         self.check_keys(triggers, &TRIGGER_KEYS);
         let [keywords, patterns] = TRIGGER_KEYS.map(|key| self.texts(&name, key, triggers));
         let priority = self.value(&name, "priority", skill).unwrap_or(Priority::Medium);
-        let negative_keywords = Vec::new();
-        let tuning = ElementTuning { name, keywords, negative_keywords, patterns, boost: None };
+        let (negative_keywords, examples, negative_examples) = Default::default();
+        let tuning = ElementTuning {
+            name,
+            keywords,
+            negative_keywords,
+            patterns,
+            examples,
+            negative_examples,
+            boost: None,
+        };
         self.entries.push((tuning, priority));
     }
 

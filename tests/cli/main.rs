@@ -30,6 +30,7 @@ mod search;
 mod settings;
 mod stats;
 mod store;
+mod teach;
 mod terminal;
 mod tool_calls;
 mod toolbox;

@@ -28,6 +28,7 @@ const RUNS: &[&[&str]] = &[
     &["search", "alembic"],
     &["stats"],
     &["suggest", ALEMBIC],
+    &["teach", "garden-rota", "the plants are thirsty"],
     &["toolbox"],
     &["toolbox", "check"],
     &["uninstall"],

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::report::{Evidence, listing_chars};
 use crate::catalog::{Access, Kind, Plugin, Source};
-use crate::host::{Environment, claude_plugin};
+use crate::host::{Environment, own_skills};
 use crate::index::Item;
 
 /// Beside the user's `skills/`, where the host does not look.
@@ -82,7 +82,7 @@ fn of_own(item: &Item, environment: &Environment) -> Option<Removal> {
 
 /// skillcue's own skills are left to `uninstall`.
 fn is_listed(item: &Item) -> bool {
-    item.element.access == Access::Model && !claude_plugin::is_setup_skill(item.name())
+    item.element.access == Access::Model && !own_skills::is_own_skill(item.name())
 }
 
 fn for_shell(path: &Path, environment: &Environment) -> Option<String> {

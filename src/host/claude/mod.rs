@@ -6,6 +6,7 @@ mod history;
 mod hooks;
 pub mod listing;
 pub mod listing_mod;
+pub mod own_skills;
 mod permissions;
 pub mod plugin;
 mod survey;

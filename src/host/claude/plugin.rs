@@ -5,18 +5,10 @@ use std::path::{Path, PathBuf};
 use super::survey;
 use crate::base::files::can_run;
 use crate::base::json::{self, Syntax};
-use crate::base::name;
 use crate::base::process::own_path;
+
 use crate::host::hook_table::handlers;
 use crate::host::{Environment, EventKind, Use};
-
-/// The skill that comes with skillcue.
-pub const SETUP_SKILL: &str = "setup-agent";
-
-/// Whether an element of this name is that skill, as `install` or the plugin brings it.
-pub fn is_setup_skill(full_name: &str) -> bool {
-    name::short(full_name) == SETUP_SKILL
-}
 
 /// Whether the host started this process through the plugin's link.
 ///

@@ -12,6 +12,7 @@ use crate::base::inert;
 use crate::base::triggers::{Boundary, MAX_COMPILED_A_PROMPT, Matcher};
 use crate::catalog::{Access, Element, Facts, Kind, WAITS_FOR_FILE};
 use crate::host::{Environment, Host};
+use crate::index::examples::Gist;
 use crate::index::tuning::{Effect, Test, Trigger, Tuning};
 use crate::settings::rules::{self, Priority};
 use crate::settings::{ElementTuning, Loaded};
@@ -56,6 +57,7 @@ pub fn compile<'a>(
             stats: settings.stats,
             boosts: Vec::new(),
             matcher: Matcher::default(),
+            examples: Vec::new(),
         },
         triggers: Vec::new(),
         claims: Claims::default(),
@@ -147,6 +149,18 @@ impl Compiled {
                 let phrase = phrase.text.split_whitespace().collect::<Vec<_>>().join(" ");
                 matcher.add_phrase(self.triggers.len(), &phrase, Boundary::WholeWord);
                 self.triggers.push(Trigger { document, effect, test: Test::Phrase(phrase) });
+            }
+        }
+        for (examples, effect) in
+            [(&entry.examples, naming), (&entry.negative_examples, Effect::Veto)]
+        {
+            for example in examples {
+                self.tuning.examples.push((Gist::of(&example.text), self.triggers.len()));
+                self.triggers.push(Trigger {
+                    document,
+                    effect,
+                    test: Test::Example(example.text.clone()),
+                });
             }
         }
         for regex in &entry.patterns {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::catalog::{Access, Kind, Source};
-use crate::host::claude_plugin;
+use crate::host::own_skills;
 use crate::index::{Error, Index, Inventory, Item};
 use crate::settings::Settings;
 use crate::tech::Technology;
@@ -43,7 +43,7 @@ pub fn skills<'a>(
     let is_offered = |item: &&Item| {
         matches!(item.element.access, Access::Model | Access::ByPath)
             && !criteria.settings.mutes(item.name())
-            && !claude_plugin::is_setup_skill(item.name())
+            && !own_skills::is_own_skill(item.name())
     };
     let offered: Vec<&Item> = inventory.of_kind(Kind::Skill).filter(is_offered).collect();
     let stack = &Stack::of(index.stack());

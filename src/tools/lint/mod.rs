@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use crate::base::files::Text;
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, Survey};
-pub use audit::{AuditedFiles, audit};
+pub use audit::{AuditedFiles, audit, holds_secret};
 pub use code::{Code, Severity};
 pub use finding::Finding;
 use finding::Findings;

@@ -16,7 +16,7 @@ pub mod draft;
 mod format;
 pub mod placement;
 pub mod preload;
-pub mod setup_skill;
+
 mod skills_line;
 pub mod source;
 mod validate;

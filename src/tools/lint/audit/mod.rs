@@ -15,6 +15,7 @@ use super::{Code, Finding, Findings};
 use crate::base::files::Text;
 use files::AuditedFile;
 pub use files::AuditedFiles;
+pub use secrets::holds_secret;
 
 /// Room for a bundled script. What is larger is reported as unread.
 const MAX_FILE_BYTES: u64 = 16 << 20;

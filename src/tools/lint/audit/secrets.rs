@@ -44,6 +44,10 @@ pub fn check(source: &Source, findings: &mut Findings) {
     }
 }
 
+pub fn holds_secret(text: &str) -> bool {
+    SECRET.captures_iter(text).any(|found| is_real(&found))
+}
+
 /// The text with only the start of each key.
 pub fn masked(text: &str) -> String {
     SECRET.replace_all(text, |found: &Captures| start_of(key(found))).into_owned()

@@ -12,7 +12,7 @@ use super::brief::Brief;
 use super::format::Section;
 use crate::base::name;
 use crate::catalog::{Access, Kind};
-use crate::host::claude_plugin;
+use crate::host::own_skills;
 use crate::index::{Error, Index, Inventory, Item};
 use crate::tech::stack::Stack;
 use crate::tech::{Technology, serves};
@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
     fn playing(&self, kind: Kind) -> impl Iterator<Item = &'a Item> {
         self.inventory.of_kind(kind).filter(move |item| {
             match (kind, item.element.kind, &item.element.access) {
-                _ if claude_plugin::is_setup_skill(item.name()) => false,
+                _ if own_skills::is_own_skill(item.name()) => false,
                 (Kind::Skill, Kind::Skill, Access::Model)
                 | (Kind::Command, Kind::Command, Access::Model) => true,
                 (Kind::Command, _, Access::UserOnly(_)) => true,

@@ -1,7 +1,7 @@
-//! The bundled `setup-agent` skill, which `install` puts among the host's skills.
+//! skillcue's own skills, which the plugin holds and `install` puts among the host's.
 //!
-//! Its last line holds a checksum of the rest. That tells an untouched copy, from any release, from
-//! one that its user has edited and from someone else's skill of the same name.
+//! The last line of each holds a checksum of the rest. That tells an untouched copy, from any release,
+//! from one that its user has edited and from someone else's skill of the same name.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,15 +10,20 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{self, Boundary, Change, read_text};
+use crate::base::name;
 use crate::catalog::{MAX_FILE_BYTES, SKILL_FILE};
-use crate::host::claude_plugin;
 
-pub const NAME: &str = claude_plugin::SETUP_SKILL;
-const TEXT: &str = include_str!("../../../hooks/skills/setup-agent/SKILL.md");
+/// Each one's name and text.
+const SKILLS: [(&str, &str); 2] = [
+    ("setup-agent", include_str!("../../../hooks/skills/setup-agent/SKILL.md")),
+    ("teach-skillcue", include_str!("../../../hooks/skills/teach-skillcue/SKILL.md")),
+];
 const SEAL_START: &str = "<!-- skillcue updates and removes this file until you edit it: ";
 
-/// The place for the skill in one folder of skills.
-pub struct SetupSkill {
+/// The place for one of the skills in a folder of skills.
+pub struct OwnSkill {
+    pub name: &'static str,
+    text: &'static str,
     pub path: PathBuf,
     pub state: State,
 }
@@ -34,27 +39,36 @@ pub enum State {
     Foreign,
 }
 
-impl SetupSkill {
+/// Whether an element of this name is one of them, as `install` or the plugin brings it.
+pub fn is_own_skill(full_name: &str) -> bool {
+    SKILLS.iter().any(|(name, _)| *name == name::short(full_name))
+}
+
+impl OwnSkill {
     /// `config_dir` holds `skills/` and `commands/`.
-    pub fn in_folder(config_dir: &Path) -> Self {
-        let folder = config_dir.join("skills").join(NAME);
+    pub fn all_in(config_dir: &Path) -> Vec<Self> {
+        SKILLS.iter().map(|(name, text)| Self::in_folder(config_dir, name, text)).collect()
+    }
+
+    fn in_folder(config_dir: &Path, name: &'static str, shipped: &'static str) -> Self {
+        let folder = config_dir.join("skills").join(name);
         let path = folder.join(SKILL_FILE);
         let is_taken = fs::read_dir(&folder).map_or(folder.is_symlink() || folder.exists(), |it| {
             it.flatten().any(|it| !files::is_draft(&it.path()))
-        }) || config_dir.join(format!("commands/{NAME}.md")).exists();
+        }) || config_dir.join(format!("commands/{name}.md")).exists();
         let state = match read_text(&path, MAX_FILE_BYTES) {
             _ if folder.is_symlink() || path.is_symlink() => State::Foreign,
-            Ok(text) if text == TEXT => State::Current,
+            Ok(text) if text == shipped => State::Current,
             Ok(text) if is_sealed(&text) => State::Outdated,
             Ok(text) if text.contains(SEAL_START) => State::Edited,
             _ if is_taken => State::Foreign,
             _ => State::Absent,
         };
-        Self { path, state }
+        Self { name, text: shipped, path, state }
     }
 
     pub fn write(&self, boundary: &Boundary) -> Result<(), Diagnostic> {
-        files::overwrite(&self.path, boundary, TEXT).map(drop)
+        files::overwrite(&self.path, boundary, self.text).map(drop)
     }
 
     /// Takes its folder and `skills/` along, if they hold nothing else.
@@ -78,9 +92,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_shipped_skill_is_sealed() {
-        let above = TEXT.rsplit_once(SEAL_START).map_or(TEXT, |(above, _)| above);
-        assert_eq!(TEXT.lines().last(), sealed(above).lines().last(), "update the last line");
+    fn the_shipped_skills_are_sealed() {
+        for (name, text) in SKILLS {
+            let above = text.rsplit_once(SEAL_START).map_or(text, |(above, _)| above);
+            assert_eq!(
+                text.lines().last(),
+                sealed(above).lines().last(),
+                "update {name}'s last line"
+            );
+        }
     }
 
     #[test]
@@ -93,9 +113,9 @@ mod tests {
             (older + "A note\n", State::Edited),
         ];
         for (text, state) in cases {
-            let path = SetupSkill::in_folder(folder.path()).path;
+            let path = OwnSkill::all_in(folder.path()).remove(0).path;
             files::overwrite(&path, &Boundary::default(), &text).unwrap();
-            assert_eq!(SetupSkill::in_folder(folder.path()).state, state, "{text}");
+            assert_eq!(OwnSkill::all_in(folder.path()).remove(0).state, state, "{text}");
         }
     }
 }
