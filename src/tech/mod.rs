@@ -4,7 +4,9 @@
 pub mod facets;
 mod family;
 pub mod stack;
+mod task;
 mod technology;
 
 pub use family::Family;
+pub use task::general_task;
 pub use technology::{Technology, mentions, serves};

@@ -233,3 +233,20 @@ fn the_hosts_own_counts_tell_what_can_go_on_the_first_day() {
     assert!(text.contains("\nclaude plugin disable clay@skills-dir\n"), "{text}");
     assert!(text.contains("mv -i ~/.claude/skills/garden-rota ~/.claude/unused\n"), "{text}");
 }
+
+#[test]
+fn skills_for_the_same_task_stand_together_the_most_used_first() {
+    let sandbox = Sandbox::with_skills();
+    sandbox.skill("tdd", "Red, green and refactor");
+    sandbox.skill("test-driven-development", "Write the failing test before the code");
+    sandbox.load_skill("s", "test-driven-development");
+    let skills =
+        json!([{"name": "test-driven-development", "used": 1}, {"name": "tdd", "used": 0}]);
+    assert_eq!(
+        sandbox.stats()["same_task"],
+        json!([{"task": "test-driven development", "skills": skills}])
+    );
+    assert!(
+        sandbox.run(&["stats"]).succeeds().contains("test-driven development     1  test-driven")
+    );
+}

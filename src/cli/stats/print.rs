@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::removal::Removal;
-use super::report::{Activity, Report, SourceCost, Unused};
+use super::report::{Activity, Report, SourceCost, TaskGroup, Unused};
 use crate::base::inert;
 use crate::cli::terminal::{DIM, Table, counted, say, section};
 use crate::session::usage::{self, Counts, SECONDS_PER_DAY};
@@ -18,6 +18,7 @@ pub fn report(report: &Report, every_row: bool) -> io::Result<()> {
     headline(report)?;
     section("Suggested or used, in all projects", &report.elements, most, activity)?;
     section("Characters in the host's listing, before its budget", &report.sources, most, sources)?;
+    section("For the same task, so one may be enough", &report.same_task, most, task_groups)?;
     // With no use on record, everything would count as never used.
     if report.total.used == 0 {
         return Ok(());
@@ -89,6 +90,16 @@ fn activity(rows: &[Activity]) -> io::Result<()> {
         let [suggested, followed, used] =
             [counts.suggested, counts.followed, counts.used].map(|it| it.to_string());
         table.row([name, &suggested, &followed, &used, &bar(counts.used, rows[0].counts.used)]);
+    }
+    table.print()
+}
+
+fn task_groups(groups: &[TaskGroup]) -> io::Result<()> {
+    let mut table = Table::new(["task", "used", "name"]).align_right([1]);
+    for TaskGroup { task, skills } in groups {
+        for (at, skill) in skills.iter().enumerate() {
+            table.row([if at == 0 { task } else { "" }, &skill.used.to_string(), &skill.name]);
+        }
     }
     table.print()
 }

@@ -11,6 +11,7 @@ use crate::catalog::{Access, Element, Facts, Kind, Source};
 use crate::host::Environment;
 use crate::index::{Error, Index, Inventory, Item};
 use crate::session::usage::{Counts, Entry, Summary, Tool};
+use crate::tech::general_task;
 
 /// Claude Code cuts a skill's text in the listing here, unless it is told otherwise.
 const MAX_LISTED_CHARS: usize = 1_536;
@@ -43,6 +44,7 @@ pub struct Report {
     pub sources: Vec<SourceCost>,
     /// The costliest first. Empty while there is no record of use to go by.
     pub removable: Vec<Removal>,
+    pub same_task: Vec<TaskGroup>,
 }
 
 #[derive(Serialize)]
@@ -59,6 +61,19 @@ pub struct Unused {
     pub kind: Kind,
     pub source: String,
     pub listing_chars: usize,
+}
+
+/// Skills and commands that compete for the same prompts, the most used first.
+#[derive(Serialize)]
+pub struct TaskGroup {
+    pub task: &'static str,
+    pub skills: Vec<GroupMember>,
+}
+
+#[derive(Serialize)]
+pub struct GroupMember {
+    pub name: String,
+    pub used: usize,
 }
 
 /// What one plugin, or the user's or the project's own folder, puts into the host's listing.
@@ -90,8 +105,12 @@ impl Evidence {
     }
 
     pub fn is_used(&self, element: &Element) -> bool {
+        self.uses(element) > 0
+    }
+
+    fn uses(&self, element: &Element) -> usize {
         let counts = self.summary.by_element.get(&(Tool::of(element.kind), element.name.clone()));
-        counts.is_some_and(|counts| counts.used > 0)
+        counts.map_or(0, |counts| counts.used)
     }
 
     pub fn is_plugin_used(&self, id: &str) -> bool {
@@ -156,8 +175,26 @@ impl Report {
             never_used,
             sources,
             removable: removal::plan(evidence, environment, &installed),
+            same_task: task_groups(evidence, &installed),
         })
     }
+}
+
+fn task_groups(evidence: &Evidence, installed: &[Item]) -> Vec<TaskGroup> {
+    let mut by_task: BTreeMap<&str, Vec<GroupMember>> = BTreeMap::new();
+    for Item { element, .. } in installed {
+        let is_listed = element.access == Access::Model && element.kind != Kind::Agent;
+        if let Some(task) = general_task(&element.name, &element.description).filter(|_| is_listed)
+        {
+            by_task
+                .entry(task)
+                .or_default()
+                .push(GroupMember { name: element.name.clone(), used: evidence.uses(element) });
+        }
+    }
+    by_task.retain(|_, skills| skills.len() > 1);
+    by_task.values_mut().for_each(|skills| skills.sort_by_key(|it| Reverse(it.used)));
+    by_task.into_iter().map(|(task, skills)| TaskGroup { task, skills }).collect()
 }
 
 /// The length of the element's line, before the host drops descriptions to keep within its budget.

@@ -58,6 +58,7 @@ codes! {
     UnknownAgent => "unknown-agent": Error,
     UnknownSkill => "unknown-skill": Error,
     Shadowed => "shadowed": Warning,
+    SameTask => "same-task": Warning,
     VagueDescription => "vague-description": Warning,
     ShortDescription => "short-description": Warning,
     PipedDownload => "piped-download": Error,

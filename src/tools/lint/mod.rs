@@ -63,7 +63,8 @@ fn for_their_reader(mut findings: Vec<Finding>, targets: &[Target]) -> Vec<Findi
         if !third_party.contains(&finding.path) {
             return true;
         }
-        let matters = finding.severity == Severity::Error || matches!(finding.code, Code::Shadowed);
+        let matters = finding.severity == Severity::Error
+            || matches!(finding.code, Code::Shadowed | Code::SameTask);
         finding.severity = Severity::Warning;
         matters
     });

@@ -1,6 +1,8 @@
 //! What only the ranker can see: descriptions that name no subject, and ones that it cannot tell
 //! apart. The checked files are indexed in memory, as if they were all that is installed.
 
+use std::collections::BTreeMap;
+
 use ranker::model::lexicon;
 use ranker::{Entry, Shelf, Standing};
 use rayon::prelude::*;
@@ -9,6 +11,7 @@ use skillcue_index::{Corpus, Error, encode};
 use super::{Code, Finding, Findings, ParsedFile, Target};
 use crate::catalog::Kind;
 use crate::tech::facets::term_set;
+use crate::tech::general_task;
 
 /// A rival shadows a skill if it scores this share of the skill's own score on the skill's own
 /// description. Below it, most pairs are neighbours that a prompt can tell apart.
@@ -52,8 +55,10 @@ pub fn check(documents: &[ParsedFile]) -> Result<Vec<Finding>, Error> {
         }
     }
     // A skill and an agent on one subject often belong together.
-    findings.extend(shadowed(&skills)?);
-    findings.extend(shadowed(&agents)?);
+    for rivals in [skills, agents] {
+        findings.extend(shadowed(&rivals)?);
+        findings.extend(same_task(&rivals));
+    }
     Ok(findings)
 }
 
@@ -108,6 +113,29 @@ fn shadowed(all: &[Described]) -> Result<Vec<Finding>, Error> {
         all[at].finding(Code::Shadowed, &message, remedy)
     };
     Ok(once_each.flat_map(finding).collect())
+}
+
+/// One finding for each task, on a file that the user can change if there is one.
+fn same_task(all: &[Described]) -> Vec<Finding> {
+    let mut by_task: BTreeMap<&str, Vec<&Described>> = BTreeMap::new();
+    for described in all {
+        let Some(task) = general_task(&described.name(), &described.description) else { continue };
+        let group = by_task.entry(task).or_default();
+        if !group.iter().any(|known| known.description == described.description) {
+            group.push(described);
+        }
+    }
+    let mut findings = Vec::new();
+    for (task, mut group) in by_task.into_iter().filter(|(_, group)| group.len() > 1) {
+        group.sort_by_key(|it| it.document.target.is_third_party);
+        let others: Vec<String> =
+            group[1..].iter().map(|it| it.document.target.path.display().to_string()).collect();
+        let message =
+            format!("{} is for {task} in general, like {}", group[0].name(), others.join(", "));
+        let remedy = "keep one and remove or mute the others, or give each a subject of its own";
+        findings.extend(group[0].finding(Code::SameTask, &message, remedy));
+    }
+    findings
 }
 
 impl<'a> Described<'a> {

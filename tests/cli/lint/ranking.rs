@@ -78,3 +78,21 @@ fn one_agent_that_several_plugins_ship_is_no_finding() {
     sandbox.write("project/two/agents/expert.md", agent("expert"));
     assert_eq!(findings(&sandbox, &["two/agents"]), ["two/agents/expert.md:3 shadowed"]);
 }
+
+#[test]
+fn general_skills_for_one_task_are_grouped_and_those_with_a_subject_are_not() {
+    let sandbox = collection(&[
+        ("debugging-strategies", "Profiling tools and root cause analysis for any codebase"),
+        ("kafka-debugging", "Find out why consumers lag or rebalance all the time"),
+        ("smart-debug", "Step through a Python program that raises an exception"),
+        ("systematic-debugging", "Use on any bug or test failure, before proposing fixes"),
+        ("tdd-workflow", "Red, green and refactor, in small steps with coverage"),
+    ]);
+    let report = report(&sandbox, &[]);
+    assert_eq!(findings(&sandbox, &[]), ["debugging-strategies/SKILL.md:3 same-task"]);
+    let message = report["findings"][0]["message"].as_str().unwrap();
+    assert!(
+        message.contains("like systematic-debugging") && message.matches("SKILL.md").count() == 1,
+        "{message}"
+    );
+}
