@@ -10,6 +10,7 @@ const TIMEOUT_MS = 2000;
 // The latest prompt, and each subagent's task by its id.
 let prompt = "";
 const tasks = new Map();
+let status = "";
 
 /**
  * Sends one event to `skillcue hook`.
@@ -53,20 +54,33 @@ async function curate($, e, given, listing) {
 }
 
 /** @param {any} $ */
-async function showStatus($) {
-  // Of two copies of this mod, the one that saw the prompt last has the line.
-  const isOurs = (await $.env.get("SKILLCUE_MOD")) === $.plugin.root;
-  $.ui.status(isOurs ? (await ask($, { hook_event_name: "Status" })).text : undefined);
+async function updateStatus($) {
+  const { text = "" } = await ask($, { hook_event_name: "Status" });
+  if (text === status) return;
+  status = text;
+  $.ui.invalidate("ui.render");
 }
 
 /** @param {any} on */
 export const register = (on) => {
   on("prompt.submit", async ($, e, next) => {
     if (!e.isMeta) prompt = e.text;
-    await $.env.set("SKILLCUE_MOD", $.plugin.root);
     const entered = await next(e);
-    await showStatus($);
+    await updateStatus($);
     return entered;
+  }).catch(($, e, next) => next(e));
+
+  on("classic.SessionStart", async ($, e, next) => {
+    const started = await next(e);
+    if (status) await updateStatus($);
+    return started;
+  }).catch(($, e, next) => next(e));
+
+  // `$.ui.status` would draw the line as a warning. This is a dim row under the user's own.
+  on("ui.render", { component: "StatusLine" }, ($, e, next) => {
+    const rows = e.props.text ? e.props.text.split("\n") : [];
+    if (!status || rows.includes(status)) return next(e);
+    return next({ ...e, props: { ...e.props, text: [...rows, status].join("\n") } });
   }).catch(($, e, next) => next(e));
 
   on("agent.spawn", async ($, e, next) => {

@@ -1,6 +1,6 @@
 //! The mod asks what its status line should say, once a prompt is on its way.
 
-use super::{Failure, Outcome, Silence, open_index};
+use super::{Failure, Outcome, Silence, open_index, wording};
 use crate::host::Environment;
 use crate::host::listing::ModReply;
 use crate::session::Memory;
@@ -25,8 +25,9 @@ pub fn answer(environment: Environment, conversation: Option<&str>) -> Result<Ou
         cued.extend(since.map(|prompts| (prompts, element.name)));
     }
     let Some(least) = cued.iter().map(|(prompts, _)| *prompts).min() else { return silence };
-    let mut names: Vec<_> = cued.into_iter().filter(|it| it.0 == least).map(|it| it.1).collect();
+    let mut names: Vec<_> =
+        cued.iter().filter(|it| it.0 == least).map(|it| it.1.as_str()).collect();
     names.dedup();
-    let text = format!("suggested {}", names.join(", "));
-    Ok(Outcome::ToMod(ModReply { text: Some(text), context: None }))
+    let text = wording::notice_of(&names);
+    Ok(Outcome::ToMod(ModReply { text, context: None }))
 }

@@ -81,6 +81,10 @@ pub fn descriptions(descriptions: &[Description]) -> Option<String> {
 /// One line for the user, who has asked to see what the model is told.
 pub fn notice(suggestions: &[Suggestion]) -> Option<String> {
     let names: Vec<&str> = suggestions.iter().map(|it| it.element.name.as_str()).collect();
+    notice_of(&names)
+}
+
+pub fn notice_of(names: &[&str]) -> Option<String> {
     (!names.is_empty()).then(|| format!("{ATTRIBUTION}suggested {}", names.join(", ")))
 }
 

@@ -102,7 +102,7 @@ fn the_status_line_names_the_latest_cue_and_can_be_switched_off() {
         [(ALEMBIC, "alembic-repair"), (POSTGRES, "postgres-tuning"), ("thanks", "postgres-tuning")]
     {
         sandbox.prompt("s", prompt);
-        assert_eq!(status(), json!({ "text": format!("suggested {name}") }));
+        assert_eq!(status(), json!({ "text": format!("skillcue: suggested {name}") }));
     }
     sandbox.write(SETTINGS, "status_line = false");
     sandbox.run(&["reindex"]).succeeds();
