@@ -22,6 +22,14 @@ const PROBE: &str = r#"fn main() {
     assert!(unwound && std::hint::black_box(2.0_f64).ln() > 0.5);
 }"#;
 
+/// Windows gives the main thread 1 MB of stack, where Linux and macOS give 8. The parsers' limits on
+/// nesting are set for the larger size.
+pub fn even_out_the_stack() {
+    if variable("CARGO_CFG_TARGET_ENV") == "msvc" {
+        println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
+    }
+}
+
 pub fn link_statically_if_possible(out_dir: &Path) {
     println!("cargo::rerun-if-env-changed={OPT_OUT}");
     if !variable(OPT_OUT).is_empty() || !is_native_dynamic_glibc() {

@@ -62,7 +62,7 @@ impl Located {
         let absolute = real.unwrap_or_else(|| path.to_owned());
         let below = |folder: &Path| {
             let rest = absolute.strip_prefix(paths::real_or_given(folder)).ok()?;
-            Some(rest.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+            Some(paths::with_slashes(rest))
         };
         let (relative, in_home) =
             (below(project), home.and_then(below).map(|it| format!("~/{it}")));

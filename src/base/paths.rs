@@ -27,3 +27,9 @@ pub fn up_to<'a>(folder: &'a Path, root: Option<&Path>) -> Vec<&'a Path> {
 pub fn git_root(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|folder| folder.join(".git").exists())
 }
+
+/// The path with `/` between its parts, which every system reads. So it can be shared in a file,
+/// and no shell on Windows takes a separator for an escape.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -3,14 +3,12 @@ use std::path::Path;
 use anyhow::Context;
 use clap::{Args, ValueEnum};
 
+use super::executable::{self, BARE_COMMAND, Executable};
 use super::terminal::{say, shown, warn};
 use super::{BadInput, Globals, Outcome, listing, own_skills, reindex};
 use crate::base::files::is_on_path;
 use crate::base::inert;
 use crate::host::{Host, Scope, Setup};
-
-/// What project settings run. Teammates share them, and each has skillcue somewhere else.
-const BARE_COMMAND: &str = "skillcue";
 
 /// Add the hooks to the host's settings, and build the index
 #[derive(Args)]
@@ -37,11 +35,14 @@ impl Install {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let Self { target } = self;
         let environment = globals.environment()?;
-        let command = command_for(target.scope)?;
-        let setup = Setup { environment: &environment, scope: target.scope, program: &command };
+        let executable = Executable::for_scope(&environment, target.scope)?;
+        let command = &executable.command;
+        let setup = Setup { environment: &environment, scope: target.scope, program: command };
         let edit = environment.host.adapter().install(&setup).with_context(refusal)?;
 
+        let is_new_copy = !target.dry_run && executable.provide()?;
         let verb = match (edit.changes_anything(), target.dry_run) {
+            (false, _) if is_new_copy => "updated the executable for the hooks",
             (false, _) => "already installed",
             (true, true) => "would install",
             (true, false) => {
@@ -50,7 +51,7 @@ impl Install {
             }
         };
         say(format_args!("{verb} in {}", shown(&edit.path)))?;
-        say(format_args!("  runs {} hook{}", inert::escaped(&command), environment.host.flag()))?;
+        say(format_args!("  runs {} hook{}", inert::escaped(command), environment.host.flag()))?;
         say(format_args!("  on {}", edit.events.join(", ")))?;
         own_skills::install(&environment, &target)?;
         listing::setup::install(&setup, &target)?;
@@ -60,7 +61,7 @@ impl Install {
             .wiring(&environment)
             .switched_off
             .map(|(path, setting)| format!("{} has {setting}, so no hook runs", shown(&path)));
-        for warning in warnings(&command).map(str::to_owned).chain(switched_off) {
+        for warning in warnings(command).map(str::to_owned).chain(switched_off) {
             warn(warning)?;
         }
         if !target.dry_run {
@@ -76,16 +77,6 @@ impl Install {
         }
         Ok(Outcome::Fine)
     }
-}
-
-/// The host expands no `~`, and its `PATH` may lack skillcue, so a path is given in full.
-pub(super) fn command_for(scope: Scope) -> anyhow::Result<String> {
-    if scope == Scope::Project {
-        return Ok(BARE_COMMAND.to_owned());
-    }
-    let path = std::env::current_exe().context("cannot find this executable's path")?;
-    let text = path.to_str().map(str::to_owned);
-    text.with_context(|| format!("the path {} is not valid UTF-8", shown(&path)))
 }
 
 /// How to type `install` or `uninstall` for this scope.
@@ -109,6 +100,10 @@ fn warnings(command: &str) -> impl Iterator<Item = &'static str> {
         ),
         (command == BARE_COMMAND && !is_on_path(command))
             .then_some("skillcue is not on PATH, where project settings look for it"),
+        (command == BARE_COMMAND && executable::is_behind_node()).then_some(
+            "the skillcue on PATH is npm's script, which starts Node on every prompt and which \
+             Windows cannot run as a hook; the other scopes run the executable itself",
+        ),
     ]
     .into_iter()
     .flatten()

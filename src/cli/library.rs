@@ -128,7 +128,7 @@ fn entry_for(root: &Path, scope: Layer, environment: &Environment) -> anyhow::Re
         }
     };
     let text = path.to_str().ok_or_else(|| refuse("is not valid UTF-8"))?;
-    Ok(if path.is_relative() { text.replace(std::path::MAIN_SEPARATOR, "/") } else { text.into() })
+    Ok(if path.is_relative() { paths::with_slashes(path) } else { text.into() })
 }
 
 /// A permission is never widened without a yes.

@@ -5,6 +5,7 @@ mod completions;
 mod demo;
 mod doctor;
 mod eval;
+mod executable;
 mod explain;
 mod export;
 mod failure;
@@ -108,6 +109,14 @@ pub fn run() -> u8 {
     let matches = help::with_groups(grammar()).get_matches_from(profile::respelled_arguments());
     let Cli { globals, command } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    // These promise to change nothing, or look after the executable themselves.
+    let keeps_out = matches!(
+        command,
+        Command::Install(_) | Command::Uninstall(_) | Command::Demo(_) | Command::Completions(_)
+    );
+    if !keeps_out && let Ok(environment) = globals.environment() {
+        executable::follow_upgrade(&environment);
+    }
     let result = match command {
         Command::Install(command) => command.run(&globals),
         Command::Uninstall(command) => command.run(&globals),

@@ -177,9 +177,10 @@ fn distinct_diagnostics(reports: &[Report]) -> Vec<&Diagnostic> {
 pub(super) fn refresh_everywhere(environment: &Environment) -> anyhow::Result<Index> {
     /// More than anyone has conversations open in. The rest are left to a background process.
     const AWAITED_PROJECTS: usize = 16;
-    let index = indexer::refresh(environment, &IndexingBar::default())?;
+    // It is not kept open, which on Windows would hold up a builder that this process waits for.
+    indexer::refresh(environment, &IndexingBar::default())?;
     if !indexer::refresh_known(environment, AWAITED_PROJECTS)? {
         crate::hook::refresh_all_in_background(environment)?;
     }
-    Ok(index)
+    Ok(indexer::refresh(environment, &IndexingBar::default())?)
 }

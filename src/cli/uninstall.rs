@@ -1,13 +1,17 @@
 use std::io;
+use std::path::Path;
 
 use anyhow::Context;
 use clap::Args;
 
-use super::install::{Target, command_for, in_scope, refusal};
-use super::terminal::{remark, say, shown};
+use super::executable::{self, Executable};
+use super::install::{Target, in_scope, refusal};
+use super::terminal::{remark, say, shown, warn};
 use super::{Globals, Outcome, listing, own_skills};
 use crate::base::inert;
 use crate::host::{Environment, Host, Registered, Setup};
+use crate::index::known_projects;
+use crate::indexer;
 use crate::settings::{self, Layer, library};
 
 /// Remove skillcue's hooks from the host's settings
@@ -22,7 +26,7 @@ impl Uninstall {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let Self { target } = self;
         let environment = globals.environment()?;
-        let program = command_for(target.scope)?;
+        let program = Executable::for_scope(&environment, target.scope)?.command;
         let setup = Setup { environment: &environment, scope: target.scope, program: &program };
         let edit = environment.host.adapter().uninstall(&setup).with_context(refusal)?;
 
@@ -45,8 +49,40 @@ impl Uninstall {
                 point_out(&place, environment.host)?;
             }
         }
+        if edit.changes_anything() && !target.dry_run {
+            clean_up(&environment)?;
+        }
         Ok(Outcome::Fine)
     }
+}
+
+/// Removes the copy of the executable and the index, once no known hook needs them.
+fn clean_up(environment: &Environment) -> io::Result<()> {
+    let in_host = |host| Environment::new(host, environment.project.clone()).ok();
+    let mut programs = Vec::new();
+    for here in Host::ALL.into_iter().filter_map(in_host) {
+        let elsewhere = known_projects(&here).into_iter().map(|project| project.environment);
+        for environment in elsewhere.chain([here]) {
+            let places = environment.host.adapter().wiring(&environment).places;
+            programs.extend(places.into_iter().flat_map(|it| it.handlers).map(|it| it.program));
+        }
+    }
+    let copy = executable::copy_path(environment);
+    if copy.exists() && programs.iter().all(|program| copy != Path::new(program)) {
+        match executable::remove_copy(&copy) {
+            Ok(()) => say(format_args!("removed {}", shown(&copy)))?,
+            Err(error) => warn(format_args!("cannot remove {}: {error}", shown(&copy)))?,
+        }
+    }
+    let state = environment.state.path();
+    if programs.is_empty() && state.exists() {
+        indexer::discard_caches(environment);
+        say("removed the index")?;
+        if state.exists() {
+            say(format_args!("kept your own data, such as the usage log, in {}", shown(state)))?;
+        }
+    }
+    Ok(())
 }
 
 /// With no hook left to offer a library's skills, the host has no more need to read them unasked.

@@ -1,13 +1,13 @@
 //! Building the index in a process of its own, which the hook can leave behind.
 
 use std::io;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use super::{Failure, log, with_links_resolved};
-use crate::base::process::own_path;
+use crate::base::process;
 use crate::host::Environment;
 use crate::indexer::{self, Silent};
 
@@ -81,25 +81,8 @@ pub fn refresh_briefly(environment: &Environment) {
 }
 
 pub fn spawn(job: Job, environment: &Environment) -> io::Result<Child> {
-    let mut command = Command::new(own_path()?);
+    let mut command = Command::new(process::own_path()?);
     command.args(["hook", Job::FLAG, job.name(), "--host", environment.host.adapter().id()]);
     command.arg("--project").arg(&environment.project);
-    // The host waits for whatever holds the hook's pipes.
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    detach(&mut command);
-    command.spawn()
-}
-
-/// In a group of its own, the build outlives an interrupt that is meant for the host.
-#[cfg(unix)]
-fn detach(command: &mut Command) {
-    std::os::unix::process::CommandExt::process_group(command, 0);
-}
-
-#[cfg(windows)]
-fn detach(command: &mut Command) {
-    const DETACHED_PROCESS: u32 = 0x8;
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-    let flags = DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP;
-    std::os::windows::process::CommandExt::creation_flags(command, flags);
+    process::detach(&mut command).spawn()
 }

@@ -43,9 +43,14 @@ pub fn report(cause: &dyn fmt::Display, suspect: Option<&Environment>) {
     }
 }
 
-/// Lets the tests of a debug build see the boundary at work, since no input is known to panic.
+/// Lets the tests of a debug build see the boundary at work, since no input is known to crash it.
 pub fn panic_if_asked(event: &str) {
-    if cfg!(debug_assertions) && std::env::var_os("SKILLCUE_TEST_PANIC").is_some() {
+    if cfg!(debug_assertions)
+        && let Some(way) = std::env::var_os("SKILLCUE_TEST_PANIC")
+    {
+        if way == "fault" {
+            process::raise_fault();
+        }
         panic!("asked to, on {event}");
     }
 }

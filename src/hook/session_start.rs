@@ -3,6 +3,7 @@
 use super::background::{self, Job};
 use super::{Failure, Outcome, Silence, log, with_links_resolved};
 use crate::base::files::Stamp;
+use crate::base::process;
 use crate::host::{Environment, Reply, StartReason};
 use crate::index::{self, Briefing, Index};
 use crate::indexer;
@@ -80,12 +81,6 @@ fn note_start(
 }
 
 /// `/clear` brings a new conversation id, so only the hook's parent ties it to its launch.
-#[cfg(unix)]
 fn host_process(environment: &Environment) -> Option<String> {
-    Some(format!("{} in {}", std::os::unix::process::parent_id(), environment.project.display()))
-}
-
-#[cfg(not(unix))]
-fn host_process(_: &Environment) -> Option<String> {
-    None
+    Some(format!("{} in {}", process::parent_id()?, environment.project.display()))
 }

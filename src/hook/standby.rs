@@ -10,6 +10,11 @@ pub fn is_left_to_settings(environment: &Environment, kind: &EventKind) -> bool 
     if !claude_plugin::is_this_process() {
         return false;
     }
+    if matches!(kind, EventKind::SessionStart(_))
+        && let Err(error) = claude_plugin::stand_in_for_launcher()
+    {
+        log(format_args!("cannot provide the plugin's executable: {error}"));
+    }
     let known = match kind {
         EventKind::SessionStart(_) | EventKind::Change => None,
         _ => Standby::read(environment),

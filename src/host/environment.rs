@@ -10,6 +10,9 @@ use crate::base::files::Boundary;
 use crate::base::paths;
 use crate::base::state::StateDir;
 
+/// On Windows the hosts ignore `HOME`, which Git Bash sets and PowerShell does not.
+pub const HOME_VARIABLE: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+
 #[derive(Debug, Clone)]
 pub struct Environment {
     pub host: Host,
@@ -30,7 +33,7 @@ pub struct NoHome;
 
 impl Environment {
     pub fn new(host: Host, project: PathBuf) -> Result<Self, NoHome> {
-        let home = path_variable(if cfg!(windows) { "USERPROFILE" } else { "HOME" });
+        let home = path_variable(HOME_VARIABLE);
         let config_dir = |host: Host| host.adapter().config_dir(home.as_deref()).ok_or(NoHome);
         let host_dir = config_dir(host)?;
         let claude_dir =

@@ -31,7 +31,7 @@ pub use claude::{
     Offer, files as claude_files, listing as claude_listing, listing_mod as claude_mod, offers,
     own_skills, plugin as claude_plugin,
 };
-pub use environment::{Environment, NoHome, is_true, path_variable};
+pub use environment::{Environment, HOME_VARIABLE, NoHome, is_true, path_variable};
 pub use event::{Action, Event, EventKind, Hold, Reply, StartReason, ToolCall, Use, is_request};
 pub use permissions::ReadPermissions;
 pub use setup::{Edit, Scope, Setup};

@@ -36,6 +36,10 @@ pub struct MarkdownFile {
 impl Scanner {
     pub fn finish(mut self) -> Survey {
         drop_repeated_targets(&mut self.survey.files);
+        // These paths are shown, and joining `.agents/skills` has mixed the separators on Windows.
+        for file in self.survey.files.iter_mut().filter(|_| cfg!(windows)) {
+            file.path = file.path.components().collect();
+        }
         if let Some(first) = self.survey.files.get(MAX_FILES).map(|file| file.path.clone()) {
             let more = self.survey.files.drain(MAX_FILES..).len() - 1;
             let message = format!("skipped with {more} more: over {MAX_FILES} elements");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::path_variable;
 use super::scanner::Scanner;
-use crate::base::files::{Found, Search, is_tool_folder};
+use crate::base::files::{Found, Search, Stamp, is_tool_folder};
 use crate::catalog::{ElementFile, Kind, Naming, SKILL_FILE, Source, StandardNaming};
 
 /// How one host searches a folder of skills.
@@ -26,7 +26,8 @@ impl SkillTree {
         let enters = &|folder: &Path, depth| depth <= self.depth && self.enters(folder);
         let mut search = Search { enters, ..Search::new(&is_skill) };
         for Found { path, stamp } in scanner.walker.files(root, &mut search) {
-            if !path.ends_with(SKILL_FILE) {
+            // Where the file system ignores letter case, the host finds the file under that name.
+            if !path.ends_with(SKILL_FILE) && Stamp::of(&path.with_file_name(SKILL_FILE)) != stamp {
                 scanner.walker.skip(&path, "the host loads only the name SKILL.md");
                 continue;
             }

@@ -14,7 +14,7 @@ use std::thread;
 use serde::{Deserialize, Serialize};
 
 use crate::base::files::{Excerpt, Stamp};
-use crate::host::Host;
+use crate::host::{HOME_VARIABLE, Host};
 use crate::toolbox;
 
 /// Enough paths to pay for opening their folder, and few enough to share out evenly.
@@ -117,6 +117,6 @@ type Variables = Vec<Option<OsString>>;
 
 /// The environment variables that bear on what the index is made from.
 fn variables(host: Host) -> Variables {
-    let names = ["HOME", "SKILLCUE_MANAGED_DIR"].iter().chain(host.adapter().variables());
+    let names = [HOME_VARIABLE, "SKILLCUE_MANAGED_DIR"].iter().chain(host.adapter().variables());
     names.map(std::env::var_os).chain([toolbox::config_variable().map(OsString::from)]).collect()
 }

@@ -41,10 +41,15 @@ pub fn rebuild(environment: &Environment, progress: &dyn Progress) -> Result<Ind
 /// Builds the project's index, unless the builder that went before has just done so.
 pub fn update(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
     let lock = BuildLock::wait(environment, progress)?;
-    match Index::open(environment) {
-        Ok(index) if index.is_current() => Ok(index),
-        _ => build(environment, progress, &lock).inspect(|_| prune(environment, &lock)),
+    match current(environment) {
+        Some(index) => Ok(index),
+        None => build(environment, progress, &lock).inspect(|_| prune(environment, &lock)),
     }
+}
+
+/// An index that is behind its files is closed here, since Windows replaces no file that is mapped.
+pub(super) fn current(environment: &Environment) -> Option<Index> {
+    Index::open(environment).ok().filter(Index::is_current)
 }
 
 pub(super) fn build(

@@ -13,16 +13,13 @@ use crate::index::{Error, Index, Project, known_projects};
 pub use build::{Progress, Silent, preview, rebuild, update};
 use lock::BuildLock;
 pub use lock::can_start_build;
-pub use prune::is_pruning_due;
+pub use prune::{discard_caches, is_pruning_due};
 
 /// The project's index, built first if it is missing, damaged or behind the files.
 ///
 /// With nothing changed, this costs one `stat` for each file and folder that went into it.
 pub fn refresh(environment: &Environment, progress: &dyn Progress) -> Result<Index, Error> {
-    match Index::open(environment) {
-        Ok(index) if index.is_current() => Ok(index),
-        _ => update(environment, progress),
-    }
+    build::current(environment).map_or_else(|| update(environment, progress), Ok)
 }
 
 /// Brings the indexes of up to `limit` projects up to date, under every host, and tells whether that
@@ -33,7 +30,7 @@ pub fn refresh_known(environment: &Environment, limit: usize) -> Result<bool, Er
     let mut projects: Vec<_> = hosts.flat_map(|it| known_projects(&it)).collect();
     projects.sort_by_cached_key(|it| state::age(&it.environment.run_marker()).unwrap_or(it.age));
     for Project { environment, .. } in projects.iter().take(limit) {
-        if !Index::open(environment).is_ok_and(|index| index.is_current()) {
+        if build::current(environment).is_none() {
             build::build(environment, &Silent, &BuildLock::wait(environment, &Silent)?)?;
         }
     }

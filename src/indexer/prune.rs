@@ -43,6 +43,32 @@ pub fn prune(environment: &Environment, _held: &BuildLock) {
     let _ = state::touch(&environment.state.pruned());
 }
 
+/// Removes all that can be made again, and then each folder that is empty. The user's own files stay.
+pub fn discard_caches(environment: &Environment) {
+    let state = &environment.state;
+    if !state.path().exists() {
+        return;
+    }
+    let lock = BuildLock::wait(environment, &super::Silent);
+    let index = [state.views(), state.corpora()];
+    let sessions = [state.conversations(), state.listings(), state.starts(), state.runs()];
+    for folder in index.into_iter().chain(sessions) {
+        state::files_in(&folder).for_each(remove);
+        let _ = fs::remove_dir(folder);
+    }
+    drop(lock);
+    for file in [
+        state.draft(),
+        state.pruned(),
+        state.last_error(),
+        state.last_listing(),
+        state.build_lock(),
+    ] {
+        remove(file);
+    }
+    let _ = fs::remove_dir(state.path());
+}
+
 /// Gives the corpora that the remaining views use.
 fn prune_views(environment: &Environment) -> HashSet<PathBuf> {
     let own = view::path(environment);

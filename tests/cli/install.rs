@@ -17,7 +17,8 @@ fn handlers(settings: &Value, event: &str) -> Vec<Value> {
 }
 
 fn executable() -> String {
-    fs::canonicalize(env!("CARGO_BIN_EXE_skillcue")).unwrap().to_str().unwrap().to_owned()
+    let path = std::path::absolute(env!("CARGO_BIN_EXE_skillcue")).unwrap();
+    path.to_str().unwrap().replace('\\', "/")
 }
 
 #[test]

@@ -195,11 +195,7 @@ fn a_forceful_description_is_not_passed_on() {
 #[test]
 fn the_registered_command_runs_from_a_path_with_spaces() {
     let sandbox = Sandbox::with_skills();
-    let copy = sandbox.path("home dir (x)/skillcue");
-    fs::create_dir(copy.parent().unwrap()).unwrap();
-    // A file that this process had written could be held open by another test's fork.
-    let mut cp = std::process::Command::new("cp");
-    assert!(cp.arg(env!("CARGO_BIN_EXE_skillcue")).arg(&copy).status().unwrap().success());
+    let copy = sandbox.copy_executable("home dir (x)");
     Run::of(sandbox.program(&copy).arg("install"), b"").succeeds();
 
     let settings: serde_json::Value =

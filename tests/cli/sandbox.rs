@@ -28,7 +28,7 @@ pub struct Run {
 impl Sandbox {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
         fs::create_dir_all(root.join("home/.claude")).unwrap();
         // Marks the project's root, so that no search for parents leaves the sandbox.
         fs::create_dir_all(root.join("project/.git")).unwrap();
@@ -41,7 +41,9 @@ impl Sandbox {
     }
 
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
-        self.root.join(relative)
+        let path = self.root.join(relative);
+        // Going by components gives the separators that Windows prints.
+        if cfg!(windows) { path.components().collect() } else { path }
     }
 
     pub fn write(&self, relative: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> PathBuf {
@@ -67,6 +69,21 @@ impl Sandbox {
         command
     }
 
+    /// Puts the executable in a folder, and gives its path there.
+    pub fn copy_executable(&self, folder: &str) -> PathBuf {
+        let built = Path::new(env!("CARGO_BIN_EXE_skillcue"));
+        let copy = self.path(folder).join(built.file_name().unwrap());
+        fs::create_dir_all(self.path(folder)).unwrap();
+        if cfg!(unix) {
+            // A file that this process wrote could still be open in a child that another test is
+            // starting, and could then not be run.
+            assert!(Command::new("cp").arg(built).arg(&copy).status().unwrap().success());
+        } else {
+            fs::copy(built, &copy).unwrap();
+        }
+        copy
+    }
+
     /// As in a bare container.
     pub fn without_home(&self, arguments: &[&str]) -> Command {
         let mut command = self.command(arguments);
@@ -87,6 +104,10 @@ impl Sandbox {
             .env("SKILLCUE_WAIT_MS", "60000")
             .env("SKILLCUE_MANAGED_DIR", self.path("managed"))
             .env("CLAUDE_CONFIG_DIR", self.path("home/.claude"));
+        // Programs on Windows need these to find the system, and each other.
+        for name in ["SystemRoot", "PATHEXT", "TEMP"].into_iter().filter(|_| cfg!(windows)) {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
         if self.expects_crashes {
             command.env(CRASHES_EXPECTED, "1");
         }

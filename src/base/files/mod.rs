@@ -17,7 +17,7 @@ pub use boundary::Boundary;
 pub use edit::{Change, edit, overwrite, would_edit};
 pub use excerpt::{Excerpt, KeyPath, MAX_JSON_BYTES};
 pub use owner::{adopt, create_folders};
-pub use program::{can_run, is_on_path};
+pub use program::{can_run, copy_program, is_on_path};
 pub use read::{
     open_without_waiting, read_exact_at, read_optional_bytes, read_optional_text, read_text,
 };

@@ -3,13 +3,18 @@
 mod embedded;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod runtime;
-mod signals;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 mod threads;
 
 pub use embedded::Embedded;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub use runtime::without_runtime;
-pub use signals::{after_a_fault_run, catch_faults, survive_file_size_limit};
+pub use system::{
+    after_a_fault_run, catch_faults, detach, parent_id, raise_fault, read_stdin_within,
+    survive_file_size_limit,
+};
 pub use threads::start_thread_pool;
 
 /// The path of this executable. Linux tells it through `/proc`, which a sandbox may lack, and then

@@ -1,8 +1,11 @@
 //! Whether the host runs skillcue once for each event.
 
+use std::path::Path;
+
 use super::Diagnosis;
 use crate::base::files::{can_run, is_on_path};
-use crate::cli::install::{command_for, in_scope};
+use crate::cli::executable::Executable;
+use crate::cli::install::in_scope;
 use crate::cli::listing;
 use crate::host::{Environment, Registered, Scope, Setup, Wiring};
 
@@ -45,9 +48,12 @@ fn by_origin(places: &[Registered]) -> (Vec<&Registered>, Vec<&Registered>) {
 
 /// Until its launcher has made the link, a plugin has nothing to run.
 fn unlinked(plugin: &Registered) -> Option<Diagnosis> {
-    let link = plugin.link.as_ref().filter(|link| !(link.is_symlink() && link.exists()))?;
+    // On Windows it is a copy. Elsewhere a plain file is the script that stands in for a link.
+    let is_made = |link: &Path| (link.is_symlink() || cfg!(windows)) && link.exists();
+    let link = plugin.link.as_ref().filter(|link| !is_made(link))?;
     let message = format!("the plugin has not linked {} to the executable", link.display());
-    Some(if is_on_path("skillcue") {
+    // The packaged plugin brings the executable along, with a command for it in `bin/`.
+    Some(if is_on_path("skillcue") || plugin.path.with_file_name("bin").exists() {
         Diagnosis::warning(message, "start the host again")
     } else {
         Diagnosis::problem(message, "put skillcue on PATH, and start the host again")
@@ -118,7 +124,9 @@ fn reinstall(environment: &Environment, message: String, scope: Option<Scope>) -
         return finding;
     }
     finding.fixed_by(move |environment| {
-        let setup = Setup { environment, scope, program: &command_for(scope)? };
+        let executable = Executable::for_scope(environment, scope)?;
+        executable.provide()?;
+        let setup = Setup { environment, scope, program: &executable.command };
         environment.host.adapter().install(&setup)?.apply()?;
         listing::setup::renew(&setup)
     })

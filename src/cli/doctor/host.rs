@@ -1,6 +1,5 @@
 //! Whether the host is recent enough.
 
-use std::io::ErrorKind;
 use std::process::Command;
 
 use super::{Diagnosis, process};
@@ -12,10 +11,11 @@ pub fn version(environment: &Environment) -> Vec<Diagnosis> {
     let oldest = dotted(requirement.oldest);
     let check_by_hand = format!("make sure that {product} is {oldest} or later");
     let unknown = |cause: String| Diagnosis::warning(cause, &check_by_hand);
-    vec![match process::output(Command::new(program).arg("--version"), "") {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            unknown(format!("{program} is not on PATH, so its version is unknown"))
-        }
+    // By its bare name Windows would find only an `.exe`, and npm installs a `.cmd`.
+    let Ok(path) = which::which(program) else {
+        return vec![unknown(format!("{program} is not on PATH, so its version is unknown"))];
+    };
+    vec![match process::output(Command::new(path).arg("--version"), "") {
         Err(error) => unknown(format!("{program} --version failed: {error}")),
         Ok((text, _)) => match parse(&text) {
             None => unknown(format!("{program} --version gave no version")),

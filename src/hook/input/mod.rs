@@ -3,9 +3,11 @@
 mod scanner;
 
 use std::io::{self, ErrorKind, Read};
+use std::time::Duration;
 
 use super::Failure;
 use crate::base::files::Text;
+use crate::base::process;
 use scanner::Scanner;
 
 /// Far more than fits in any model's context.
@@ -14,6 +16,8 @@ pub const MAX_INPUT_BYTES: usize = 32 << 20;
 const FIRST_READ_BYTES: usize = 2 << 10;
 /// A pipe's capacity: no read gives more.
 const MAX_READ_BYTES: usize = 64 << 10;
+/// A host writes its event at once. This is under the timeout that `install` registers.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 pub fn read_event() -> Result<String, Failure> {
     read_object(PatientStdin)
@@ -45,30 +49,12 @@ pub fn read_object(mut input: impl Read) -> Result<String, Failure> {
     Ok(Text::decode(bytes).into_string())
 }
 
-/// Unbuffered stdin that gives up on a writer that has stalled.
+/// Stdin that gives up on a writer that has stalled.
 struct PatientStdin;
 
-#[cfg(unix)]
 impl Read for PatientStdin {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        /// A host writes its event at once. This is under the timeout that `install` registers.
-        const PATIENCE_MILLISECONDS: i32 = 3_000;
-
-        let mut stdin = libc::pollfd { fd: libc::STDIN_FILENO, events: libc::POLLIN, revents: 0 };
-        // SAFETY: the pointer is to one valid `pollfd`, and the count says one.
-        if unsafe { libc::poll(&raw mut stdin, 1, PATIENCE_MILLISECONDS) } == 0 {
-            return Err(ErrorKind::TimedOut.into());
-        }
-        // SAFETY: the pointer and the length are those of one writable slice.
-        let count = unsafe { libc::read(stdin.fd, buffer.as_mut_ptr().cast(), buffer.len()) };
-        usize::try_from(count).map_err(|_| io::Error::last_os_error())
-    }
-}
-
-#[cfg(not(unix))]
-impl Read for PatientStdin {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        io::stdin().read(buffer)
+        process::read_stdin_within(PATIENCE, buffer)
     }
 }
 

@@ -10,8 +10,11 @@ const started = (globalThis[Symbol.for("skillcue.started")] ??= new Set());
 // Resolves to the hook's reply, or to an empty one if anything goes wrong.
 function ask(event) {
   return new Promise((resolve, reject) => {
-    const options = { stdio: ["pipe", "pipe", "ignore"], timeout: TIMEOUT_MS, windowsHide: true };
-    const child = spawn(PROGRAM, ["hook", "--host", "opencode"], options);
+    const child = spawn(PROGRAM, ["hook", "--host", "opencode"], {
+      stdio: ["pipe", "pipe", "ignore"],
+      timeout: TIMEOUT_MS,
+      windowsHide: true,
+    });
     let reply = "";
     child.on("error", reject).on("close", () => resolve(reply));
     child.stdout.setEncoding("utf8").on("data", (text) => (reply += text));

@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
 
     /// Relative to [`Self::folder`], where it lies inside.
     pub fn label(&self, path: &Path) -> String {
-        path.strip_prefix(self.folder).unwrap_or(path).display().to_string()
+        paths::with_slashes(path.strip_prefix(self.folder).unwrap_or(path))
     }
 
     pub fn warn(&mut self, severity: Severity, text: impl fmt::Display) {

@@ -162,7 +162,7 @@ impl Gatherer<'_> {
             })
         };
         let short = from_parent().or_else(from_home).unwrap_or_else(|| path.to_owned());
-        inert::escaped(&short.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+        inert::escaped(&paths::with_slashes(&short))
     }
 }
 

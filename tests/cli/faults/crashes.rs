@@ -39,6 +39,17 @@ fn a_panic_is_silent_and_is_recorded_without_its_message() {
 
 #[test]
 #[cfg(debug_assertions)]
+fn a_memory_fault_is_silent_and_is_recorded_on_any_system() {
+    let sandbox = without_a_view(Sandbox::started().expecting_crashes());
+    let mut hook = sandbox.command(&["hook"]);
+    let event = prompt_event("s", ALEMBIC).to_string();
+    let run = Run::of(hook.env("SKILLCUE_TEST_PANIC", "fault"), event.as_bytes());
+    assert_eq!(run.succeeds(), "");
+    assert_shown_and_repaired(&sandbox, "a memory fault");
+}
+
+#[test]
+#[cfg(debug_assertions)]
 #[should_panic(expected = "crashed: a panic")]
 fn a_crash_fails_any_test_that_does_not_expect_one() {
     panicking_hook(&Sandbox::with_skills());

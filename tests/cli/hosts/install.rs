@@ -27,7 +27,8 @@ fn each_scope_has_its_file_and_can_be_tried_repeated_and_undone() {
             assert!(!sandbox.path(file).exists());
             assert!(run(&["install"]).starts_with("installed"));
             let text = sandbox.read(file);
-            let executable = Value::from(env!("CARGO_BIN_EXE_skillcue")).to_string();
+            let executable =
+                Value::from(env!("CARGO_BIN_EXE_skillcue").replace('\\', "/")).to_string();
             assert_eq!(text.contains(executable.trim_matches('"')), scope == "user", "{text}");
             assert!(run(&["install"]).starts_with("already installed"));
             assert!(run(&["uninstall", "--dry-run"]).starts_with("would remove"));

@@ -77,11 +77,12 @@ fn the_user_overrules_the_scores_and_the_author() {
 fn a_plugins_agent_and_an_odd_name_give_valid_drafts() {
     let sandbox = shop("");
     add_plugin(&sandbox);
-    sandbox.write("project/my \"Odd\" One.md", "# Title\n\nBuilds frontend UI components.\n");
-    for (agent, name, source) in [
-        ("kit:storefront", "storefront", "plugin:kit"),
-        ("my \"Odd\" One.md", "my-odd-one", "path"),
-    ] {
+    // Windows allows no quotation mark in a file's name.
+    let odd = if cfg!(windows) { "my 'Odd' One.md" } else { "my \"Odd\" One.md" };
+    sandbox.write(format!("project/{odd}"), "# Title\n\nBuilds frontend UI components.\n");
+    for (agent, name, source) in
+        [("kit:storefront", "storefront", "plugin:kit"), (odd, "my-odd-one", "path")]
+    {
         sandbox
             .run(&[
                 "profile",

@@ -122,7 +122,7 @@ pub fn plugins_folder(environment: &Environment) -> PathBuf {
 }
 
 fn state_key(folder: &Path) -> String {
-    folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    paths::with_slashes(folder)
 }
 
 /// A worktree's `.git` file names a folder whose `commondir` leads to the main `.git`. A bare

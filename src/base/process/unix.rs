@@ -1,18 +1,17 @@
-//! The faults that no panic boundary catches.
+//! Faults, detached children and a stalled stdin, on Linux and macOS.
 
-use std::ffi::OsStr;
-#[cfg(unix)]
-use std::ffi::{CString, c_char, c_int};
-#[cfg(unix)]
+use std::ffi::{CString, OsStr, c_char, c_int};
+use std::io::{self, ErrorKind};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicPtr, Ordering};
+use std::time::Duration;
 
 /// What to run after a fault: null, or a leaked list of C strings that ends in two null pointers.
-#[cfg(unix)]
 static SUCCESSOR: AtomicPtr<Vec<*const c_char>> = AtomicPtr::new(std::ptr::null_mut());
 
 /// Has a fault replace this process with the same executable, given `arguments` and then the
 /// signal's name. All is made ready now, since a signal handler may not allocate.
-#[cfg(unix)]
 pub fn after_a_fault_run(arguments: &[&OsStr]) {
     // On Linux, asking for the path would cost every prompt a system call.
     let program = match cfg!(target_os = "linux") {
@@ -26,7 +25,6 @@ pub fn after_a_fault_run(arguments: &[&OsStr]) {
     SUCCESSOR.store(Box::into_raw(Box::new(list)), Ordering::Release);
 }
 
-#[cfg(unix)]
 extern "C" fn on_fault(signal: c_int) {
     let name = match signal {
         libc::SIGBUS => c"SIGBUS",
@@ -50,7 +48,6 @@ extern "C" fn on_fault(signal: c_int) {
 ///
 /// A mapped index that another program truncates in place raises `SIGBUS`, a failed allocation
 /// `SIGABRT`, and a stack overflow `SIGSEGV`.
-#[cfg(unix)]
 pub fn catch_faults() {
     // After an overflow the handler needs a stack of its own. Untouched, it costs nothing.
     const STACK_BYTES: usize = 64 << 10;
@@ -70,19 +67,37 @@ pub fn catch_faults() {
     }
 }
 
+/// Acts as a read of a bad address would, for the tests.
+pub fn raise_fault() {
+    // SAFETY: `raise` has no preconditions.
+    unsafe { libc::raise(libc::SIGSEGV) };
+}
+
 /// Makes a write past `ulimit -f` fail like one to a full disk, instead of ending the process.
-#[cfg(unix)]
 pub fn survive_file_size_limit() {
     // SAFETY: ignoring a signal runs no code.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
 
-/// Windows lets no program truncate a mapped file.
-#[cfg(not(unix))]
-pub fn catch_faults() {}
+/// Makes a child that outlives an interrupt meant for the host, and holds none of our pipes, which
+/// the host would wait for.
+pub fn detach(command: &mut Command) -> &mut Command {
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0)
+}
 
-#[cfg(not(unix))]
-pub fn after_a_fault_run(_arguments: &[&OsStr]) {}
+/// The id of the process that started this one.
+pub fn parent_id() -> Option<u32> {
+    Some(std::os::unix::process::parent_id())
+}
 
-#[cfg(not(unix))]
-pub fn survive_file_size_limit() {}
+/// One unbuffered read of stdin, which fails if nothing comes in time.
+pub fn read_stdin_within(patience: Duration, buffer: &mut [u8]) -> io::Result<usize> {
+    let mut stdin = libc::pollfd { fd: libc::STDIN_FILENO, events: libc::POLLIN, revents: 0 };
+    // SAFETY: the pointer is to one valid `pollfd`, and the count says one.
+    if unsafe { libc::poll(&raw mut stdin, 1, patience.as_millis() as c_int) } == 0 {
+        return Err(ErrorKind::TimedOut.into());
+    }
+    // SAFETY: the pointer and the length are those of one writable slice.
+    let count = unsafe { libc::read(stdin.fd, buffer.as_mut_ptr().cast(), buffer.len()) };
+    usize::try_from(count).map_err(|_| io::Error::last_os_error())
+}
