@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import platform
 import re
 import subprocess
 from collections import defaultdict
@@ -14,6 +15,8 @@ Package = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parent.parent
 LICENCE_FILE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
+# Where Debian and Ubuntu keep them. A Linux release is built on one of the two.
+GLIBC_TERMS = [Path("/usr/share/doc/libc6/copyright"), Path("/usr/share/common-licenses/LGPL-2.1")]
 
 
 def notices(target: str) -> str:
@@ -37,12 +40,27 @@ def runtime(target: str) -> str:
         "## The runtime\n\nThe Rust standard library, by The Rust Project Developers, is used "
         "under Apache-2.0; see LICENSE-APACHE."
     )
-    if target.endswith("-musl"):
-        mit = (ROOT / "LICENSE-MIT").read_text(encoding="utf-8")
-        terms = mit[mit.index("Permission") :]
-        text += "\n\nThe C library is musl:\n\n"
-        text += quoted(f"Copyright (c) 2005-2020 Rich Felker, et al.\n\n{terms}")
-    return text
+    return f"{text}\n\n{glibc()}" if target.endswith("-linux-gnu") else text
+
+
+def glibc() -> str:
+    """The LGPL asks for its text, the library's source, and a way to link with another copy."""
+    fields = "--showformat=${source:Package} ${source:Version}"
+    source = subprocess.check_output(["dpkg-query", fields, "--show", "libc6-dev"], text=True)
+    system = platform.freedesktop_os_release()["PRETTY_NAME"]
+    return "\n\n".join(
+        [
+            "## The C library",
+            "The executable contains unchanged parts of the GNU C Library, which are under the GNU "
+            "Lesser General Public License 2.1 or later, and of libgcc, which are under the GCC "
+            f"Runtime Library Exception. The C library is the source package `{source}` of "
+            f"{system}. That source and skillcue's own lie beside the archives of this release.",
+            "You may change the library and link skillcue with your copy: `cargo build --release` "
+            "in skillcue's source takes the `libc.a` of the machine, and with `SKILLCUE_DYNAMIC=1` "
+            "its shared library. You may reverse engineer the executable to debug such changes.",
+            *(quoted(path.read_text(encoding="utf-8")) for path in GLIBC_TERMS),
+        ]
+    )
 
 
 def crates(target: str) -> Iterator[str]:

@@ -36,6 +36,8 @@ def main() -> None:
         parser.error(f"the tag is {args.tag}, but Cargo.toml has version {version}")
     native = subprocess.check_output(["rustc", "--print", "host-tuple"], text=True).strip()
     target = args.target or native
+    if "linux" in target and target != native:
+        parser.error("the work on start-up applies only to a build for this machine's own Linux")
 
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / f"skillcue-{version}-{target}"
@@ -59,8 +61,9 @@ def build(target: str, *, is_native: bool, debug: bool) -> Path:
 
 
 def cargo(command: str, *arguments: str) -> None:
-    # Handing out a static glibc would bring the LGPL's terms. The musl targets are static anyway.
-    env = {**os.environ, "SKILLCUE_DYNAMIC": "1", "CARGO_TARGET_DIR": str(TARGET_DIR)}
+    env = {**os.environ, "CARGO_TARGET_DIR": str(TARGET_DIR)}
+    # Otherwise the executable needs the Visual C++ runtime, which Windows does not come with.
+    env["CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS"] = "-Ctarget-feature=+crt-static"
     subprocess.run(["cargo", command, "--locked", *arguments], cwd=ROOT, env=env, check=True)
 
 

@@ -58,7 +58,9 @@ class OtherHost(ScratchTest):
         self.assertEqual(offered - self.built_in, set(expected.split()))
         variables = [f"{name}={value}" for name, value in self.variables().items()]
         listing = ["list", "--json", "--host", self.host]
-        elements = json.loads(self.execute(["env", *variables, executable("SKILLCUE_BIN"), *listing]))
+        elements = json.loads(
+            self.execute(["env", *variables, executable("SKILLCUE_BIN"), *listing])
+        )
         ours = {element["name"] for element in elements if element["invocable"]}
         self.assertEqual(ours - self.built_in, set(expected.split()))
         self.assertLessEqual(ours, offered)
