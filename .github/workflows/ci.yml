@@ -21,7 +21,11 @@ jobs:
       - run: rustup default 1.95.0
       - name: Allow the network namespaces in which the hosts run
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: .ci/run
+      # The parts `windows` and `macos` stand in for the real systems, which the next job has.
+      - run: .ci/run lint
+      - run: .ci/run test
+      - run: .ci/run host
+      - run: .ci/run ship
 
   others:
     strategy:
@@ -29,7 +33,10 @@ jobs:
       matrix:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95.0
-      - run: cargo run --locked -- demo
+      - run: rustup component add clippy
+      - run: cargo clippy --locked --workspace --all-targets -- -D warnings
+      - run: cargo test --locked --workspace --no-fail-fast
