@@ -2,7 +2,7 @@
 // Code's listings of skills and agents, and what the status line should say. It decides nothing
 // itself, and on any failure the host's own text stays.
 
-// `skillcue install` puts the executable here. The plugin has a launcher that finds it.
+// `skillcue install` puts the executable here. The plugin's is linked in its data folder.
 const PROGRAM = "";
 // An answer takes milliseconds.
 const TIMEOUT_MS = 2000;
@@ -21,7 +21,8 @@ let status = "";
 async function ask($, event) {
   try {
     const [session_id, cwd] = await Promise.all([$.session.id(), $.session.root()]);
-    const { stdout } = await $.process.run([PROGRAM || `${$.plugin.root}/launcher/skillcue`, "hook"], {
+    const program = PROGRAM || `${(await $.process.hookEnv()).CLAUDE_PLUGIN_DATA}/skillcue`;
+    const { stdout } = await $.process.run([program, "hook"], {
       stdin: JSON.stringify({ ...event, session_id, cwd }),
       // A host that was started by another inherits that one's values.
       env: { CLAUDE_PROJECT_DIR: cwd, CLAUDE_PLUGIN_DATA: "" },

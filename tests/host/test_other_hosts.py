@@ -135,7 +135,11 @@ class Opencode(other_hosts.Opencode, AnyHost):
 
     def test_a_subagent_is_told_nothing(self) -> None:
         install(self)
-        task = {"description": "check", "prompt": f"Delegated: {PROMPT}", "subagent_type": "general"}
+        task = {
+            "description": "check",
+            "prompt": f"Delegated: {PROMPT}",
+            "subagent_type": "general",
+        }
         turns = self.converse("hello", [{"tool": "task", "input": task}])
         self.assertIn("toolbox", turns[0])
         self.assertIn("Delegated", turns[1])
