@@ -7,6 +7,7 @@
 //! listings/KIND-HASH   what a conversation's listing of skills, or of agents, has shown
 //! starts/HASH          what the host had loaded when a conversation started
 //! starts/plugin-HASH   the events that the plugin leaves to a project's settings
+//! nested/HASH          the subfolders of a project in which skills have been found
 //! runs/HOST-HASH       touched whenever the hook runs for a project
 //! profiles/HASH.link   the path of the profile last applied to an agent
 //! usage[.old].jsonl    the usage log
@@ -81,6 +82,10 @@ impl StateDir {
 
     pub fn standby(&self, project: &Path) -> PathBuf {
         self.starts().join(format!("plugin-{}", hashed(project.as_os_str().as_encoded_bytes())))
+    }
+
+    pub fn nested(&self) -> PathBuf {
+        self.0.join("nested")
     }
 
     pub fn runs(&self) -> PathBuf {

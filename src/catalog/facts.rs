@@ -49,6 +49,8 @@ pub struct Facts {
     pub claimed_commands: Vec<String>,
     /// An agent's tools. Absent means all.
     pub tools: Option<Vec<String>>,
+    /// An agent's `disallowedTools`.
+    pub denied_tools: Vec<String>,
     /// The skills that an agent preloads.
     pub skills: Vec<String>,
     /// The `metadata` mapping, with lists joined by commas.
@@ -83,6 +85,16 @@ impl Facts {
             (false, false) => SkillKind::Hybrid,
             (false, true) => SkillKind::Knowledge,
         }
+    }
+
+    /// Whether an agent may call the tool. A rule such as `Skill(x)` grants it, and `Task` is the
+    /// earlier name of `Agent`.
+    pub fn has_tool(&self, tool: &str) -> bool {
+        let is_it = |name: &str| name == tool || (name == "Task" && tool == "Agent");
+        let grants =
+            |rules: &String| rules.split([' ', '(']).any(|name| name == "*" || is_it(name));
+        self.tools.as_ref().is_none_or(|tools| tools.iter().any(grants))
+            && !self.denied_tools.iter().any(|names| names.split(' ').any(is_it))
     }
 
     /// All that the author wrote about when the element applies.
@@ -170,6 +182,7 @@ fn interpret(
         claimed_paths: claimed_paths(&header),
         claimed_commands: patterns(&header, "bashPatterns"),
         tools: header.list("tools"),
+        denied_tools: header.list("disallowedTools").unwrap_or_default(),
         skills: header.list("skills").unwrap_or_default(),
         metadata: metadata(&header),
     };

@@ -11,6 +11,8 @@ pub struct Policy {
     /// By the name of a skill or command. Plugins' elements are exempt.
     pub overrides: BTreeMap<String, Override>,
     pub denials: Vec<Denial>,
+    /// For the file of each skill that lies in a subfolder of the project, that subfolder.
+    pub nested: BTreeMap<PathBuf, PathBuf>,
     /// Restrictions on single files.
     pub by_path: BTreeMap<PathBuf, Access>,
 }

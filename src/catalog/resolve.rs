@@ -109,15 +109,17 @@ fn access(name: &str, file: &ElementFile, facts: &Facts, policy: &Policy) -> Acc
         Source::Plugin(_) => None,
         _ => policy.overrides.get(name).filter(|it| **it != Override::NameOnly),
     };
+    let waits = !facts.paths.is_empty() || policy.nested.contains_key(&file.path);
     let reason = match overridden {
         Some(Override::Off) => return Access::Withheld("off in skillOverrides".into()),
-        _ if !facts.paths.is_empty() => {
-            return Access::Withheld(WAITS_FOR_FILE.into());
-        }
         Some(_) => "user-invocable-only in skillOverrides",
         None if facts.hidden_from_model => "disable-model-invocation is set",
+        None if waits => return Access::Withheld(WAITS_FOR_FILE.into()),
         None => return Access::Model,
     };
+    if waits {
+        return Access::Withheld(format!("{reason}, and it {WAITS_FOR_FILE}"));
+    }
     if facts.hidden_from_user {
         return Access::Withheld(format!("{reason}, and user-invocable is false"));
     }

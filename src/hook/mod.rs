@@ -6,6 +6,7 @@ mod background;
 mod change;
 mod crash;
 mod flags;
+mod gates;
 mod input;
 mod listing;
 mod log;
@@ -109,7 +110,9 @@ fn answer(environment: Environment, event: &Event) -> Result<Outcome, Failure> {
         let _ = state::touch(&environment.run_marker());
     }
     match &event.kind {
-        EventKind::Prompt(text) => prompt::answer(environment, conversation, text),
+        EventKind::Prompt(text) => {
+            prompt::answer(environment, conversation, event.agent.as_deref(), text)
+        }
         EventKind::SessionStart(reason) => {
             session_start::answer(environment, conversation, *reason)
         }

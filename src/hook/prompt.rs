@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 
 use super::background::{self, Job};
-use super::{Failure, Outcome, Silence, log, open_index, usage, wording};
+use super::{Failure, Outcome, Silence, gates, log, open_index, usage, wording};
 use crate::host::{self, Environment, Reply};
 use crate::index::{self, Briefing, Index};
 use crate::session::{Memory, Start};
@@ -13,6 +13,7 @@ use crate::suggest::{Advice, Usable};
 pub fn answer(
     environment: Environment,
     conversation: Option<&str>,
+    agent: Option<&str>,
     prompt: &str,
 ) -> Result<Outcome, Failure> {
     if !host::is_request(prompt) {
@@ -24,7 +25,7 @@ pub fn answer(
     let outcome = index.and_then(|index| {
         // The exit unmaps and closes its files sooner than a drop would.
         let mut index = ManuallyDrop::new(index.for_one_prompt());
-        advise(&mut index, &environment, conversation, prompt, &mut memory)
+        advise(&mut index, &environment, conversation, agent, prompt, &mut memory)
     });
     if let Err(error) = memory.save() {
         log(format_args!("cannot save the conversation's memory: {error}"));
@@ -37,6 +38,7 @@ fn advise(
     index: &mut Index,
     environment: &Environment,
     conversation: Option<&str>,
+    agent: Option<&str>,
     prompt: &str,
     memory: &mut Memory,
 ) -> Result<Outcome, index::Error> {
@@ -47,6 +49,10 @@ fn advise(
     let mut listings =
         conversation.map_or_else(Listings::default, |id| Listings::of(environment, id));
     listings.unlock(index)?;
+    gates::admit(index, memory)?;
+    if let Some(agent) = agent {
+        index.restrict_to_tools_of(agent, environment.host.adapter().tools())?;
+    }
     let usable = Usable::new(index, environment);
     let mut advice = Advice::for_prompt(index, &usable, prompt)?;
     if usable.saw_new_settings() {

@@ -1,5 +1,7 @@
 //! A skill or an agent was used: do not suggest what is loaded, and count it for `stats`.
 
+use std::path::Path;
+
 use super::{Outcome, Silence, log, with_links_resolved};
 
 use crate::host::{Environment, Use};
@@ -11,6 +13,11 @@ use crate::suggest::Suggestion;
 
 pub fn observe(environment: Environment, conversation: Option<&str>, used: &Use) -> Outcome {
     let environment = with_links_resolved(environment);
+    if let (Use::Read(file), Some(conversation)) = (used, conversation)
+        && let Err(error) = super::gates::open(&environment, conversation, Path::new(&**file))
+    {
+        log(format_args!("{error}"));
+    }
     let index = Index::open(&environment).ok();
     let Some((event, tool, name)) = usage::identify(used, index.as_ref()) else {
         return Outcome::Silent(Silence::OtherEvent);

@@ -9,6 +9,8 @@ pub struct Event<'a> {
     /// Absent where the host names none, and for a subagent, which has a context of its own.
     pub conversation: Option<Cow<'a, str>>,
     pub working_directory: Option<Cow<'a, str>>,
+    /// The agent as which the conversation itself runs, if it was started as one.
+    pub agent: Option<Cow<'a, str>>,
     pub kind: EventKind<'a>,
 }
 
@@ -67,7 +69,7 @@ pub enum Use<'a> {
     Agent(Cow<'a, str>),
     /// A slash command that the host knows.
     Typed(Cow<'a, str>),
-    /// The path of a skill's file, which is how a library's skill is used.
+    /// The path of a file that was read. This is how a library's skill is used.
     Read(Cow<'a, str>),
 }
 

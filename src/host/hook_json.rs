@@ -122,7 +122,8 @@ impl Dialect {
 impl<'a> Input<'a> {
     pub fn event(&self, kind: EventKind<'a>) -> Event<'a> {
         let conversation = text(self.session_id).filter(|_| text(self.agent_id).is_none());
-        Event { conversation, working_directory: text(self.cwd), kind }
+        let agent = text(self.agent_type).filter(|_| self.agent_id.is_none());
+        Event { conversation, agent, working_directory: text(self.cwd), kind }
     }
 }
 

@@ -77,6 +77,12 @@ pub trait Adapter {
     /// Walks folders and reads settings, but opens no element's Markdown file.
     fn survey(&self, environment: &Environment) -> Survey;
 
+    /// Notes any skills that the host has found by reading this file, and tells whether the next
+    /// survey will have more for it.
+    fn discover_skills(&self, _environment: &Environment, _file: &Path) -> bool {
+        false
+    }
+
     /// Those of these plugins, once surveyed, that the settings no longer turn on.
     fn plugins_turned_off(&self, _environment: &Environment, _ids: &[&str]) -> Vec<String> {
         Vec::new()

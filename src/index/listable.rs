@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::host::listing::Listed;
 
 /// An element that the model can invoke once the host has listed it.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Listable {
     pub name: String,
     pub is_agent: bool,

@@ -9,6 +9,7 @@ mod reader;
 pub(crate) mod aliases;
 pub(crate) mod examples;
 pub(crate) mod freshness;
+pub(crate) mod gates;
 pub(crate) mod loaded;
 pub(crate) mod mapped;
 pub(crate) mod plugin_settings;

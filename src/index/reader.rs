@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use skillcue_index::{Corpus, DocId, FarReader};
 use smallvec::SmallVec;
 
+use super::gates::Gate;
 use super::loaded::LoadedSet;
 use super::mapped::Mapped;
 use super::plugin_settings::PluginSettings;
@@ -20,7 +21,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Stamp;
 use crate::base::process::Embedded;
 use crate::catalog::{Access, Element, Facts};
-use crate::host::Environment;
+use crate::host::{Environment, Tools};
 use crate::toolbox::ToolboxLines;
 
 /// Few projects have more shelves, and these need no allocation.
@@ -286,6 +287,30 @@ impl Index {
             Ok((view.element(at)?.ok_or(NO_SUCH_DOCUMENT)?, !is_muted && is_loaded(at)))
         };
         view.mentioned()?.into_iter().map(mentioned).collect()
+    }
+
+    pub fn gates(&self) -> Result<Vec<Gate>, Error> {
+        self.view()?.gates()
+    }
+
+    /// Takes out of the ranking what a conversation that runs as this agent has no tool for.
+    pub fn restrict_to_tools_of(&mut self, agent: &str, tools: Tools) -> Result<(), Error> {
+        let Some(document) = self.view()?.aliases()?.document(Alias::Agent(agent)) else {
+            return Ok(());
+        };
+        let (shelf, doc) = self.locate(document)?;
+        let facts = self.facts(shelf, doc)?;
+        let mut standings = self.standings()?.to_vec();
+        for (tool, needs_it) in
+            [(tools.skill, Standing::Skill), (Some(tools.agent), Standing::Agent)]
+        {
+            if tool.is_some_and(|tool| !facts.has_tool(tool)) {
+                let lost = standings.iter_mut().filter(|it| **it == needs_it as u8);
+                lost.for_each(|standing| *standing = Standing::Out as u8);
+            }
+        }
+        self.restricted = Some(standings);
+        Ok(())
     }
 
     pub fn plugin_settings(&self) -> Result<PluginSettings, Error> {

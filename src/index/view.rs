@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::aliases::Aliases;
 use super::freshness::Freshness;
+use super::gates::Gate;
 use super::loaded::{LoadKey, LoadKeys, LoadedSet};
 use super::mapped::Mapped;
 use super::plugin_settings::PluginSettings;
@@ -28,7 +29,7 @@ use crate::host::Environment;
 use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 7;
+const REVISION: u64 = 8;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
@@ -44,6 +45,7 @@ const MENTIONED: Tag = *b"cued";
 const ELEMENTS: Tag = *b"elem";
 const TOOL_FILTER: Tag = *b"tflt";
 const TOOL_RULES: Tag = *b"tool";
+const GATES: Tag = *b"gate";
 const ALIASES: Tag = *b"hand";
 const LISTABLES: Tag = *b"list";
 const BRIEFING: Tag = *b"brif";
@@ -113,6 +115,7 @@ pub struct Contents<'a> {
     pub elements: Vec<Option<Element>>,
     pub load_keys: LoadKeys,
     pub plugin_settings: PluginSettings,
+    pub gates: Vec<Gate>,
     pub aliases: Aliases,
     pub listables: Vec<Listable>,
     pub briefing: Briefing,
@@ -140,6 +143,7 @@ impl Contents<'_> {
             .add_records(TRIGGERS, self.triggers.iter().map(encode))
             .add(TOOL_FILTER, encode(&self.tool_rules.filter()))
             .add(TOOL_RULES, encode(&self.tool_rules))
+            .add(GATES, encode(&self.gates))
             .add(ALIASES, encode(&self.aliases))
             .add(LISTABLES, encode(&self.listables))
             .add(BRIEFING, encode(&self.briefing))
@@ -231,6 +235,10 @@ impl<'a> View<'a> {
 
     pub fn plugin_settings(&self) -> Result<PluginSettings, Error> {
         Ok(decode(self.0.section(PLUGIN_SETTINGS)?.fetch(&mut Vec::new()))?)
+    }
+
+    pub fn gates(&self) -> Result<Vec<Gate>, Error> {
+        self.value(GATES)
     }
 
     pub fn aliases(&self) -> Result<Aliases, Error> {

@@ -119,6 +119,7 @@ fn build_from(
     let tuned = tuning::compile(environment, settings, &elements, |at| facts.get(order[at]));
     let notices = [tuned.notice, toolbox.notice].into_iter().flatten();
     let for_user = notices.reduce(|first, second| first + "\n" + &second);
+    let listables = super::listables::find(&elements, &tuned.silenced, &survey.policy);
     let contents = Contents {
         load_keys: LoadKeys::new(&elements, &survey.folders, survey.is_fixed_at_start),
         plugin_settings,
@@ -134,7 +135,13 @@ fn build_from(
             command_claims: tuned.claims.commands,
         },
         aliases: Aliases::of(&elements, aliases),
-        listables: super::listables::find(&elements, &tuned.silenced, &survey.policy),
+        gates: super::listables::gates(
+            &listables,
+            &elements,
+            |at| facts.get(order[at]),
+            &survey.policy,
+        ),
+        listables,
         tuning: tuned.tuning,
         triggers: tuned.triggers,
         silenced: tuned.silenced,

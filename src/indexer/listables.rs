@@ -1,7 +1,9 @@
 //! Which elements a listing can name, and how likely each is to be needed.
 
-use crate::catalog::{Access, Element, Kind, Override, Policy, Source, WAITS_FOR_FILE};
+use crate::base::glob::Glob;
+use crate::catalog::{Access, Element, Facts, Kind, Override, Policy, Source, WAITS_FOR_FILE};
 use crate::index::Listable;
+use crate::index::gates::Gate;
 
 /// `elements` and `silenced` have one entry for each document.
 pub fn find(elements: &[Option<Element>], silenced: &[bool], policy: &Policy) -> Vec<Listable> {
@@ -28,6 +30,31 @@ pub fn find(elements: &[Option<Element>], silenced: &[bool], policy: &Policy) ->
         });
     }
     listables
+}
+
+/// What each skill that the host does not list from the start waits for.
+pub fn gates<'a>(
+    listables: &[Listable],
+    elements: &[Option<Element>],
+    facts: impl Fn(usize) -> Option<&'a Facts>,
+    policy: &Policy,
+) -> Vec<Gate> {
+    let gate = |skill: &Listable| {
+        let (element, written) =
+            (elements[skill.document].as_ref()?, &facts(skill.document)?.paths);
+        let (exclusions, paths): (Vec<_>, Vec<_>) =
+            written.iter().partition(|it| it.starts_with('!'));
+        let compile = |all: Vec<&String>| {
+            all.iter().flat_map(|it| Glob::new(it.trim_start_matches('!'))).collect()
+        };
+        Some(Gate {
+            skill: skill.clone(),
+            folder: policy.nested.get(&element.path).cloned(),
+            paths: (!written.is_empty()).then(|| compile(paths)),
+            exclusions: compile(exclusions),
+        })
+    };
+    listables.iter().filter(|it| !it.is_expected).filter_map(gate).collect()
 }
 
 fn prior(element: &Element) -> f32 {

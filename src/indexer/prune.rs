@@ -31,7 +31,9 @@ pub fn prune(environment: &Environment, _held: &BuildLock) {
     corpora.filter(|path| !used.contains(path) && !is_another_versions(path)).for_each(remove);
 
     let state = &environment.state;
-    for folder in [state.conversations(), state.starts(), state.listings(), state.runs()] {
+    for folder in
+        [state.conversations(), state.starts(), state.listings(), state.runs(), state.nested()]
+    {
         for (place, (age, path)) in newest_first(&folder).into_iter().enumerate() {
             if place >= MAX_CONVERSATIONS || age > MAX_AGE {
                 remove(path);

@@ -82,6 +82,10 @@ impl Memory {
         slots.is_ok_and(|slots| slots.contains(&slot(category, name, LOADED)))
     }
 
+    pub fn has_loaded_any(&self) -> bool {
+        self.slots.iter().any(|slot| slot[COUNTDOWN] == LOADED)
+    }
+
     /// Whether `name` may be said now. If so, it is held from here on.
     pub fn admit(&mut self, category: &str, name: &str) -> bool {
         let new = slot(category, name, HOLD_PROMPTS);

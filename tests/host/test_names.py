@@ -203,6 +203,36 @@ class Names(HostTest):
             )
         self.assert_agreement(("skill", "quotes"), ("agent", "colon"))
 
+    def test_skills_that_wait_for_a_file_are_named_after_it_is_read(self) -> None:
+        self.skillcue("install")
+        self.skill(f"{USER}/skills/taken")
+        self.write("app/.gitignore", "vendor\n")
+        subjects = {
+            ".claude/skills/gated": "Repair an Alembic migration with multiple revision heads",
+            "db/sql/.claude/skills/taken": "Tune a slow Postgres query with its explain plan",
+            "vendor/.claude/skills/ignored": "Convert knitting patterns between yarn weights",
+        }
+        for folder, text in subjects.items():
+            paths = ["paths: db/**"] if "gated" in folder else []
+            self.element(f"app/{folder}/SKILL.md", *paths, description=text)
+        files = [self.write(f"app/{path}", "text") for path in ["db/sql/a.sql", "vendor/b"]]
+        reads = [{"tool": "Read", "input": {"file_path": str(file)}} for file in files]
+        names = [("skill", name) for name in ["gated", "db/sql:taken", "ignored"]]
+        script = [reads, *[{"text": "ok"}] * 4, [call(name) for name in names]]
+        conversation = self.converse_in_steps(["hello", *subjects.values(), "go on"], script)
+        self.assertEqual(conversation.accepted(), set(names[:2]))
+        for _, name in names:
+            self.assertEqual(f"`{name}`" in conversation.text(-1), name != "ignored", name)
+
+    def test_an_agent_without_the_skill_tool_hears_of_no_skill(self) -> None:
+        prompt = "Repair an Alembic migration with multiple revision heads"
+        self.element(f"{USER}/skills/alembic/SKILL.md", description=prompt)
+        self.skillcue("install")
+        for tools, is_named in [("Read", False), ("Read, Skill", True)]:
+            self.element(f"{USER}/agents/main.md", "name: main", f"tools: {tools}")
+            text = self.converse(prompt, (), "--agent", "main").text()
+            self.assertEqual("`alembic`" in text, is_named)
+
     def test_a_worktree_borrows_what_it_lacks(self) -> None:
         self.execute(["git", "worktree", "add", self.root / "tree"])
         self.skill("app/.claude/skills/borrowed")

@@ -55,6 +55,10 @@ impl Adapter for Claude {
         survey::survey(environment)
     }
 
+    fn discover_skills(&self, environment: &Environment, file: &Path) -> bool {
+        survey::nested::discover(environment, file)
+    }
+
     fn plugins_turned_off(&self, environment: &Environment, ids: &[&str]) -> Vec<String> {
         survey::plugins_turned_off(environment, ids)
     }

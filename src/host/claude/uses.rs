@@ -1,11 +1,8 @@
 //! Which skill or agent a finished tool call used.
 
-use std::path::Path;
-
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::catalog::SKILL_FILE;
 use crate::host::Use;
 use crate::host::hook_json::{self, text};
 
@@ -35,11 +32,7 @@ pub fn of_tool<'a>(
             text(input.skill).filter(|_| !has_failed).map(Use::Skill)
         }
         "Agent" | "Task" => text(input.subagent_type).map(Use::Agent),
-        "Read" => text(input.file_path).filter(|path| is_skill_file(path)).map(Use::Read),
+        "Read" => text(input.file_path).map(Use::Read),
         _ => None,
     }
-}
-
-fn is_skill_file(path: &str) -> bool {
-    Path::new(path).file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_FILE))
 }

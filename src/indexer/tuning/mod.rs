@@ -123,7 +123,7 @@ pub fn compile<'a>(
 fn can_claim(element: &Element, facts: &Facts) -> bool {
     let is_offered = match &element.access {
         Access::Model | Access::ByPath => true,
-        Access::Withheld(why) => why == WAITS_FOR_FILE && !facts.hidden_from_model,
+        Access::Withheld(why) => why == WAITS_FOR_FILE && !facts.paths.is_empty(),
         _ => false,
     };
     is_offered && matches!(element.kind, Kind::Skill | Kind::Command)

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Event, Tool};
 use crate::base::name;
+use crate::catalog::SKILL_FILE;
 use crate::host::Use;
 use crate::index::{Alias, Index};
 
@@ -13,6 +14,7 @@ pub fn identify(used: &Use, index: Option<&Index>) -> Option<(Event, Tool, Strin
         Use::Skill(name) => (Event::Used, Tool::Skill, Alias::Skill(bare(name))),
         Use::Typed(name) => (Event::Typed, Tool::Skill, Alias::Skill(bare(name))),
         Use::Agent(name) => (Event::Used, Tool::Agent, Alias::Agent(name)),
+        Use::Read(path) if !is_skill_file(path) => return None,
         Use::Read(path) => (Event::Used, Tool::Skill, Alias::File(Path::new(&**path))),
     };
     let name = match (index.and_then(|index| index.element_by_alias(alias).ok()?), alias) {
@@ -22,6 +24,10 @@ pub fn identify(used: &Use, index: Option<&Index>) -> Option<(Event, Tool, Strin
         (None, _) => return None,
     };
     Some((event, tool, name))
+}
+
+fn is_skill_file(path: &str) -> bool {
+    Path::new(path).file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_FILE))
 }
 
 fn bare(name: &str) -> &str {

@@ -1,5 +1,6 @@
 //! What is found, under which name, and whether the model may invoke it.
 
+mod conversation;
 mod discovery;
 mod frontmatter;
 mod plugins;

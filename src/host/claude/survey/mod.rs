@@ -4,6 +4,7 @@ mod declared;
 mod elements;
 mod layout;
 mod managed;
+pub mod nested;
 mod offered;
 mod plugin_contents;
 mod plugins;
@@ -47,6 +48,7 @@ pub fn survey(environment: &Environment) -> Survey {
     for (folder, origin) in layout.folders(&mut scanner, "commands") {
         elements::commands(&mut scanner, &folder, &origin);
     }
+    nested::add(&mut scanner, environment, &mut settings.policy);
     for (folder, origin) in layout.folders(&mut scanner, "agents") {
         elements::agents(&mut scanner, &folder, &origin);
     }
