@@ -22,7 +22,7 @@ pub struct Terms {
 
 impl Terms {
     pub fn of(member: &Member) -> Self {
-        let bare_name = name::short(&member.name);
+        let bare_name = name::short(member.name);
         let filler = term_set(FILLER);
         Self {
             name: &term_set(bare_name) - &filler,
