@@ -4,9 +4,11 @@
 //! the text in `echo "rm -rf"` is an argument, and no command. A program that only starts another,
 //! such as `sudo`, is taken off the front, and the script of `sh -c` is parsed in its turn.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rable::{Node, NodeKind};
+
+use super::paths::without_dots;
 
 /// The parser reads each `$(...)` twice, so its time doubles with each level.
 const MAX_NESTING: usize = 12;
@@ -271,17 +273,4 @@ fn nesting(text: &str) -> usize {
         Some(*depth)
     });
     depths.max().unwrap_or(0)
-}
-
-/// Resolves `.` and `..` as text, as the shell's own `cd` does.
-pub fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            plain.pop();
-        } else {
-            plain.push(part);
-        }
-    }
-    plain
 }

@@ -18,6 +18,9 @@ use crate::host::{Host, Scope, Setup};
 pub struct Install {
     #[command(flatten)]
     target: Target,
+    /// Also add the agent toolbox-resolver, for orchestrators that call it
+    #[arg(long)]
+    resolver: bool,
 }
 
 /// The settings file that `install` or `uninstall` edits.
@@ -33,7 +36,7 @@ pub(super) struct Target {
 
 impl Install {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
-        let Self { target } = self;
+        let Self { target, resolver } = self;
         let environment = globals.environment()?;
         let executable = Executable::for_scope(&environment, target.scope)?;
         let command = &executable.command;
@@ -53,7 +56,7 @@ impl Install {
         say(format_args!("{verb} in {}", shown(&edit.path)))?;
         say(format_args!("  runs {} hook{}", inert::escaped(command), environment.host.flag()))?;
         say(format_args!("  on {}", edit.events.join(", ")))?;
-        own_skills::install(&environment, &target)?;
+        own_skills::install(&environment, &target, resolver)?;
         listing::setup::install(&setup, &target)?;
         let switched_off = environment
             .host

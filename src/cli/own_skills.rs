@@ -2,11 +2,22 @@
 
 use super::install::Target;
 use super::terminal::{say, shown, warn};
+use crate::catalog::Kind;
 use crate::host::own_skills::{OwnSkill, State};
 use crate::host::{Environment, Host, Scope, Setup};
 
-pub fn install(environment: &Environment, target: &Target) -> anyhow::Result<()> {
-    places(environment, target.scope).iter().try_for_each(|skill| write(skill, environment, target))
+/// A resolver that is there already is kept up to date without being asked for again.
+pub fn install(
+    environment: &Environment,
+    target: &Target,
+    with_resolver: bool,
+) -> anyhow::Result<()> {
+    let is_wanted =
+        |it: &&OwnSkill| it.kind == Kind::Skill || with_resolver || it.state == State::Outdated;
+    places(environment, target.scope)
+        .iter()
+        .filter(is_wanted)
+        .try_for_each(|it| write(it, environment, target))
 }
 
 pub fn uninstall(setup: &Setup, target: &Target) -> anyhow::Result<()> {
@@ -27,7 +38,7 @@ fn write(skill: &OwnSkill, environment: &Environment, target: &Target) -> anyhow
             Err(error) => return left_alone(skill, &error.message),
         },
     };
-    Ok(say(format_args!("{verb} the {} skill to {}", skill.name, shown(&skill.path)))?)
+    Ok(say(format_args!("{verb} the {} {} to {}", skill.name, skill.kind, shown(&skill.path)))?)
 }
 
 fn remove(skill: &OwnSkill, setup: &Setup, target: &Target) -> anyhow::Result<()> {
@@ -40,7 +51,7 @@ fn remove(skill: &OwnSkill, setup: &Setup, target: &Target) -> anyhow::Result<()
             skill.remove(&setup.environment.boundary()).map(|()| "removed")?
         }
     };
-    Ok(say(format_args!("{verb} the {} skill from {}", skill.name, shown(&skill.path)))?)
+    Ok(say(format_args!("{verb} the {} {} from {}", skill.name, skill.kind, shown(&skill.path)))?)
 }
 
 /// They are written for Claude Code, so another host gets none.
@@ -49,7 +60,8 @@ fn places(environment: &Environment, scope: Scope) -> Vec<OwnSkill> {
         Scope::User => environment.claude_dir.clone(),
         Scope::Project | Scope::Local => environment.project_claude_dir(),
     };
-    if environment.host == Host::Claude { OwnSkill::all_in(&folder) } else { Vec::new() }
+    let all = OwnSkill::all_in(&folder).into_iter().chain([OwnSkill::resolver_in(&folder)]);
+    all.filter(|_| environment.host == Host::Claude).collect()
 }
 
 /// A project's two settings files share one folder of skills.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::base::files::read_text;
 use crate::base::glob::Located;
+use crate::base::paths;
 use crate::base::shell::{self, Command};
 use crate::base::triggers::Haystack;
 use crate::host::{Action, Environment};
@@ -53,7 +54,7 @@ impl RulesMet {
             }
             Action::Edit { files, written } => {
                 let paths: Vec<_> =
-                    files.iter().map(|it| shell::without_dots(&folder.join(it))).collect();
+                    files.iter().map(|it| paths::without_dots(&folder.join(it))).collect();
                 let may_match = |path: &Path| {
                     !filter.files.matches(&path.to_string_lossy().replace('\\', "/")).is_empty()
                 };

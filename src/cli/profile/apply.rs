@@ -54,17 +54,19 @@ impl Apply {
         if let Some(error) = profile::check_format(&profile).errors.into_iter().min() {
             bail!("nothing was applied: {}", inert::escaped(&error.with_column()));
         }
-        let agent = Agent::read(&profile.agent_file().unwrap_or_default()).map_err(bad_input)?;
+        let agent = Agent::read(&profile.agent_file(&globals.project()?).unwrap_or_default())
+            .map_err(bad_input)?;
         let (environment, inventory) =
             (globals.environment()?, Inventory::installed(&globals.index()?)?);
         if let Some(plugin) =
             agent.plugin(&inventory, &environment).or(profile.plugin().map(Into::into))
         {
             bail!(
-                "{} belongs to the plugin {}, whose files skillcue never edits. Copy the agent to a folder of your own and draft again. \
-                 As it is, the hook names the skills of {} to the agent, if that has the Skill tool",
+                "{} belongs to the plugin {}, whose files skillcue never edits. \"skillcue profile copy {}\" gives you one of your own. \
+                 As it is, the hook names the skills of {} to the agent, once that is reviewed, if the agent has the Skill tool",
                 shown(&agent.path),
                 inert::escaped(&plugin),
+                inert::escaped(&format!("{plugin}:{}", agent.name)),
                 shown(&placement::default_path(&environment, &agent.name)),
             );
         }

@@ -97,7 +97,7 @@ impl Draft {
         let heading = Heading {
             name: &profile_name(&agent.name),
             plugin: plugin.as_deref(),
-            path: &agent.path,
+            path: placement::agent_path(environment, &agent.path, &path),
             requirement_files: self.requirements.iter().map(file_name).collect(),
             project_type: brief.project_type(),
             stack,
@@ -107,6 +107,7 @@ impl Draft {
             write!(anstream::stdout(), "{text}")?;
         } else {
             files::overwrite(&path, &environment.boundary(), &text)?;
+            placement::unlink(environment, &agent.path, &path);
             self.report(&path, &selection)?;
         }
         for name in &selection.missing {

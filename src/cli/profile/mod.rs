@@ -3,6 +3,7 @@
 mod add;
 mod apply;
 mod candidates;
+mod copy;
 mod descriptor;
 mod draft;
 mod subject;
@@ -39,6 +40,7 @@ enum Action {
     Add(add::Add),
     Validate(validate::Validate),
     Apply(apply::Apply),
+    Copy(copy::Copy),
     /// Print the JSON Schema of an .agent.toml
     #[command(after_help = "Example:\n  skillcue profile schema > agent-profile.schema.json")]
     Schema,
@@ -52,6 +54,7 @@ impl Profiles {
             Action::Add(command) => command.run(globals),
             Action::Validate(command) => command.run(globals),
             Action::Apply(command) => command.run(globals),
+            Action::Copy(command) => command.run(globals),
             Action::Schema => Ok(terminal::print_json(&json_schema()).map(|()| Outcome::Fine)?),
         }
     }

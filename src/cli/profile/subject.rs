@@ -108,7 +108,7 @@ fn descriptor(given: &Path) -> anyhow::Result<Option<Descriptor>> {
     Ok(Some(descriptor))
 }
 
-fn agent_file(given: &Path, inventory: &Inventory) -> anyhow::Result<PathBuf> {
+pub fn agent_file(given: &Path, inventory: &Inventory) -> anyhow::Result<PathBuf> {
     let name = given.to_string_lossy();
     let agents = || inventory.of_kind(Kind::Agent);
     let is_path = name.contains(['/', '\\']) || name.to_lowercase().ends_with(".md");

@@ -63,8 +63,12 @@ impl Validate {
             Err(_) => Default::default(),
         };
         let project_stack = &Stack::of_project(&project, &declared);
-        let surroundings =
-            Surroundings { inventory: &inventory, project_stack, checks_index: self.check_index };
+        let surroundings = Surroundings {
+            inventory: &inventory,
+            project: &project,
+            project_stack,
+            checks_index: self.check_index,
+        };
         let findings = profile::validate(&profile, &surroundings);
 
         let entries = |problems: Vec<Diagnostic>| problems.into_iter().map(Entry::of).collect();

@@ -1,5 +1,6 @@
 //! What one folder's files say.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,9 @@ use crate::tech::technology::{TABLE, Technology};
 
 /// A folder of more entries holds data, not a project's files.
 const MAX_ENTRIES: usize = 5_000;
+/// How many folders down a project's sources are looked for, and in how many of each level.
+const SOURCE_DEPTH: usize = 2;
+const MAX_SOURCE_FOLDERS: usize = 12;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 pub struct Folder<'a> {
@@ -44,7 +48,7 @@ impl<'a> Folder<'a> {
         Self { project, prefix, names, subfolders, dependencies: HashMap::new(), watched }
     }
 
-    /// The languages whose project files are here.
+    /// The languages whose project files are here, the one with the most sources first.
     pub fn languages(&mut self) -> Vec<Evidence> {
         let mut found: Vec<(&Technology, Evidence)> =
             TABLE.languages.iter().filter_map(|it| Some((it, self.marker_of(it)?))).collect();
@@ -53,6 +57,12 @@ impl<'a> Folder<'a> {
         if found.is_empty() {
             let hint = |it: &Technology| Some(self.evidence(it, it.last_resort.find(&self.names)?));
             return TABLE.languages.iter().filter_map(hint).collect();
+        }
+        if found.len() > 1 {
+            // Projects in any language keep a `package.json` for their tools, so it loses a tie.
+            found.sort_by_cached_key(|(it, _)| {
+                (Reverse(self.count_sources(it, SOURCE_DEPTH)), it.runtime.is_some())
+            });
         }
         found.into_iter().map(|(_, evidence)| evidence).collect()
     }
@@ -64,7 +74,12 @@ impl<'a> Folder<'a> {
     }
 
     pub fn frameworks(&mut self) -> Vec<Evidence> {
-        TABLE.frameworks.iter().filter_map(|it| self.dependency_on(it)).collect()
+        let mut found: Vec<_> =
+            TABLE.frameworks.iter().filter_map(|it| self.dependency_on(it)).collect();
+        let replaced: Vec<_> =
+            found.iter().filter_map(|it| Technology::named(&it.name)?.replaces.as_ref()).collect();
+        found.retain(|it| !replaced.contains(&&it.name));
+        found
     }
 
     fn dependency_on(&mut self, framework: &Technology) -> Option<Evidence> {
@@ -107,14 +122,29 @@ impl<'a> Folder<'a> {
         confirmed.then(|| self.evidence(language, &shared))
     }
 
-    fn has_sources(&mut self, language: &Technology) -> bool {
-        let in_src = |folder: &mut Self| {
-            let relative = format!("{}src", folder.prefix);
-            Folder::read(folder.project, &relative, folder.watched).source_file(language).is_some()
-        };
-        self.source_file(language).is_some()
-            || self.has_source_folder(language)
-            || self.subfolders.iter().any(|name| name == "src") && in_src(self)
+    pub fn has_sources(&mut self, language: &Technology) -> bool {
+        self.source_file(language).is_some() || self.count_sources(language, SOURCE_DEPTH) > 0
+    }
+
+    fn count_sources(&mut self, language: &Technology, depth: usize) -> usize {
+        if self.has_source_folder(language) {
+            return MAX_ENTRIES;
+        }
+        let mut count = self.names.iter().filter(|name| is_source(name, language)).count();
+        let mut children: Vec<_> = self.children(&[]).filter(|_| depth > 0).collect();
+        children.sort_by_key(|child| !child.ends_with("src"));
+        for child in children.iter().take(MAX_SOURCE_FOLDERS) {
+            let mut child = Folder::read(self.project, child, self.watched);
+            // A project of its own speaks for itself.
+            if !child
+                .names
+                .iter()
+                .any(|name| TABLE.languages.iter().any(|it| it.files.matches(name)))
+            {
+                count += child.count_sources(language, depth - 1);
+            }
+        }
+        count
     }
 
     /// Maven's and Gradle's layout names the language: `src/main/kotlin`.
@@ -123,8 +153,7 @@ impl<'a> Folder<'a> {
     }
 
     fn source_file(&self, language: &Technology) -> Option<&String> {
-        let is_source = |extension| language.sources.iter().any(|known| known == extension);
-        self.names.iter().find(|name| name.rsplit_once('.').is_some_and(|(_, it)| is_source(it)))
+        self.names.iter().find(|name| is_source(name, language))
     }
 
     /// An unreadable file lists nothing: its language is still known by its name.
@@ -141,4 +170,11 @@ impl<'a> Folder<'a> {
         let file = format!("{}{name}", self.prefix);
         Evidence { name: of.name.clone(), file, dependency: None }
     }
+}
+
+/// A tool's settings, such as `eslint.config.js`, are not source.
+fn is_source(file: &str, language: &Technology) -> bool {
+    file.rsplit_once('.').is_some_and(|(stem, extension)| {
+        language.sources.iter().any(|known| known == extension) && !stem.ends_with(".config")
+    })
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::base::files::Stamp;
-use crate::tech::technology::TABLE;
+use crate::tech::technology::{TABLE, Technology};
 use folder::Folder;
 pub use in_use::Stack;
 
@@ -21,7 +21,7 @@ const MAX_FOLDERS: usize = 400;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Detected {
-    /// In lower case, those nearest the root first.
+    /// In lower case, the main one first.
     pub languages: Vec<String>,
     pub frameworks: Vec<String>,
     /// The folders below the root that are projects of their own.
@@ -50,6 +50,7 @@ pub struct Evidence {
 pub fn detect(project: &Path, watched: &mut Vec<(PathBuf, Stamp)>) -> Detected {
     let mut stack = Detected::default();
     let mut loose_sources = Vec::new();
+    let mut tooling = None;
     let mut queue = VecDeque::from([(String::new(), 0)]);
     for _ in 0..MAX_FOLDERS {
         let Some((relative, depth)) = queue.pop_front() else { break };
@@ -63,13 +64,28 @@ pub fn detect(project: &Path, watched: &mut Vec<(PathBuf, Stamp)>) -> Detected {
         }
         if !languages.is_empty() {
             let frameworks = folder.frameworks();
+            if relative.is_empty() && frameworks.is_empty() && is_tooling(&languages, &mut folder) {
+                tooling = languages.first().map(|it| it.name.clone());
+            }
             stack.add(&relative, languages, frameworks);
         }
+    }
+    if let Some(name) =
+        tooling.filter(|name| !stack.members.iter().any(|it| it.stack.contains(name)))
+    {
+        stack.languages.sort_by_key(|language| *language == name);
     }
     if stack.is_empty() {
         stack.add("", loose_sources, Vec::new());
     }
     stack
+}
+
+/// Whether the folder's only sign is a `package.json` with no sources of its own, as for a site
+/// of docs or a formatter. The project's main language is then a member's.
+fn is_tooling(languages: &[Evidence], folder: &mut Folder) -> bool {
+    let [only] = languages else { return false };
+    Technology::named(&only.name).is_some_and(|it| it.runtime.is_some() && !folder.has_sources(it))
 }
 
 /// The language whose source files have this extension.

@@ -10,6 +10,7 @@ use super::format::{Findings, Profile, Provenance, Section};
 use super::preload::why_not_preloaded;
 use crate::base::config::PlacedText;
 use crate::base::name;
+use crate::base::paths;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::Kind;
 use crate::index::{Inventory, Item};
@@ -23,6 +24,7 @@ const MAX_REVIEWED: usize = 200;
 
 pub struct Surroundings<'a> {
     pub inventory: &'a Inventory,
+    pub project: &'a Path,
     pub project_stack: &'a Stack,
     /// Whether a name that is not installed is an error.
     pub checks_index: bool,
@@ -35,7 +37,7 @@ pub fn validate(profile: &Profile, surroundings: &Surroundings) -> Findings {
     for (section, name) in profile.listed.iter().filter(|_| surroundings.checks_index) {
         check_installed(profile, *section, name, inventory, &mut findings);
     }
-    check_effect(profile, inventory, &mut findings);
+    check_effect(profile, surroundings, &mut findings);
     check_coherence(profile, surroundings, &mut findings);
     if let Some(place) = &profile.unreviewed {
         let message = "this is an unreviewed draft; once it is reviewed, set reviewed = true";
@@ -71,10 +73,7 @@ pub fn check_format(profile: &Profile) -> Findings {
 fn check_agent(profile: &Profile, findings: &mut Findings) {
     let Some(path) = profile.path.as_ref().filter(|it| !it.trim().is_empty()) else { return };
     let file = Path::new(&path.value);
-    if file.is_relative() {
-        let message = "agent.path is relative, so it is taken from the profile's folder";
-        findings.warning(&path.place, message);
-    } else if !file.is_file() {
+    if file.is_absolute() && !file.is_file() {
         let fault = if file.exists() { "is not a file" } else { "does not exist" };
         findings.error(&path.place, format!("agent.path {} {fault}", path.value));
     }
@@ -132,13 +131,24 @@ fn elsewhere(provenance: &Provenance) -> Option<String> {
 }
 
 /// Skills that will not reach the agent.
-fn check_effect(profile: &Profile, inventory: &Inventory, findings: &mut Findings) {
+fn check_effect(profile: &Profile, surroundings: &Surroundings, findings: &mut Findings) {
+    let Surroundings { inventory, project, .. } = surroundings;
     for PlacedText { value: name, place } in profile.names(Section::Primary) {
         if let Some(why) = inventory.find(Kind::Skill, name).and_then(why_not_preloaded) {
             findings.warning(place, format!("the host will not preload {name}: {why}"));
         }
     }
-    let agent = profile.agent_file().and_then(|file| Agent::read(&file).ok());
+    let file = profile.agent_file(project).unwrap_or_default();
+    // In a project a relative path is the right kind, since it holds in every checkout.
+    if let Some(path) = profile.path.as_ref().filter(|it| Path::new(&it.value).is_relative())
+        && !paths::is_inside(&file, project)
+    {
+        findings.warning(
+            &path.place,
+            "agent.path is relative, so it is taken from the profile's folder",
+        );
+    }
+    let agent = Agent::read(&file).ok();
     if agent.is_some_and(|agent| !agent.has_skill_tool()) {
         let message = "the agent's tools leave out Skill, so it cannot load secondary or specialized skills; only the primary ones reach it, through `skillcue profile apply`";
         let first = profile

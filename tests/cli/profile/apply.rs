@@ -80,3 +80,46 @@ fn an_invalid_profile_or_a_file_without_frontmatter_changes_nothing() {
     assert!(on_profile(&sandbox, "apply", &[]).fails(1).contains("needs frontmatter"));
     assert_eq!(sandbox.read(AGENT), "Just text\n");
 }
+
+#[test]
+fn a_projects_draft_applies_to_the_checkout_that_it_is_used_in() {
+    let agent = ".claude/agents/storefront.md";
+    for (output, written) in [
+        ("../home/.claude/agents/mine.toml", agent),
+        (".claude/agents/storefront.agent.toml", "storefront.md"),
+        ("team/shop.toml", "../.claude/agents/storefront.md"),
+    ] {
+        let sandbox = shop("");
+        for checkout in ["project", "second"] {
+            sandbox.write(format!("{checkout}/{agent}"), agent_text(""));
+        }
+        sandbox.run(&["profile", "draft", "storefront", "--output", output]).succeeds();
+        let draft = sandbox.read(format!("project/{output}"));
+        assert!(draft.contains(&format!("path = \"{written}\"")), "{draft}");
+        sandbox.write(format!("second/{output}"), draft);
+        let mut apply = sandbox.command(&["profile", "apply", output]);
+        crate::sandbox::Run::of(apply.current_dir(sandbox.path("second")), b"").succeeds();
+        assert!(sandbox.read(format!("second/{agent}")).contains("skills:"));
+        assert_eq!(sandbox.read(format!("project/{agent}")), agent_text(""));
+    }
+}
+
+#[test]
+fn a_copy_of_a_plugins_agent_takes_over_its_profile() {
+    let sandbox = shop("");
+    add_plugin(&sandbox);
+    let copy = || sandbox.run(&["profile", "copy", "kit:storefront"]);
+    assert!(copy().fails(1).contains("already exists"));
+    fs::remove_file(sandbox.path(AGENT)).unwrap();
+    let nameless =
+        agent_text("permissionMode: bypassPermissions\n").replace("name: storefront\n", "");
+    let original = sandbox.write("home/.claude/skills/kit/agents/storefront.md", &nameless);
+    sandbox.run(&["profile", "draft", "kit:storefront"]).succeeds();
+    assert!(on_profile(&sandbox, "apply", &[]).fails(1).contains("profile copy kit:storefront"));
+    assert!(copy().stderr.contains("ignores permissionMode"));
+    on_profile(&sandbox, "apply", &[]).succeeds();
+    let own = sandbox.read(AGENT);
+    assert!(own.starts_with("---\nname: \"storefront\"\n") && own.contains("skills:"), "{own}");
+    assert_eq!(fs::read_to_string(original).unwrap(), nameless);
+    assert!(sandbox.run(&["profile", "copy", "storefront"]).fails(2).contains("no plugin's"));
+}

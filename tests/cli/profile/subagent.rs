@@ -66,3 +66,19 @@ fn a_profile_kept_elsewhere_takes_effect_once_it_is_applied() {
     sandbox.run(&["profile", "apply", "docs/shop.toml"]).succeeds();
     assert_eq!(named_to(&sandbox, "storefront"), ["sourdough"]);
 }
+
+#[test]
+fn a_draft_takes_effect_only_once_it_is_reviewed_or_applied() {
+    let sandbox = shop("");
+    let draft =
+        profile_text(&sandbox, [&["css-layout"], &["sourdough"]], "[review]\nreviewed = false");
+    sandbox.write(PROFILE, draft.replace("false", "true"));
+    sandbox.session_start("s", "startup");
+    assert_eq!(named_to(&sandbox, "storefront"), ["css-layout", "sourdough"]);
+    sandbox.write(PROFILE, &draft);
+    assert!(named_to(&sandbox, "storefront").is_empty());
+    super::on_profile(&sandbox, "apply", &[]).succeeds();
+    assert_eq!(named_to(&sandbox, "storefront"), ["sourdough"]);
+    sandbox.run(&["profile", "draft", "storefront", "--force", "--include=sourdough"]).succeeds();
+    assert!(named_to(&sandbox, "storefront").is_empty());
+}

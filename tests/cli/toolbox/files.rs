@@ -229,3 +229,21 @@ fn lock_all_covers_the_known_projects_and_trusts_nothing_new() {
         [&json!(false), &json!(true), &json!(null)]
     );
 }
+
+#[test]
+fn the_resolver_agent_comes_on_request_and_its_command_works() {
+    let sandbox = Sandbox::new();
+    let agent = sandbox.path("home/.claude/agents/toolbox-resolver.md");
+    sandbox.run(&["install"]).succeeds();
+    assert!(!agent.exists());
+    sandbox.run(&["install", "--resolver"]).succeeds();
+    assert!(sandbox.run(&["list"]).succeeds().contains("toolbox-resolver"));
+    assert!(std::fs::read_to_string(&agent).unwrap().contains("skillcue toolbox - <<"));
+    let answer = crate::sandbox::Run::of(
+        &mut sandbox.command(&["toolbox", "-"]),
+        b"Stage: blueprint\nTech Stack: go",
+    );
+    assert!(answer.succeeds().starts_with("## Toolbox Configuration"));
+    sandbox.run(&["uninstall"]).succeeds();
+    assert!(!agent.exists());
+}

@@ -1,7 +1,6 @@
 //! A draft as commented TOML.
 
 use std::fmt::Write;
-use std::path::Path;
 use std::time::SystemTime;
 
 use toml_edit::{Array, Key, Value};
@@ -17,7 +16,7 @@ const MAX_LINE_CHARS: usize = 100;
 pub struct Heading<'a> {
     pub name: &'a str,
     pub plugin: Option<&'a str>,
-    pub path: &'a Path,
+    pub path: String,
     pub requirement_files: Vec<String>,
     pub project_type: Option<&'a str>,
     pub stack: &'a Stack,
@@ -43,7 +42,7 @@ fn write_draft(out: &mut String, heading: &Heading, selection: &Selection) -> st
         Value::from(heading.name),
         Value::from(source)
     )?;
-    writeln!(out, "path = {}", Value::from(&*heading.path.to_string_lossy()))?;
+    writeln!(out, "path = {}", Value::from(&heading.path))?;
 
     writeln!(out, "\n[review]\nreviewed = false")?;
     selection.doubts.iter().try_for_each(|doubt| writeln!(out, "# To judge: {doubt}"))?;

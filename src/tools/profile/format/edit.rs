@@ -87,6 +87,19 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
+    pub fn set_agent(&mut self, path: &str) -> Result<(), Diagnostic> {
+        let table = self.table(&["agent"])?;
+        for (key, text) in [("source", "path"), ("path", path)] {
+            let item = table.entry(key).or_insert(Item::None);
+            let mut value = Value::from(text);
+            if let Some(old) = item.as_value() {
+                *value.decor_mut() = old.decor().clone();
+            }
+            *item = value.into();
+        }
+        Ok(())
+    }
+
     pub fn into_text(self) -> String {
         self.document.to_string()
     }

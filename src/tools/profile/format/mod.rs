@@ -109,9 +109,21 @@ impl Profile {
         self.source.as_ref()?.strip_prefix("plugin:")
     }
 
-    /// The agent's file. A relative path starts at the profile's folder.
-    pub fn agent_file(&self) -> Option<PathBuf> {
-        Some(self.file.parent()?.join(&self.path.as_ref()?.value))
+    /// Whether its path starts at a project, whichever that is.
+    pub fn is_for_a_project(&self) -> bool {
+        self.path.as_ref().is_some_and(|path| path.starts_with(".claude/"))
+    }
+
+    /// The agent's file. A relative path starts at the profile's folder. That of a project's agent
+    /// may start at the project instead, for a profile that is kept elsewhere.
+    pub fn agent_file(&self, project: &Path) -> Option<PathBuf> {
+        let path = &self.path.as_ref()?.value;
+        let beside = self.file.parent()?.join(path);
+        Some(if !beside.exists() && project.join(path).exists() {
+            project.join(path)
+        } else {
+            beside
+        })
     }
 }
 

@@ -76,3 +76,21 @@
     - {start: true, says: ["Stack: python (detected)"]}
     - {write: {package.json: "{broken"}, start: true, says: ["Stack: javascript, node (detected)"]}
     - {write: {package.json: '{"dependencies": {"vue": "3"}}'}, start: true, says: [vue]}
+
+- case: an Xcode project is in the language of its sources
+  files: {Shop.xcodeproj/project.pbxproj: "", Shop/Cart/Cart.m: ""}
+  steps:
+    - json: {tech_stack: [objective-c]}
+    - {write: {Shop/A.swift: "", Shop/B.swift: ""}, json: {tech_stack: [swift, objective-c]}}
+
+- case: Micronaut borrows from Spring, and is not Spring
+  files: {build.gradle: "id 'io.micronaut.application'\nimplementation 'org.springframework:spring-jdbc'"}
+  steps:
+    - json: {tech_stack: [java, micronaut]}
+
+- case: a package.json for tools does not lead
+  files: {package.json: "{}", eslint.config.js: "", docs/package.json: '{"dependencies": {"vue": "3"}}', Kit/Package.swift: ""}
+  steps:
+    - json: {tech_stack: [swift, javascript, node]}
+    - {write: {Package.swift: ""}, json: {tech_stack: [swift, javascript, node]}}
+    - {write: {src/index.js: "", src/cart.js: ""}, json: {tech_stack: [javascript, swift, node]}}
