@@ -18,3 +18,10 @@ mod settings;
 mod suggest;
 mod tech;
 mod toolbox;
+
+/// What the checks in `tests/parsers/` need from the private modules.
+pub mod for_checks {
+    pub use crate::indexer::preview;
+    pub use crate::suggest::listing::{Curated, Interests};
+    pub use crate::suggest::{Depth, suggest};
+}

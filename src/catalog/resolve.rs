@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter;
 
 use super::copies::Copies;
-use super::{Access, Element, ElementFile, Facts, Kind, Override, Policy, Source, Survey};
+use super::{Access, Element, ElementFile, Facts, Kind, Naming, Override, Policy, Source, Survey};
 use crate::base::diagnostic::Diagnostic;
 
 /// Why a skill with `paths` is withheld. The host offers it once such a file is read or written.
@@ -59,6 +59,9 @@ pub fn resolve<'a>(survey: &'a Survey, facts: &'a [Facts]) -> Resolved {
 }
 
 /// The file that holds each name. Rules do not compete: all of them load.
+///
+/// Claude Code leaves out what is hidden from the model before it settles a clash, so such a file
+/// holds a name only if no other wants it.
 fn winners<'a>(
     files: &'a [ElementFile],
     facts: &'a [Facts],
@@ -66,12 +69,16 @@ fn winners<'a>(
     let mut winners = HashMap::with_capacity(files.len());
     for (file, facts) in files.iter().zip(facts).filter(|(file, _)| file.kind != Kind::Rule) {
         let Some(name) = facts.name.as_deref() else { continue };
-        let winner = winners.entry((namespace(file.kind), name)).or_insert(file);
-        if file.precedence < winner.precedence {
-            *winner = file;
+        let yields = facts.hidden_from_model
+            && namespace(file.kind) == Kind::Skill
+            && !matches!(file.naming, Naming::Standard(_));
+        let rank = (matches!(file.source, Source::Library(_)), yields, file.precedence);
+        let winner = winners.entry((namespace(file.kind), name)).or_insert((rank, file));
+        if rank < winner.0 {
+            *winner = (rank, file);
         }
     }
-    winners
+    winners.into_iter().map(|(name, (_, file))| (name, file)).collect()
 }
 
 /// Skills and commands go through one tool, and so share their names.

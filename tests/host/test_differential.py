@@ -1,4 +1,4 @@
-"""Seeded, varied homes: what each real host loads, set against what `skillcue list` calls invocable.
+"""Seeded, varied homes: what each real host loads, against what `skillcue list` calls invocable.
 
 `HOMES=100 .ci/run host test_differential` tries more homes for each host, and `FIRST_SEED` others.
 """
@@ -107,7 +107,7 @@ class Claude(HostTest, Homes):
                 self.write(f"{folder}/{place.format(name)}", f"{header}Body\n")
 
     def add_marketplace(self, market: str, *, is_local: bool = False) -> list[str]:
-        """Write the marketplace and its plugins as the host's own commands would. Gives their ids."""
+        """Write a marketplace and its plugins as the host's commands would. Gives their ids."""
         folder = market if is_local else f"{USER}/plugins/marketplaces/{market}"
         remote = {"source": "github", "repo": f"team/{market}"}
         entries, records = [], {}
@@ -208,7 +208,9 @@ class StandardHomes(OtherHost, Homes):
             fields = self.random.choice(FIELDS) if self.maybe(0.6) else "description: Text"
             text = f"---\nname: {declared}\n{fields}\n---\nBody\n"
             if self.maybe(0.2):
-                text = self.random.choice(["\ufeff" + text, "\n" + text, text.replace("\n", "\r\n")])
+                text = self.random.choice(
+                    ["\ufeff" + text, "\n" + text, text.replace("\n", "\r\n")]
+                )
             self.write(f"{folder}/{below}{name}/SKILL.md", text)
 
     def fill(self) -> None:
@@ -233,7 +235,8 @@ class Codex(other_hosts.Codex, StandardHomes):
             root = f"home/.codex/plugins/cache/market/{name}/1.0.0"
             self.add_skills(f"{root}/skills")
             self.add_skills(f"{root}/more")
-            listed = self.random.choice([{}, {"skills": "./more"}, {"skills": ["./more"]}])
+            variants: list[Json] = [{}, {"skills": "./more"}, {"skills": ["./more"]}]
+            listed = self.random.choice(variants)
             file = self.random.choice([*manifests, "plugin.json"])
             self.write(f"{root}/{file}", {"name": name, **listed})
             for layer in self.some(list(switches), 2):
@@ -274,6 +277,10 @@ class Opencode(other_hosts.Opencode, StandardHomes):
         patterns = self.some(["a*", "as?", "*-named", "elm", "birch"])
         rules = {each: self.random.choice(["deny", "deny", "allow"]) for each in patterns}
         self.write("app/opencode.json", {"permission": {"skill": rules}})
+
+
+class Copilot(other_hosts.Copilot, StandardHomes):
+    folders = ("home/.copilot/skills", "home/.agents/skills", "app/.github/skills", "app/skills")
 
 
 # Their test runs through the hosts above.

@@ -2,7 +2,7 @@
 
 import json
 
-from harness import HostTest, Name, call
+from harness import HostTest, Name, Script, call
 from mock_api import Json
 
 USER = "home/.claude"
@@ -216,9 +216,9 @@ class Names(HostTest):
             paths = ["paths: db/**"] if "gated" in folder else []
             self.element(f"app/{folder}/SKILL.md", *paths, description=text)
         files = [self.write(f"app/{path}", "text") for path in ["db/sql/a.sql", "vendor/b"]]
-        reads = [{"tool": "Read", "input": {"file_path": str(file)}} for file in files]
+        reads: list[Json] = [{"tool": "Read", "input": {"file_path": str(file)}} for file in files]
         names = [("skill", name) for name in ["gated", "db/sql:taken", "ignored"]]
-        script = [reads, *[{"text": "ok"}] * 4, [call(name) for name in names]]
+        script: Script = [reads, *[{"text": "ok"}] * 4, [call(name) for name in names]]
         conversation = self.converse_in_steps(["hello", *subjects.values(), "go on"], script)
         self.assertEqual(conversation.accepted(), set(names[:2]))
         for _, name in names:

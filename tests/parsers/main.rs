@@ -21,6 +21,24 @@ const STRING_PIECES: &[&str] = &[
     "word", " ", "語", "{", "}", "\"", r"\", r"\\", r#"\""#, r"\n", r"\u00e9", r"\ud83d", r"\ude00",
     r#"\"a\":\"b\",\"c\":\"d\",\"e\":\"f\",\"g\":\"h\",\"i\":\"j\","#, r#"","cwd":""#,
 ];
+#[rustfmt::skip]
+const LISTING_PIECES: &[&str] = &[
+    "\n- ", "\n- alembic-repair", "\n- postgres-tuning", "\n- kit:docker-images", "\n- qianyi", "\n",
+    ": ", ": Tune a slow query. ", " (alias)", " (", ")", " (Tools: ", " (Tools: Read)", "-", "語", " ",
+];
+#[rustfmt::skip]
+const MESSAGE_PIECES: &[&str] = &[
+    "word", " ", "語", "<command-name>", "</command-name>", "<command-args>", "</command-args>", "/",
+    "<bash-input>", r"\ud83d", r"\n", r#""},{"type":"text","text":""#, "\n", "\"",
+    r#""},{"type":"tool_use","name":"Skill","input":{"skill":"a"},"text":""#,
+];
+#[rustfmt::skip]
+const PROMPT_PIECES: &[&str] = &[
+    "<", ">", "</", "ide_selection", "<ide_selection>", "</ide_selection>", "<system-reminder>",
+    "</system-reminder>", "<agent-message from=\"", "<task-notification>", "<pasted_content id=\"1\">",
+    "```", "\n", "\n> ", "\"", "'", "`", "/", "$", "語", "é", " ", " not ", " and ", "alembic migration",
+    "docker-images", "postgres",
+];
 
 fn pieces(from: &'static [&'static str]) -> impl Strategy<Value = String> {
     vec(select(from), 0..40).prop_map(|pieces| pieces.concat())
@@ -28,7 +46,6 @@ fn pieces(from: &'static [&'static str]) -> impl Strategy<Value = String> {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 256,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()
@@ -37,6 +54,29 @@ proptest! {
     #[test]
     fn a_damaged_corpus_gives_no_wrong_record(changes in vec(any::<u8>(), 0..48)) {
         checks::index_reader(&changes);
+    }
+
+    #[test]
+    fn a_damaged_view_gives_no_wrong_name(changes in vec(any::<u8>(), 0..12)) {
+        checks::view(&changes);
+    }
+
+    #[test]
+    fn a_listing_loses_no_name(entries in pieces(LISTING_PIECES)) {
+        checks::listing(format!("- alembic-repair{entries}").as_bytes());
+    }
+
+    #[test]
+    fn a_damaged_line_of_a_transcript_costs_only_itself(text in pieces(MESSAGE_PIECES)) {
+        for role in ["user", "assistant"] {
+            let content = format!(r#"[{{"type":"text","text":"{text}"}}]"#);
+            checks::transcript(format!(r#"{{"type":"{role}","message":{{"content":{content}}}}}"#).as_bytes());
+        }
+    }
+
+    #[test]
+    fn any_prompt_gets_only_known_names(prompt in pieces(PROMPT_PIECES)) {
+        checks::prompt(prompt.as_bytes());
     }
 
     #[test]
@@ -61,4 +101,8 @@ fn the_fuzzers_seeds_pass() {
     run("index_reader", checks::index_reader);
     run("frontmatter", checks::frontmatter);
     run("hook_input", checks::hook_input);
+    run("view", checks::view);
+    run("listing", checks::listing);
+    run("transcript", checks::transcript);
+    run("prompt", checks::prompt);
 }

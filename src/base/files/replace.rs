@@ -22,7 +22,9 @@ pub fn replace_if_unchanged(target: &Path, old: Option<&[u8]>, new: &[u8]) -> io
     if existing.is_none() {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     }
-    let mut draft = builder.tempfile_in(target.parent().unwrap_or(target))?;
+    // The crate's error would name the draft, which means nothing to the user.
+    let mut draft =
+        builder.tempfile_in(target.parent().unwrap_or(target)).map_err(|it| it.kind())?;
     draft.as_file_mut().write_all(new)?;
     draft.as_file().sync_all()?;
 

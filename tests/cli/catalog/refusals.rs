@@ -221,3 +221,12 @@ fn codex_has_its_own_manifests_and_switches() {
         );
     }
 }
+
+#[test]
+fn a_skill_that_is_hidden_from_the_model_does_not_hide_its_namesake() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/.claude/skills/a/SKILL.md", "---\ndisable-model-invocation: true\n---\n");
+    assert!(invocable(sandbox.run(&["list", "--json"])).is_empty());
+    sandbox.write_plain(&["project/.claude/commands/a.md"]);
+    assert_eq!(invocable(sandbox.run(&["list", "--json"])), ["a"]);
+}
