@@ -54,19 +54,22 @@ fn advise(
         index.restrict_to_tools_of(agent, environment.host.adapter().tools())?;
     }
     let usable = Usable::new(index, environment);
-    let mut advice = Advice::for_prompt(index, &usable, prompt)?;
+    let tuning = index.tuning()?;
+    let mut advice = match listings.wants_more(tuning.listing) {
+        true => Advice::with_runners_up(index, &usable, prompt)?,
+        false => Advice::for_prompt(index, &usable, prompt)?,
+    };
     if usable.saw_new_settings() {
         background::start(Job::Refresh, environment);
     }
     listings.drop_unlisted(&mut advice);
     let silence = if advice.is_empty() { Silence::NothingFits } else { Silence::AlreadyNamed };
     advice.drop_repeats(memory);
-    let descriptions = listings.describe_more(index, &usable, prompt, memory)?;
+    let descriptions = listings.describe_more(index, &usable, &advice.runners_up, memory)?;
     if let Err(error) = listings.save() {
         log(format_args!("cannot note what has been described: {error}"));
     }
 
-    let tuning = index.tuning()?;
     if tuning.stats {
         usage::record(environment, conversation, &advice.cues);
     }

@@ -26,7 +26,7 @@ enum Use {
 
 /// `None` means that there is nothing to say.
 pub fn context(advice: &Advice, tools: Tools) -> Option<String> {
-    let Advice { cues, toolbox_lines } = advice;
+    let Advice { cues, toolbox_lines, .. } = advice;
     let mut groups: Vec<(Use, Vec<&Suggestion>)> = Vec::new();
     for suggestion in cues {
         if toolbox_lines.iter().any(|line| line.names.contains(&suggestion.element.name)) {

@@ -18,8 +18,8 @@ pub struct Listable {
     pub is_silenced: bool,
     /// Whether the host's settings ask for its name alone.
     pub is_name_only: bool,
-    /// The log-odds that a conversation in this project needs it, knowing no prompt and no use.
-    pub prior: f32,
+    /// The share of turns in this project that need it, as far as can be told with no prompt or use.
+    pub demand: f32,
 }
 
 impl Listable {

@@ -3,6 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::corpus::{Builder, Input};
+use super::listables::{self, Documents};
 use super::lock::BuildLock;
 use super::prune::prune;
 use super::tuning;
@@ -119,7 +120,11 @@ fn build_from(
     let tuned = tuning::compile(environment, settings, &elements, |at| facts.get(order[at]));
     let notices = [tuned.notice, toolbox.notice].into_iter().flatten();
     let for_user = notices.reduce(|first, second| first + "\n" + &second);
-    let listables = super::listables::find(&elements, &tuned.silenced, &survey.policy);
+    let descriptions: Vec<&str> =
+        order.iter().map(|&at| facts.get(at).map_or("", |it| &it.description)).collect();
+    let documents =
+        Documents { elements: &elements, descriptions: &descriptions, silenced: &tuned.silenced };
+    let listables = listables::find(&documents, &survey.policy, &toolbox.stack);
     let contents = Contents {
         load_keys: LoadKeys::new(&elements, &survey.folders, survey.is_fixed_at_start),
         plugin_settings,
@@ -135,12 +140,7 @@ fn build_from(
             command_claims: tuned.claims.commands,
         },
         aliases: Aliases::of(&elements, aliases),
-        gates: super::listables::gates(
-            &listables,
-            &elements,
-            |at| facts.get(order[at]),
-            &survey.policy,
-        ),
+        gates: listables::gates(&listables, &elements, |at| facts.get(order[at]), &survey.policy),
         listables,
         tuning: tuned.tuning,
         triggers: tuned.triggers,

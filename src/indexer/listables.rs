@@ -1,12 +1,27 @@
 //! Which elements a listing can name, and how likely each is to be needed.
 
+use super::demand;
 use crate::base::glob::Glob;
 use crate::catalog::{Access, Element, Facts, Kind, Override, Policy, Source, WAITS_FOR_FILE};
 use crate::index::Listable;
 use crate::index::gates::Gate;
 
-/// `elements` and `silenced` have one entry for each document.
-pub fn find(elements: &[Option<Element>], silenced: &[bool], policy: &Policy) -> Vec<Listable> {
+/// The share of turns for a skill that was written for this project, and for one that the user put
+/// there by hand. A plugin brings its skills by the dozen, wanted or not, and they get no such share.
+const PROJECT_DEMAND: f32 = 0.02;
+const USER_DEMAND: f32 = 0.012;
+/// More than this many from one of those sources are a collection, and split as many shares.
+const HAND_PICKED: f32 = 12.0;
+
+/// What a reindex knows of each document. Each slice has one entry for each.
+pub struct Documents<'a> {
+    pub elements: &'a [Option<Element>],
+    pub descriptions: &'a [&'a str],
+    pub silenced: &'a [bool],
+}
+
+pub fn find(documents: &Documents, policy: &Policy, stack: &[String]) -> Vec<Listable> {
+    let Documents { elements, silenced, .. } = documents;
     let mut listables = Vec::new();
     for (document, element) in elements.iter().enumerate() {
         let Some(element) = element else { continue };
@@ -26,10 +41,35 @@ pub fn find(elements: &[Option<Element>], silenced: &[bool], policy: &Policy) ->
             is_silenced: silenced[document],
             is_name_only: is_overridable
                 && policy.overrides.get(&element.name) == Some(&Override::NameOnly),
-            prior: prior(element),
+            demand: 0.0,
         });
     }
+    let (agents, skills) = listables.iter_mut().partition(|it| it.is_agent);
+    for rivals in [agents, skills] {
+        set_demand(rivals, documents, stack);
+    }
     listables
+}
+
+fn set_demand(rivals: Vec<&mut Listable>, documents: &Documents, stack: &[String]) {
+    let texts: Vec<_> =
+        rivals.iter().map(|it| (it.name.as_str(), documents.descriptions[it.document])).collect();
+    let by_task = demand::estimate(&texts, stack);
+    let source = |it: &Listable| documents.elements[it.document].as_ref().map(|it| &it.source);
+    let share = |wanted: Source, demand: f32| {
+        let count = rivals.iter().filter(|it| source(it) == Some(&wanted)).count();
+        demand * (HAND_PICKED / count as f32).min(1.0)
+    };
+    let (project, user) =
+        (share(Source::Project, PROJECT_DEMAND), share(Source::User, USER_DEMAND));
+    for (listable, by_task) in rivals.into_iter().zip(by_task) {
+        let by_source = match source(listable) {
+            Some(Source::Project) => project,
+            Some(Source::User | Source::Managed) => user,
+            _ => 0.0,
+        };
+        listable.demand = by_task + by_source;
+    }
 }
 
 /// What each skill that the host does not list from the start waits for.
@@ -55,12 +95,4 @@ pub fn gates<'a>(
         })
     };
     listables.iter().filter(|it| !it.is_expected).filter_map(gate).collect()
-}
-
-fn prior(element: &Element) -> f32 {
-    match element.source {
-        Source::Project => 2.0,
-        Source::Plugin(_) => 0.0,
-        _ => 1.0,
-    }
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod corpus;
+mod demand;
 mod listables;
 mod lock;
 mod prune;

@@ -24,14 +24,26 @@ pub struct Advice {
     /// The elements to use now, the best first.
     pub cues: Vec<Suggestion>,
     pub toolbox_lines: Vec<ToolboxLine>,
+    /// The best that are not cued, if they were asked for.
+    pub runners_up: Vec<Suggestion>,
 }
 
 impl Advice {
     /// The advice in a conversation that has been told nothing yet.
     pub fn for_prompt(index: &Index, usable: &Usable, prompt: &str) -> Result<Self, Error> {
-        let mut cues = suggest(index, prompt, Depth::Shown)?;
+        Self::to_depth(index, usable, prompt, Depth::Shown)
+    }
+
+    /// Like [`Self::for_prompt`], with the few runners-up that the same ranking has judged.
+    pub fn with_runners_up(index: &Index, usable: &Usable, prompt: &str) -> Result<Self, Error> {
+        Self::to_depth(index, usable, prompt, Depth::Top(ranker::MAX_SHOWN))
+    }
+
+    fn to_depth(index: &Index, usable: &Usable, prompt: &str, depth: Depth) -> Result<Self, Error> {
+        let (mut cues, runners_up): (Vec<_>, _) =
+            suggest(index, prompt, depth)?.into_iter().partition(|it| it.shown);
         cues.retain(|cue| usable.is_on(&cue.element));
-        Ok(Self { cues, toolbox_lines: usable.toolbox_lines(prompt)? })
+        Ok(Self { cues, toolbox_lines: usable.toolbox_lines(prompt)?, runners_up })
     }
 
     pub fn is_empty(&self) -> bool {

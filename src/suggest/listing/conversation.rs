@@ -17,14 +17,10 @@ use crate::index::{Error, Index, Listable};
 use crate::session::usage::Tool;
 use crate::session::{Memory, Seen, Shown};
 use crate::settings::ListingMode;
-use crate::suggest::{Advice, Depth, Usable, suggest};
+use crate::suggest::{Advice, Suggestion, Usable};
 
-/// How many of a later prompt's candidates are considered.
-const CANDIDATES: usize = 6;
 /// Under this confidence a candidate is only the nearest of many that do not fit.
-const MIN_CONFIDENCE: f32 = 0.02;
-/// A longer list would bury the prompt.
-const MAX_A_PROMPT: usize = 3;
+const MIN_CONFIDENCE: f32 = 0.01;
 /// Bounds what a long conversation can cost, at about 1,400 tokens for each listing.
 const MAX_A_CONVERSATION: usize = 40;
 /// A listing with fewer than one in this many of the expected names only tells of additions.
@@ -80,30 +76,28 @@ impl Listings {
         advice.toolbox_lines.retain(|line| !line.names.iter().any(is_unlisted));
     }
 
-    /// The descriptions that the prompt calls for and the model has not seen, noted as seen.
-    /// What `memory` holds has been cued or loaded, and needs none.
+    /// Whether a prompt's runners-up could be worth describing.
+    pub fn wants_more(&self, mode: ListingMode) -> bool {
+        let bare = self.skills.count(Shown::Name) + self.agents.count(Shown::Name);
+        mode != ListingMode::Off && (self.is_bare_by_nature || bare > 0)
+    }
+
+    /// The descriptions of those runners-up that the model has not seen, noted as seen. What `memory`
+    /// holds has been cued or loaded, and needs none.
     pub fn describe_more(
         &mut self,
         index: &Index,
         usable: &Usable,
-        prompt: &str,
+        runners_up: &[Suggestion],
         memory: &Memory,
     ) -> Result<Vec<Description>, Error> {
         let mut descriptions = Vec::new();
-        if !self.has_bare_names() || index.tuning()?.listing == ListingMode::Off {
-            return Ok(descriptions);
-        }
-        for candidate in suggest(index, prompt, Depth::Top(CANDIDATES))? {
-            let element = &candidate.element;
-            let is_wanted = candidate.confidence >= MIN_CONFIDENCE
-                && !candidate.shown
+        for Suggestion { element, confidence, .. } in runners_up {
+            let is_wanted = *confidence >= MIN_CONFIDENCE
                 && self.is_bare(element)
                 && !memory.has(Tool::of(element.kind).as_str(), &element.name);
             if is_wanted && usable.is_on(element) && element.path.exists() {
                 descriptions.extend(self.describe(index, element)?);
-            }
-            if descriptions.len() == MAX_A_PROMPT {
-                break;
             }
         }
         Ok(descriptions)
@@ -126,11 +120,6 @@ impl Listings {
         seen.note(&element.name, Shown::Later, false);
         let (name, text) = (element.name.clone(), shorten(&text, Length::BRIEF));
         Ok((!text.is_empty()).then_some(Description { listed, name, text }))
-    }
-
-    fn has_bare_names(&self) -> bool {
-        self.is_bare_by_nature
-            || self.skills.count(Shown::Name) + self.agents.count(Shown::Name) > 0
     }
 
     fn is_bare(&self, element: &Element) -> bool {

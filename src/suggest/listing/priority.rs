@@ -1,8 +1,9 @@
 //! The order in which a listing's entries get their descriptions.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Item;
+use crate::base::name;
 use crate::host::Environment;
 use crate::host::listing::Listed;
 use crate::index::{Error, Index, Listable};
@@ -14,10 +15,15 @@ const CANDIDATES: usize = 8;
 /// Holds over a thousand entries, which is weeks of daily work, and is read in under a millisecond.
 const RECENT_LOG_BYTES: u64 = 128 << 10;
 
-// In log-odds, like the prior that they are added to.
-const BEST_CANDIDATE: f32 = 6.0;
-const USED: f32 = 3.0;
-const CUED: f32 = 1.5;
+// Shares of a conversation's turns, like the demand that they are added to.
+/// For the prompt's candidates, by their confidence. The first turn is one of several.
+const CANDIDATE: f32 = 0.1;
+/// For the best candidate however unlikely it is, and in ever smaller parts for those after it.
+const RANKED: f32 = 0.01;
+/// For one use. It grows with the square root of the count.
+const USED: f32 = 0.03;
+/// A plugin's skills refer to each other, and whoever uses one tends to come to the rest.
+const PLUGIN_USED: f32 = 0.003;
 /// A muted element gets what room is left when all others have had their turn.
 const SILENCED: f32 = -100.0;
 
@@ -28,8 +34,8 @@ pub struct Interests {
     pub candidates: Vec<Suggestion>,
     /// How often each name has been used, by skillcue's count or by the host's.
     uses: HashMap<String, usize>,
-    /// How often each name has been cued lately, which shows what this person's prompts are about.
-    cues: HashMap<String, usize>,
+    /// The plugins that those names belong to.
+    used_plugins: HashSet<String>,
 }
 
 impl Interests {
@@ -40,13 +46,12 @@ impl Interests {
         Ok(Self { candidates: suggest(index, prompt, Depth::Top(CANDIDATES))?, ..Self::default() })
     }
 
+    /// Adds what this person has used.
     pub fn add_past(&mut self, environment: &Environment, listed: Listed) {
         let tool = if listed == Listed::Agents { Tool::Agent } else { Tool::Skill };
         for entry in usage::read_latest(environment, RECENT_LOG_BYTES) {
-            if entry.tool == tool {
-                let counts =
-                    if entry.event == Event::Suggested { &mut self.cues } else { &mut self.uses };
-                *counts.entry(entry.name).or_default() += 1;
+            if entry.tool == tool && entry.event != Event::Suggested {
+                *self.uses.entry(entry.name).or_default() += 1;
             }
         }
         if listed == Listed::Skills {
@@ -56,20 +61,22 @@ impl Interests {
                 *own = count.max(*own);
             }
         }
+        self.used_plugins =
+            self.uses.keys().filter_map(|it| name::prefix(it)).map(String::from).collect();
     }
 
-    fn log_odds(&self, listable: &Listable) -> f32 {
+    fn demand(&self, listable: &Listable) -> f32 {
         let name = &listable.name;
-        let rank = self.candidates.iter().position(|it| it.element.name == *name);
-        let by_count = |counts: &HashMap<String, usize>, weight: f32| match counts.get(name) {
-            Some(&count) if count > 0 => weight + (count as f32).ln() / 2.0,
-            _ => 0.0,
-        };
-        listable.prior
-            + rank.map_or(0.0, |rank| BEST_CANDIDATE / (1 + rank) as f32)
-            + by_count(&self.uses, USED)
-            + by_count(&self.cues, CUED)
-            + if listable.is_silenced { SILENCED } else { 0.0 }
+        let mut ranked = self.candidates.iter().zip(1..).filter(|(it, _)| it.element.name == *name);
+        let by_prompt =
+            ranked.next().map(|(it, rank)| CANDIDATE * it.confidence + RANKED / rank as f32);
+        let uses = self.uses.get(name).copied().unwrap_or(0) as f32;
+        let is_plugin_used = name::prefix(name).is_some_and(|it| self.used_plugins.contains(it));
+        listable.demand
+            + by_prompt.unwrap_or(0.0)
+            + USED * uses.sqrt()
+            + PLUGIN_USED * f32::from(is_plugin_used)
+            + SILENCED * f32::from(listable.is_silenced)
     }
 }
 
@@ -77,7 +84,7 @@ impl Interests {
 pub fn order(items: &[Item], interests: &Interests) -> Vec<usize> {
     let open = items.iter().enumerate().filter(|(_, item)| item.may_be_described());
     let mut scored: Vec<(f32, usize)> =
-        open.filter_map(|(at, item)| Some((interests.log_odds(item.listable?), at))).collect();
+        open.filter_map(|(at, item)| Some((interests.demand(item.listable?), at))).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().map(|(_, at)| at).collect()
 }

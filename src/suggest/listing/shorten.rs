@@ -18,7 +18,7 @@ pub struct Length {
 
 impl Length {
     /// Says what a skill does.
-    pub const BRIEF: Self = Self { aim: 120, most: 180 };
+    pub const BRIEF: Self = Self { aim: 110, most: 160 };
     /// Mostly says when to use it too.
     pub const SHORT: Self = Self { aim: 160, most: 240 };
     /// The most that the host shows.
@@ -65,9 +65,9 @@ mod tests {
         for (sentences, kept) in [
             (&[30, 40][..], 2),
             (&[50, 50, 50], 2),
-            (&[90, 20, 200], 2),
-            (&[20, 150, 30], 2),
-            (&[170], 1),
+            (&[85, 20, 200], 2),
+            (&[20, 130, 30], 2),
+            (&[150], 1),
         ] {
             let sentences = join(sentences);
             assert_eq!(shorten(&sentences.join(" "), Length::BRIEF), sentences[..kept].join(" "));
@@ -78,7 +78,7 @@ mod tests {
     fn text_with_no_such_end_is_cut_at_a_word_or_a_character() {
         let examples = format!("{}(e.g. {}", "word ".repeat(17), "more ".repeat(40));
         assert!(shorten(&examples, Length::BRIEF).ends_with("more more…"));
-        assert_eq!(shorten(&"語".repeat(500), Length::BRIEF), "語".repeat(119) + "…");
+        assert_eq!(shorten(&"語".repeat(500), Length::BRIEF), "語".repeat(109) + "…");
         let unspaced = format!("{}。", "語".repeat(99));
         assert_eq!(shorten(&unspaced.repeat(3), Length::BRIEF), unspaced);
     }

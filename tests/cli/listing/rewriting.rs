@@ -67,6 +67,33 @@ fn use_and_the_project_choose_too() {
 }
 
 #[test]
+fn a_general_skill_for_a_common_task_comes_before_one_that_needs_its_subject() {
+    let sandbox = crowded("");
+    let skills = [
+        ("tidy-commits", "Split the changes into commits, each with a clear message"),
+        ("find-the-bug", "Work from a failing test back to its cause"),
+        ("kafka-lag-debugging", "Trace lag in Kafka, Flink and Zookeeper"),
+        ("rust-patterns", "Ownership and lifetimes"),
+        ("elixir-patterns", "Processes and supervisors"),
+    ];
+    let mut bare = String::new();
+    for (name, description) in skills {
+        let text = format!("---\ndescription: {}\n---\n", format!("{description}. ").repeat(5));
+        sandbox.write(format!("home/.claude/skills/crafts/skills/{name}/SKILL.md"), text);
+        bare += &format!("\n- crafts:{name}");
+    }
+    sandbox.write("project/Cargo.toml", "[package]");
+    sandbox.session_start("s", "startup");
+    let described_in_the_room_of = |count| {
+        let ours = sandbox.rewritten(&(host_text(count) + &bare), "").unwrap();
+        skills.map(|(name, _)| ours.contains(&format!("- crafts:{name}: ")))
+    };
+    assert_eq!(described_in_the_room_of(0), [true, true, false, false, false]);
+    // With more room, the project's stack counts.
+    assert_eq!(described_in_the_room_of(3)[3..], [true, false]);
+}
+
+#[test]
 fn lean_leaves_a_short_listing_of_short_descriptions_as_it_is() {
     let (sandbox, entry) = (crowded(LEAN), format!("{SKILLS}- crafts:kiln: "));
     assert_eq!(sandbox.rewritten(&(entry.clone() + BEES), ""), None);
