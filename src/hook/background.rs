@@ -60,6 +60,11 @@ pub fn start(job: Job, environment: &Environment) {
     if !indexer::can_start_build(environment) {
         return log(format_args!("a build is under way, or the state directory is not writable"));
     }
+    queue(job, environment);
+}
+
+/// Starts the job and goes on. The job waits for any builder that is at work.
+pub fn queue(job: Job, environment: &Environment) {
     match spawn(job, environment) {
         Ok(_) => log(format_args!("started in the background: {}", job.name())),
         Err(error) => log(format_args!("cannot start a process: {error}")),

@@ -5,7 +5,7 @@ use super::{Failure, Outcome, Silence, log, with_links_resolved};
 use crate::base::files::Stamp;
 use crate::base::process;
 use crate::host::{Environment, Reply, StartReason};
-use crate::index::{self, Briefing, Index};
+use crate::index::{self, Briefing, Currency, Index};
 use crate::indexer;
 use crate::session::{Marks, Memory, Seen, Start};
 
@@ -46,14 +46,18 @@ pub fn answer(
 
 /// The current index if it can be had in time. Otherwise the old one, and its stamp.
 fn best_index(environment: &Environment) -> (Result<Index, index::Error>, Option<Stamp>) {
-    let old = match Index::open(environment) {
-        Ok(index) if index.is_current() => {
+    let old = Index::open(environment).ok().map(|index| (index.check_quickly(), index));
+    let old = match old {
+        Some((currency @ (Currency::Current | Currency::FilesUnchecked), index)) => {
             if indexer::is_pruning_due(environment) {
                 background::start(Job::Prune, environment);
             }
+            if currency == Currency::FilesUnchecked {
+                background::queue(Job::Refresh, environment);
+            }
             return (Ok(index), None);
         }
-        old => old.ok().map(|index| index.stamp()),
+        old => old.map(|(_, index)| index.stamp()),
     };
     background::refresh_briefly(environment);
     let index = Index::open(environment);

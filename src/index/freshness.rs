@@ -3,8 +3,12 @@
 //! A reindex notes a [`Stamp`] for every file that it read and every folder that it listed, and for
 //! the paths where it looked and found nothing. An edit changes a file's stamp, and a new or removed
 //! file changes its folder's, so the view is current exactly while all the stamps are unchanged. That
-//! costs one `stat` a path: too much for a prompt, but little beside a host's start. A file that the
-//! host rewrites all the time would defeat this, so of such a file only an [`Excerpt`] is compared.
+//! costs one `stat` a path. A file that the host rewrites all the time would defeat this, so of such a
+//! file only an [`Excerpt`] is compared.
+//!
+//! In a large library nearly all the paths are single elements' own, and checking them would hold up
+//! every start. They are kept apart, as [`FileStamps`]. A start checks the rest, which shows every
+//! element that has come or gone and every change of settings, and leaves these to a process behind it.
 
 use std::ffi::OsString;
 use std::path::{PathBuf, is_separator};
@@ -21,17 +25,27 @@ use crate::toolbox;
 const BATCH_PATHS: usize = 64;
 /// Starting a thread costs about as much as one batch.
 const MIN_BATCHES_A_THREAD: usize = 4;
+/// Checking fewer takes about as long as starting a process for them.
+const MIN_PATHS_APART: usize = 1_000;
 /// No path holds it.
 const SEPARATOR: &str = "\0";
 
-/// What the view was made from. It holds for as long as these are unchanged.
+/// What the view was made from, but for the [`FileStamps`].
 #[derive(Serialize, Deserialize)]
 pub struct Freshness {
     host: Host,
     variables: Variables,
     excerpts: Vec<Excerpt>,
-    batches: Vec<Batch>,
+    stamps: Stamps,
+    pub has_file_stamps: bool,
 }
+
+/// The stamps of elements' files and of skills' own folders. A small library has none apart.
+#[derive(Serialize, Deserialize)]
+pub struct FileStamps(Stamps);
+
+#[derive(Serialize, Deserialize)]
+struct Stamps(Vec<Batch>);
 
 /// Neighbouring paths. The system finds each sooner from their folder than from the root.
 #[derive(Serialize, Deserialize)]
@@ -43,11 +57,39 @@ struct Batch {
 }
 
 impl Freshness {
+    /// `files` are the stamps of single elements, and `others` all the rest.
     pub fn new(
         host: Host,
-        stamps: impl IntoIterator<Item = (PathBuf, Stamp)>,
+        mut others: Vec<(PathBuf, Stamp)>,
+        mut files: Vec<(PathBuf, Stamp)>,
         excerpts: Vec<Excerpt>,
-    ) -> Self {
+    ) -> (Self, FileStamps) {
+        let has_file_stamps = files.len() >= MIN_PATHS_APART;
+        if !has_file_stamps {
+            others.append(&mut files);
+        }
+        let (variables, stamps) = (variables(host), Stamps::new(others));
+        (
+            Self { host, variables, excerpts, stamps, has_file_stamps },
+            FileStamps(Stamps::new(files)),
+        )
+    }
+
+    pub fn holds(&self) -> bool {
+        self.variables == variables(self.host)
+            && self.excerpts.iter().all(Excerpt::holds)
+            && self.stamps.hold()
+    }
+}
+
+impl FileStamps {
+    pub fn hold(&self) -> bool {
+        self.0.hold()
+    }
+}
+
+impl Stamps {
+    fn new(stamps: Vec<(PathBuf, Stamp)>) -> Self {
         // The index stores only UTF-8 paths, and no element is taken from any other.
         let as_text = |(path, stamp): (PathBuf, _)| {
             let text = path.into_os_string().into_string().ok()?;
@@ -56,31 +98,27 @@ impl Freshness {
         let mut stamps: Vec<_> = stamps.into_iter().filter_map(as_text).collect();
         stamps.sort_by(|a, b| a.0.cmp(&b.0));
         stamps.dedup();
-        let batches = stamps.chunks(BATCH_PATHS).map(Batch::new).collect();
-        Self { host, variables: variables(host), excerpts, batches }
+        Self(stamps.chunks(BATCH_PATHS).map(Batch::new).collect())
     }
 
-    pub fn holds(&self) -> bool {
+    fn hold(&self) -> bool {
         let next = AtomicUsize::new(0);
         let batches_hold = || {
-            let take = || self.batches.get(next.fetch_add(1, Ordering::Relaxed));
+            let take = || self.0.get(next.fetch_add(1, Ordering::Relaxed));
             let all_hold = std::iter::from_fn(take).all(Batch::holds);
             // After a difference, the other threads have nothing left to find out.
-            next.store(self.batches.len(), Ordering::Relaxed);
+            next.store(self.0.len(), Ordering::Relaxed);
             all_hold
         };
-        self.variables == variables(self.host)
-            && thread::scope(|scope| {
-                let spawn = |_| thread::Builder::new().spawn_scoped(scope, batches_hold).ok();
-                let others: Vec<_> = (1..self.threads()).filter_map(spawn).collect();
-                self.excerpts.iter().all(Excerpt::holds)
-                    && batches_hold()
-                    && others.into_iter().all(|other| other.join().unwrap_or(false))
-            })
+        thread::scope(|scope| {
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, batches_hold).ok();
+            let others: Vec<_> = (1..self.threads()).filter_map(spawn).collect();
+            batches_hold() && others.into_iter().all(|other| other.join().unwrap_or(false))
+        })
     }
 
     fn threads(&self) -> usize {
-        match self.batches.len() / MIN_BATCHES_A_THREAD {
+        match self.0.len() / MIN_BATCHES_A_THREAD {
             0 | 1 => 1,
             worthwhile => thread::available_parallelism().map_or(1, usize::from).min(worthwhile),
         }

@@ -23,5 +23,5 @@ pub use inventory::{Inventory, Item};
 pub use listable::Listable;
 pub use plugin_settings::PluginSettings;
 pub use projects::{Project, index_age, known_projects};
-pub use reader::{Index, Record};
+pub use reader::{Currency, Index, Record};
 pub use view::Briefing;

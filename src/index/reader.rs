@@ -38,6 +38,14 @@ pub struct Record {
     pub facts: Facts,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Currency {
+    Current,
+    /// No element has come or gone and the settings are the same, but a file may have been edited.
+    FilesUnchecked,
+    Behind,
+}
+
 pub struct Index {
     view: Mapped,
     head: Head,
@@ -89,8 +97,21 @@ impl Index {
 
     /// The corpora are among the stamped files, so damage to one shows without reading it.
     pub fn is_current(&self) -> bool {
-        let freshness = self.view().and_then(|view| view.verify().and_then(|()| view.freshness()));
-        freshness.is_ok_and(|freshness| freshness.holds())
+        let Ok(view) = self.view() else { return false };
+        view.verify().is_ok()
+            && view.freshness().is_ok_and(|freshness| freshness.holds())
+            && view.file_stamps().is_ok_and(|stamps| stamps.hold())
+    }
+
+    /// Like [`Self::is_current`], but the cost does not grow with the number of elements.
+    pub fn check_quickly(&self) -> Currency {
+        match self.view().and_then(|view| view.freshness()) {
+            Ok(freshness) if freshness.has_file_stamps && freshness.holds() => {
+                Currency::FilesUnchecked
+            }
+            Ok(freshness) if !freshness.has_file_stamps && self.is_current() => Currency::Current,
+            _ => Currency::Behind,
+        }
     }
 
     /// Reads every byte of the view and of its corpora against their checksums.

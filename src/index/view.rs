@@ -15,7 +15,7 @@ use skillcue_index::{
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::aliases::Aliases;
-use super::freshness::Freshness;
+use super::freshness::{FileStamps, Freshness};
 use super::gates::Gate;
 use super::loaded::{LoadKey, LoadKeys, LoadedSet};
 use super::mapped::Mapped;
@@ -29,7 +29,7 @@ use crate::host::Environment;
 use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 9;
+const REVISION: u64 = 10;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
@@ -51,6 +51,7 @@ const LISTABLES: Tag = *b"list";
 const BRIEFING: Tag = *b"brif";
 const DIAGNOSTICS: Tag = *b"diag";
 const FRESHNESS: Tag = *b"frsh";
+const FILE_STAMPS: Tag = *b"fstm";
 const PROJECT: Tag = *b"proj";
 
 /// Tells this executable's index files from those of any other version.
@@ -121,6 +122,7 @@ pub struct Contents<'a> {
     pub briefing: Briefing,
     pub diagnostics: Vec<Diagnostic>,
     pub freshness: Freshness,
+    pub file_stamps: FileStamps,
 }
 
 impl Contents<'_> {
@@ -149,6 +151,7 @@ impl Contents<'_> {
             .add(BRIEFING, encode(&self.briefing))
             .add(DIAGNOSTICS, encode(&self.diagnostics))
             .add(FRESHNESS, encode(&self.freshness))
+            .add(FILE_STAMPS, encode(&self.file_stamps))
             .add(PROJECT, encode(self.project.as_os_str()));
         file
     }
@@ -255,6 +258,10 @@ impl<'a> View<'a> {
 
     pub fn diagnostics(&self) -> Result<Vec<Diagnostic>, Error> {
         self.value(DIAGNOSTICS)
+    }
+
+    pub fn file_stamps(&self) -> Result<FileStamps, Error> {
+        self.value(FILE_STAMPS)
     }
 
     pub fn freshness(&self) -> Result<Freshness, Error> {

@@ -1,5 +1,9 @@
 //! A reindex: survey the host, provide the corpora, resolve names and the toolbox, write the view.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::corpus::{Builder, Input};
@@ -9,7 +13,7 @@ use super::prune::prune;
 use super::tuning;
 use crate::base::files::{self, Stamp};
 use crate::base::process;
-use crate::catalog::{self, Element, Facts, Kind, Source, Survey};
+use crate::catalog::{self, Element, ElementFile, Facts, Kind, Plugin, Source, Survey};
 use crate::host::Environment;
 use crate::index::aliases::Aliases;
 use crate::index::freshness::Freshness;
@@ -109,11 +113,11 @@ fn build_from(
     let toolbox = toolbox::load(environment, &survey, &installed);
 
     let corpora = shelves.iter().map(|shelf| environment.state.corpus(&shelf.corpus));
+    let (file_stamps, folder_stamps) = split_stamps(survey.files, survey.watched, &survey.plugins);
     let stamps = (corpora.map(|path| (path.clone(), Stamp::of(&path))))
-        .chain(survey.watched)
+        .chain(folder_stamps)
         .chain(toolbox.watched)
-        .chain(files::saw_transient_error().then(|| (view_path.clone(), Stamp::UNKNOWN)))
-        .chain(survey.files.into_iter().map(|file| (file.path, file.stamp)));
+        .chain(files::saw_transient_error().then(|| (view_path.clone(), Stamp::UNKNOWN)));
     let undescribed = |element| Element { description: String::new(), ..element };
     let elements: Vec<_> = order.iter().map(|&at| elements[at].take().map(undescribed)).collect();
     let aliases = |document: usize| facts.get(order[document]).map_or(&[][..], |it| &it.aliases);
@@ -125,11 +129,15 @@ fn build_from(
     let documents =
         Documents { elements: &elements, descriptions: &descriptions, silenced: &tuned.silenced };
     let listables = listables::find(&documents, &survey.policy, &toolbox.stack);
+    let stamps = stamps.chain(tuned.watched).collect();
+    let (freshness, file_stamps) =
+        Freshness::new(environment.host, stamps, file_stamps, survey.excerpts);
     let contents = Contents {
         load_keys: LoadKeys::new(&elements, &survey.folders, survey.is_fixed_at_start),
         plugin_settings,
         project: &environment.project,
-        freshness: Freshness::new(environment.host, stamps.chain(tuned.watched), survey.excerpts),
+        freshness,
+        file_stamps,
         head: Head { edition: view::edition(), shelves, stack: toolbox.stack },
         toolbox_lines: toolbox.lines,
         tool_rules: ToolRules {
@@ -153,6 +161,25 @@ fn build_from(
     };
     lock.replace(&view_path, &contents.lay_out())?;
     Index::open(environment)
+}
+
+type Stamps = Vec<(PathBuf, Stamp)>;
+
+/// The stamps that bear on one element alone, and the rest. A skill's folder is its own, unless it is
+/// a plugin's too.
+fn split_stamps(files: Vec<ElementFile>, watched: Stamps, plugins: &[Plugin]) -> (Stamps, Stamps) {
+    let skills = files.iter().filter(|file| file.kind == Kind::Skill);
+    let mut folders: HashSet<&OsStr> =
+        skills.filter_map(|it| it.path.parent()).map(Path::as_os_str).collect();
+    for plugin in plugins {
+        folders.remove(plugin.root.as_os_str());
+    }
+    let is_own = |(path, _): &(PathBuf, Stamp)| {
+        path.ancestors().take(2).any(|it| folders.contains(it.as_os_str()))
+    };
+    let (mut own, rest): (Stamps, Stamps) = watched.into_iter().partition(is_own);
+    own.extend(files.into_iter().map(|file| (file.path, file.stamp)));
+    (own, rest)
 }
 
 struct Shelved {

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use serde_json::json;
 
 use crate::events::{ALEMBIC, POSTGRES, context, names};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 
 pub const KNITTING: &str = "Convert knitting patterns between yarn weights and needle sizes";
 const SETTINGS: &str = "home/.claude/settings.json";
@@ -233,4 +233,25 @@ fn a_new_worktree_reuses_the_corpora_of_its_checkout() {
     let best = &sandbox.run(&["suggest", KNITTING, "--json", "--project", "../tree"]).json()[0];
     assert_eq!(best["name"], "knitting");
     assert_eq!(corpora(), before);
+}
+
+#[test]
+fn in_a_large_library_a_new_skill_counts_at_the_start_and_an_edit_just_after_it() {
+    let sandbox = Sandbox::with_skills();
+    (0..520).for_each(|at| drop(sandbox.skill(&format!("ledger-{at}"), "Tally a ledger")));
+    sandbox.session_start("s", "startup");
+    sandbox.skill("knitting", KNITTING);
+    sandbox.session_start("s", "startup");
+    assert_eq!(sandbox.named(KNITTING), ["knitting"]);
+
+    let bees = "Inspect a beehive for varroa mites and swarm cells";
+    sandbox.skill("garden-rota", bees);
+    std::fs::remove_file(sandbox.path("home/.claude/skills/knitting/SKILL.md")).unwrap();
+    let builds = sandbox.hold_builds();
+    let start = br#"{"hook_event_name": "SessionStart"}"#;
+    let log = Run::of(sandbox.command(&["hook"]).env("SKILLCUE_LOG", "1"), start).stderr;
+    assert!(log.contains("started in the background: refresh"), "{log}");
+    assert_eq!([sandbox.named(bees), sandbox.named(KNITTING)].concat(), [""; 0]);
+    drop(builds);
+    assert_eq!(sandbox.named_eventually(bees), ["garden-rota"]);
 }
