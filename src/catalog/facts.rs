@@ -17,6 +17,10 @@ pub const MAX_FILE_BYTES: u64 = 1_000_000;
 const MAX_FIELD_CHARS: usize = 4_000;
 /// A body's first line is often a whole paragraph, and stands in for a description only.
 const MAX_FALLBACK_CHARS: usize = 200;
+const KEYWORD_KEYS: [&str; 4] = ["triggers", "keywords", "tags", "trigger-keywords"];
+/// Room for the longest real lists, and too little to drown a description.
+const MAX_KEYWORDS: usize = 48;
+const MAX_KEYWORD_CHARS: usize = 120;
 const OUTSIDE: &str = "it is a link that leads outside the project";
 
 #[derive(Debug, Default)]
@@ -37,6 +41,8 @@ pub struct Facts {
     pub description: String,
     /// One line, empty if the file has none.
     pub when_to_use: String,
+    /// What the author declares as `triggers`, `keywords` and `tags`, each once.
+    pub keywords: Vec<String>,
     /// `disable-model-invocation: true`.
     pub hidden_from_model: bool,
     /// `user-invocable: false`.
@@ -100,6 +106,17 @@ impl Facts {
     /// All that the author wrote about when the element applies.
     pub fn full_description(&self) -> String {
         format!("{} {}", self.description, self.when_to_use).trim().to_owned()
+    }
+
+    /// What the ranker takes for the description. Each keyword is a sentence of its own, so that none
+    /// is read as a part of its neighbour, or of a last sentence on what the element is not for.
+    pub fn ranked_description(&self) -> String {
+        let mut text = self.full_description();
+        for keyword in &self.keywords {
+            text += if text.ends_with('.') { " " } else { ". " };
+            text += keyword;
+        }
+        text
     }
 }
 
@@ -176,6 +193,7 @@ fn interpret(
         diagnostics: warning(file, &header).into_iter().collect(),
         description: description.unwrap_or_else(|| first_line(header.body)),
         when_to_use: when_to_use.unwrap_or_default(),
+        keywords: keywords(&header),
         hidden_from_model: header.flag("disable-model-invocation") == Some(true),
         hidden_from_user: header.flag("user-invocable") == Some(false),
         paths: gating_paths(file, &header),
@@ -314,6 +332,26 @@ fn patterns(header: &Frontmatter, key: &str) -> Vec<String> {
         .into_iter()
         .flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
     items.filter_map(frontmatter::scalar).filter(|text| !text.trim().is_empty()).collect()
+}
+
+/// Some authors group their triggers, as in `triggers: {files: [..], keywords: [..]}`.
+fn keywords(header: &Frontmatter) -> Vec<String> {
+    let metadata = header.fields.get("metadata").and_then(Value::as_object);
+    let mut lists = Vec::new();
+    for fields in [Some(&header.fields), metadata].into_iter().flatten() {
+        for value in KEYWORD_KEYS.iter().filter_map(|key| fields.get(*key)) {
+            lists.push(value.get("keywords").unwrap_or(value));
+        }
+    }
+    let mut keywords: Vec<String> = Vec::new();
+    for item in lists.into_iter().filter_map(frontmatter::items).flatten() {
+        let keyword = inert::line(&item, MAX_KEYWORD_CHARS);
+        let is_new = !keywords.iter().any(|known| known.eq_ignore_ascii_case(&keyword));
+        if is_new && keywords.len() < MAX_KEYWORDS {
+            keywords.push(keyword);
+        }
+    }
+    keywords
 }
 
 fn metadata(header: &Frontmatter) -> BTreeMap<String, String> {

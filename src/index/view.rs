@@ -29,7 +29,7 @@ use crate::host::Environment;
 use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 10;
+const REVISION: u64 = 11;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";

@@ -135,7 +135,7 @@ impl Input<'_> {
         let facts = slot.get_or_init(|| record.facts);
         Entry::Fresh {
             name: facts.name.clone().unwrap_or_default(),
-            description: facts.full_description(),
+            description: facts.ranked_description(),
             body,
             record: encoded,
         }

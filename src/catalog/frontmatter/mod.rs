@@ -140,12 +140,16 @@ impl<'a> Frontmatter<'a> {
 
     /// A field that is a sequence, or one text with commas between its items.
     pub fn list(&self, key: &str) -> Option<Vec<String>> {
-        let items: Vec<String> = match self.fields.get(key)? {
-            Value::Array(items) => items.iter().filter_map(scalar).collect(),
-            value => vec![scalar(value)?],
-        };
-        Some(items.iter().flat_map(|item| split_at_commas(item)).map(str::to_owned).collect())
+        items(self.fields.get(key)?)
     }
+}
+
+pub(super) fn items(value: &Value) -> Option<Vec<String>> {
+    let items: Vec<String> = match value {
+        Value::Array(items) => items.iter().filter_map(scalar).collect(),
+        value => vec![scalar(value)?],
+    };
+    Some(items.iter().flat_map(|item| split_at_commas(item)).map(str::to_owned).collect())
 }
 
 pub(super) fn scalar(value: &Value) -> Option<String> {

@@ -114,7 +114,7 @@ impl Eval {
         let index = checkout::index(&skills, environment, scratch.path())?;
         let inventory = Inventory::of(&index)?;
         descriptions.extend(
-            inventory.items.iter().map(|it| (it.name().to_owned(), it.facts.full_description())),
+            inventory.items.iter().map(|it| (it.name().to_owned(), it.facts.ranked_description())),
         );
         let mut cases = Vec::new();
         for file in files {
@@ -150,7 +150,7 @@ fn score_suite(folder: &Path, descriptions: &mut Descriptions) -> anyhow::Result
     let library = Library::new(&skills)?;
     warn_of_unknown_labels(folder, &cases, &library.names)?;
     descriptions.extend(
-        skills.iter().map(|it| (it.id.clone(), library::parse(it).facts.full_description())),
+        skills.iter().map(|it| (it.id.clone(), library::parse(it).facts.ranked_description())),
     );
     score(cases, |case| Ok(library.answer(&case.prompt)?))
 }

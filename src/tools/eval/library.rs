@@ -29,7 +29,7 @@ impl Library {
             let (name, description, body) = match skills.get(at) {
                 Some(skill) => {
                     let Parsed { facts, body } = parse(skill);
-                    (skill.id.clone(), facts.full_description(), body)
+                    (skill.id.clone(), facts.ranked_description(), body)
                 }
                 None => {
                     let own = bundled[at - skills.len()];
