@@ -7,11 +7,12 @@ use anyhow::{Context, ensure};
 use super::BadInput;
 use crate::base::files::Text;
 use crate::hook::MAX_INPUT_BYTES;
+use crate::host::without_envelopes;
 
-/// The argument itself, or all of stdin for `-`.
+/// The argument itself, or all of stdin for `-`, without what a host or a tool put around it.
 pub fn read(argument: String) -> anyhow::Result<String> {
     if argument != "-" {
-        return Ok(argument);
+        return Ok(without_envelopes(&argument).to_owned());
     }
     let mut bytes = Vec::new();
     (io::stdin().take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes))
@@ -20,5 +21,5 @@ pub fn read(argument: String) -> anyhow::Result<String> {
         bytes.len() <= MAX_INPUT_BYTES,
         BadInput(format!("the prompt is over the limit of {MAX_INPUT_BYTES} bytes"))
     );
-    Ok(Text::decode(bytes).into_string())
+    Ok(without_envelopes(Text::decode(bytes).as_str()).to_owned())
 }

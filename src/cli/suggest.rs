@@ -37,7 +37,10 @@ struct Json<'a> {
 impl Suggest {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let prompt = prompt::read(self.prompt)?;
-        let suggestions = suggest::suggest(&globals.index()?, &prompt, Depth::Top(self.top.get()))?;
+        let index = globals.index()?;
+        let mut suggestions = suggest::suggest(&index, &prompt, Depth::Top(self.top.get()))?;
+        let injected = suggest::injected_skills(&index, globals.host, &prompt)?;
+        suggestions.iter_mut().for_each(|it| it.shown &= !injected.contains(&it.element));
         if self.json {
             terminal::print_json(&suggestions.iter().map(Json::of).collect::<Vec<_>>())?;
             return Ok(Outcome::Fine);

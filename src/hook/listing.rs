@@ -4,7 +4,7 @@ use super::background::{self, Job};
 use super::{Failure, Outcome, Silence, log, open_index, wording};
 use crate::catalog::Access;
 use crate::host::listing::{Listed, Listing, ListingEvent, ModReply};
-use crate::host::{Environment, claude_listing};
+use crate::host::{Environment, claude_listing, without_envelopes};
 use crate::index::{self, Index};
 use crate::session::{LastListing, Seen, Start};
 use crate::settings::ListingMode;
@@ -53,7 +53,7 @@ fn curate(
     let mut cue = None;
     if has_work || may_cue {
         index.admit_only(curated.listables())?;
-        let mut interests = Interests::of_prompt(&index, &event.prompt)?;
+        let mut interests = Interests::of_prompt(&index, without_envelopes(&event.prompt))?;
         if may_cue {
             let best = interests.candidates.first().filter(|best| is_clear(best));
             cue = best.map(|best| wording::cue(best, environment.host.adapter().tools()));

@@ -72,7 +72,7 @@ impl fmt::Display for Silence {
             Self::OtherEvent => "skillcue does not handle this event",
             Self::NoAnswerNeeded => "the event needs no answer",
             Self::LeftToSettings => "the settings run skillcue too, so the plugin stands by",
-            Self::NotARequest => "the prompt is empty, a slash command or a notice from the host",
+            Self::NotARequest => "the prompt is empty, a slash command or a message from a program",
             Self::NothingFits => "nothing fits",
             Self::AlreadyNamed => "what fits has been named already in this conversation",
             Self::NoToolbox => "the project has no toolbox",

@@ -16,6 +16,7 @@ pub fn answer(
     agent: Option<&str>,
     prompt: &str,
 ) -> Result<Outcome, Failure> {
+    let prompt = host::without_envelopes(prompt);
     if !host::is_request(prompt) {
         return Ok(Outcome::Silent(Silence::NotARequest));
     }
@@ -53,6 +54,7 @@ fn advise(
     if let Some(agent) = agent {
         index.restrict_to_tools_of(agent, environment.host.adapter().tools())?;
     }
+    usage::observe_injected(index, environment, conversation, prompt, memory)?;
     let usable = Usable::new(index, environment);
     let tuning = index.tuning()?;
     let mut advice = match listings.wants_more(tuning.listing) {

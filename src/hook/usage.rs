@@ -4,12 +4,13 @@ use std::path::Path;
 
 use super::{Outcome, Silence, log, with_links_resolved};
 
+use crate::catalog::Element;
 use crate::host::{Environment, Use};
-use crate::index::Index;
+use crate::index::{self, Index};
 use crate::session::usage::{self, Entry, Event, Tool};
 use crate::session::{Marks, Memory};
 use crate::settings;
-use crate::suggest::Suggestion;
+use crate::suggest::{Suggestion, injected_skills};
 
 pub fn observe(environment: Environment, conversation: Option<&str>, used: &Use) -> Outcome {
     let environment = with_links_resolved(environment);
@@ -28,16 +29,44 @@ pub fn observe(environment: Environment, conversation: Option<&str>, used: &Use)
     {
         log(format_args!("cannot save the conversation's memory: {error}"));
     }
-    let has_checks =
-        index.as_ref().is_some_and(|it| it.tool_filter().is_ok_and(|it| it.has_checks));
-    if let Some(conversation) = conversation.filter(|_| has_checks) {
-        Marks::of_checks(&environment, conversation).add(&name);
-    }
-    let allowed = index.as_ref().and_then(|index| Some(index.tuning().ok()?.stats));
-    if allowed.unwrap_or_else(|| settings::load(&environment).settings.stats) {
-        append(&environment, &[Entry::new(conversation, event, tool, &name)]);
-    }
+    count(&environment, index.as_ref(), conversation, event, tool, &name);
     Outcome::Silent(Silence::NoAnswerNeeded)
+}
+
+/// The skills that the prompt itself loads count as typed, and are not suggested from here on.
+pub fn observe_injected(
+    index: &Index,
+    environment: &Environment,
+    conversation: Option<&str>,
+    prompt: &str,
+    memory: &mut Memory,
+) -> Result<(), index::Error> {
+    for Element { name, .. } in injected_skills(index, environment.host, prompt)? {
+        memory.hold_as_loaded(Tool::Skill.as_str(), &name);
+        if let Some(conversation) = conversation {
+            count(environment, Some(index), Some(conversation), Event::Typed, Tool::Skill, &name);
+        }
+    }
+    Ok(())
+}
+
+/// Notes a use for the toolbox's checks, and in the usage log.
+fn count(
+    environment: &Environment,
+    index: Option<&Index>,
+    conversation: Option<&str>,
+    event: Event,
+    tool: Tool,
+    name: &str,
+) {
+    let has_checks = index.is_some_and(|it| it.tool_filter().is_ok_and(|it| it.has_checks));
+    if let Some(conversation) = conversation.filter(|_| has_checks) {
+        Marks::of_checks(environment, conversation).add(name);
+    }
+    let allowed = index.and_then(|index| Some(index.tuning().ok()?.stats));
+    if allowed.unwrap_or_else(|| settings::load(environment).settings.stats) {
+        append(environment, &[Entry::new(conversation, event, tool, name)]);
+    }
 }
 
 /// With no conversation, as in a try by hand or by `doctor`, nobody could follow a suggestion.

@@ -91,24 +91,3 @@ pub struct Reply {
     pub notice: Option<String>,
     pub hold: Option<Hold>,
 }
-
-/// Whether the prompt asks the model for something, unlike a slash command or the host's own notice.
-pub fn is_request(prompt: &str) -> bool {
-    let prompt = prompt.trim();
-    !prompt.is_empty() && !is_slash_command(prompt) && !is_task_notice(prompt)
-}
-
-/// `/deploy staging` is one. `/srv/app/Dockerfile is slow` and `/main.rs fails` start with a path.
-fn is_slash_command(prompt: &str) -> bool {
-    let Some(rest) = prompt.strip_prefix('/') else { return false };
-    let in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ':');
-    let after_name = rest.trim_start_matches(in_name);
-    after_name.len() < rest.len() && after_name.chars().next().is_none_or(char::is_whitespace)
-}
-
-/// A notice goes on with another tag or closes its own. A question about the tag does neither.
-fn is_task_notice(prompt: &str) -> bool {
-    prompt.strip_prefix("<task-notification>").is_some_and(|rest| {
-        rest.trim_start().starts_with('<') || rest.contains("</task-notification>")
-    })
-}

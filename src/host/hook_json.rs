@@ -7,6 +7,7 @@ use serde::de::Visitor;
 use serde::{Deserialize, Deserializer as _, Serialize};
 use serde_json::value::RawValue;
 
+use super::envelope::is_typed_source;
 use super::tool_calls::ToolCalls;
 use super::{Event, EventKind, Hold, Reply, StartReason, Use};
 
@@ -89,7 +90,8 @@ impl Dialect {
     pub fn kind<'a>(&self, input: &Input<'a>) -> Option<EventKind<'a>> {
         let name = text(input.hook_event_name)?;
         if name == self.prompt {
-            return text(input.prompt).map(EventKind::Prompt);
+            let is_typed = text(input.source).is_none_or(|source| is_typed_source(&source));
+            return text(input.prompt).filter(|_| is_typed).map(EventKind::Prompt);
         }
         if name == SESSION_START {
             return Some(EventKind::SessionStart(match text(input.source).as_deref() {

@@ -4,6 +4,7 @@ mod claude;
 mod codex;
 mod command_line;
 mod copilot;
+mod envelope;
 mod environment;
 mod event;
 mod gemini;
@@ -31,8 +32,9 @@ pub use claude::{
     Offer, files as claude_files, listing as claude_listing, listing_mod as claude_mod, offers,
     own_skills, plugin as claude_plugin,
 };
+pub use envelope::{is_request, without_envelopes};
 pub use environment::{Environment, HOME_VARIABLE, NoHome, is_true, path_variable};
-pub use event::{Action, Event, EventKind, Hold, Reply, StartReason, ToolCall, Use, is_request};
+pub use event::{Action, Event, EventKind, Hold, Reply, StartReason, ToolCall, Use};
 pub use permissions::ReadPermissions;
 pub use setup::{Edit, Scope, Setup};
 pub use wiring::{Handler, Registered, Requirement, Wiring};
@@ -95,6 +97,11 @@ pub trait Adapter {
     fn render(&self, kind: &EventKind, reply: &Reply) -> String;
 
     fn tools(&self) -> Tools;
+
+    /// The names in a prompt for which the host gives the model the whole skill, if it has one.
+    fn injected_names<'a>(&self, _prompt: &'a str) -> Vec<&'a str> {
+        Vec::new()
+    }
 
     /// Whether the model sees any skill's description before it opens the skill.
     fn lists_descriptions(&self) -> bool {

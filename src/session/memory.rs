@@ -71,6 +71,15 @@ impl Memory {
         if slots.len() == MAX_SLOTS || slots.contains(&new) { Ok(()) } else { file.write_all(&new) }
     }
 
+    /// Like [`Self::note_loaded`], for a memory that is open.
+    pub fn hold_as_loaded(&mut self, category: &str, name: &str) {
+        let new = slot(category, name, LOADED);
+        if !self.slots.contains(&new) {
+            self.slots.push(new);
+            self.changed = true;
+        }
+    }
+
     pub fn is_loaded(
         environment: &Environment,
         conversation: &str,

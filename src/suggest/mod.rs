@@ -4,6 +4,7 @@
 //! drops what has stopped working since the index was built. Conversation memory comes last.
 
 mod candidates;
+mod injected;
 pub mod listing;
 mod tool_call;
 mod usable;
@@ -13,6 +14,7 @@ use crate::session::Memory;
 use crate::session::usage::Tool;
 use crate::toolbox::ToolboxLine;
 pub use candidates::{Depth, Suggestion, suggest};
+pub use injected::injected_skills;
 pub use tool_call::{Claimant, RulesMet};
 pub use usable::Usable;
 

@@ -55,7 +55,9 @@ fn each_kind_of_line_is_played_as_the_hook_would_meet_it() {
     let queued =
         json!({"type": "attachment", "attachment": {"type": "queued_command", "prompt": ALEMBIC}});
     let (unused, used) = ("alembic-repair unused", "alembic-repair used");
-    let cases: [(Vec<Value>, u64, &[&str]); 12] = [
+    let cases: [(Vec<Value>, u64, &[&str]); 14] = [
+        (vec![typed(&format!("<ide_selection>{POSTGRES}</ide_selection>{ALEMBIC}"))], 1, &[unused]),
+        (vec![typed(&format!("<agent-message>{ALEMBIC}</agent-message>"))], 0, &[]),
         (vec![typed(ALEMBIC), typed("thanks")], 2, &[unused]),
         (vec![typed(ALEMBIC), typed("go on"), loads("alembic-repair")], 2, &[used]),
         (vec![typed(ALEMBIC), command.clone()], 1, &[used]),

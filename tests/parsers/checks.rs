@@ -14,7 +14,7 @@ use skillcue::catalog::{self, ElementFile, Kind, Naming, Source, Survey};
 use skillcue::for_checks::{Curated, Depth, Interests, preview, suggest};
 use skillcue::host::history::Action;
 use skillcue::host::listing::Listed;
-use skillcue::host::{Environment, EventKind, Host, claude_listing};
+use skillcue::host::{Environment, EventKind, Host, claude_listing, is_request, without_envelopes};
 use skillcue::index::Index;
 use skillcue_index::{Corpus, encode};
 
@@ -77,7 +77,7 @@ pub fn frontmatter(bytes: &[u8]) {
         assert!(
             facts.name.iter().chain(&facts.aliases).all(|name| skillcue::base::name::is_safe(name))
         );
-        assert!(!facts.full_description().contains(char::is_control));
+        assert!(!facts.ranked_description().contains(char::is_control));
         assert!(text.ends_with(&body));
     }
 }
@@ -232,6 +232,24 @@ fn with_changes(sound: &[u8], changes: &[u8]) -> Vec<u8> {
         damaged[usize::from(u16::from_le_bytes([low, high])) % sound.len()] = value;
     }
     damaged
+}
+
+/// What is left is a part of the prompt, with nothing more to take off. Envelopes change nothing
+/// about a request that they are put around, whatever they hold.
+pub fn envelope(bytes: &[u8]) {
+    let text = Text::decode(bytes.to_vec()).into_string();
+    let typed = without_envelopes(&text);
+    assert!(text.contains(typed));
+    assert_eq!(without_envelopes(typed), typed);
+    assert_eq!(is_request(&text), is_request(typed));
+    if !text.contains(['<', '#', '-']) {
+        assert_eq!(typed, text.trim());
+    }
+
+    let held = text.replace("ide_", "ide").replace("---", "-");
+    let envelope = format!("<ide_selection>{held}</ide_selection>");
+    let request = "make <b>this</b> bold";
+    assert_eq!(without_envelopes(&format!("{envelope}\n{request}\n{envelope}")), request);
 }
 
 /// The term dictionary's crate says that it may panic on damaged bytes, and the hook then starts a repair.

@@ -39,6 +39,13 @@ const PROMPT_PIECES: &[&str] = &[
     "```", "\n", "\n> ", "\"", "'", "`", "/", "$", "語", "é", " ", " not ", " and ", "alembic migration",
     "docker-images", "postgres",
 ];
+#[rustfmt::skip]
+const ENVELOPE_PIECES: &[&str] = &[
+    "<", "</", ">", "/>", "\n", " ", "word", "語", "/", " a=\"b\"", "ide_selection", "<ide_selection>",
+    "</ide_selection>", "<system-reminder>", "</system-reminder>", "<user_query>", "</user_query>",
+    "<agent-message", "</agent-message>", "<div>", "</div>", "# Context from my IDE setup:",
+    "## My request for Codex:", "--- Content from referenced files ---",
+];
 
 fn pieces(from: &'static [&'static str]) -> impl Strategy<Value = String> {
     vec(select(from), 0..40).prop_map(|pieces| pieces.concat())
@@ -86,6 +93,11 @@ proptest! {
     }
 
     #[test]
+    fn only_envelopes_are_taken_off_a_prompt(prompt in pieces(ENVELOPE_PIECES)) {
+        checks::envelope(prompt.as_bytes());
+    }
+
+    #[test]
     fn an_event_reads_as_a_json_parser_reads_it(prompt in pieces(STRING_PIECES)) {
         let event = format!(r#"{{"hook_event_name":"UserPromptSubmit","prompt":"{prompt}"}}"#);
         checks::hook_input(event.as_bytes());
@@ -100,6 +112,7 @@ fn the_fuzzers_seeds_pass() {
     };
     run("index_reader", checks::index_reader);
     run("frontmatter", checks::frontmatter);
+    run("envelope", checks::envelope);
     run("hook_input", checks::hook_input);
     run("view", checks::view);
     run("listing", checks::listing);

@@ -18,6 +18,7 @@ use serde_json::value::RawValue;
 
 use super::{survey, uses};
 use crate::base::files::{MAX_JSON_BYTES, read_optional_bytes};
+use crate::host::envelope::is_typed_source;
 use crate::host::history::{Action, History, RecordedUse, RecordedUses, Step};
 use crate::host::hook_json::{fields, text};
 use crate::host::{Environment, Use};
@@ -123,8 +124,9 @@ impl Line<'_> {
         };
 
         let content = || fields::<Part>(self.message).content;
+        let is_typed = text(self.prompt_source).is_none_or(|source| is_typed_source(&source));
         match text(self.kind).as_deref() {
-            Some("user") if !is(self.prompt_source, "system") => visit_typed(content(), &mut act),
+            Some("user") if is_typed => visit_typed(content(), &mut act),
             Some("assistant") => {
                 for call in blocks(content()).filter(|block| is(block.kind, "tool_use")) {
                     let used =

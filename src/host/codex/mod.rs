@@ -20,6 +20,9 @@ const WIRE: Dialect =
     Dialect { prompt: "UserPromptSubmit", skill_use: None, tool_calls: Some(TOOL_CALLS) };
 const TOOL_CALLS: ToolCalls = ToolCalls { event: "PreToolUse", tools: "Bash|apply_patch" };
 
+/// Bounds the work on a pasted script.
+const MAX_INJECTED: usize = 32;
+
 const HOOKS: HookTable = HookTable {
     registrations: &[
         Registration { event: "SessionStart", matcher: None, timeout_seconds: 60 },
@@ -64,6 +67,14 @@ impl Adapter for Codex {
 
     fn tools(&self) -> Tools {
         Tools { skill: None, agent: "spawn_agent", sigil: '$', can_ask: false, takes_context: true }
+    }
+
+    /// `$name` counts anywhere in the prompt, also as the text of a link to the skill's file.
+    fn injected_names<'a>(&self, prompt: &'a str) -> Vec<&'a str> {
+        let ends_name = |c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_' | ':');
+        let names = prompt.split('$').skip(1).filter_map(|rest| rest.split(ends_name).next());
+        // A shell's variables and sums of money are not worth a look at the index.
+        names.filter(|name| name.contains(char::is_lowercase)).take(MAX_INJECTED).collect()
     }
 
     fn lists_descriptions(&self) -> bool {

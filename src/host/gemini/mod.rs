@@ -2,7 +2,6 @@
 
 mod survey;
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -67,14 +66,7 @@ impl Adapter for Gemini {
     }
 
     fn parse<'a>(&self, json: &'a str) -> serde_json::Result<Option<Event<'a>>> {
-        let mut event = WIRE.parse(json)?;
-        if let Some(Event { kind: EventKind::Prompt(prompt), .. }) = &mut event {
-            *prompt = match prompt {
-                Cow::Borrowed(prompt) => typed(prompt).into(),
-                Cow::Owned(prompt) => typed(prompt).to_owned().into(),
-            };
-        }
-        Ok(event)
+        WIRE.parse(json)
     }
 
     fn render(&self, kind: &EventKind, reply: &Reply) -> String {
@@ -139,13 +131,4 @@ fn settings_path(environment: &Environment, scope: Scope) -> PathBuf {
         Scope::User => environment.host_dir.join("settings.json"),
         _ => environment.project.join(".gemini/settings.json"),
     }
-}
-
-/// What the user wrote. The host can put the start's context before it, which has the toolbox's own
-/// words, and the text of each `@file` after it.
-fn typed(prompt: &str) -> &str {
-    let after_context = prompt.strip_prefix("<hook_context>");
-    let after_context = after_context.and_then(|rest| rest.split_once("</hook_context>"));
-    let prompt = after_context.map_or(prompt, |(_, rest)| rest);
-    prompt.split_once("--- Content from referenced files ---").map_or(prompt, |(typed, _)| typed)
 }

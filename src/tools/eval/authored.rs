@@ -9,6 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{Search, Walker, is_tool_folder, read_text};
 use crate::base::paths;
 use crate::catalog::SKILL_FILE;
+use crate::host::without_envelopes;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 /// From a plugin's root down to `skills/<name>/evals/`, with one to spare.
@@ -64,7 +65,7 @@ pub fn read(
             Expectation::NearMiss(names)
         };
         Ok::<_, String>(Case {
-            prompt: prompt.to_owned(),
+            prompt: without_envelopes(prompt).to_owned(),
             expectation,
             source: path.display().to_string(),
         })

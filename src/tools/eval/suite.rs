@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use super::{Case, Expectation};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{Text, read_text};
+use crate::host::without_envelopes;
 
 const QUERIES: &str = "queries.jsonl";
 /// Ten times the largest public library.
@@ -66,7 +67,8 @@ pub fn read_cases(folder: &Path) -> Result<Vec<Case>, Diagnostic> {
             other => return Err(format!("kind is {other:?}, not positive, near-miss or silent")),
         };
         let source = query.source.unwrap_or_else(|| folder.display().to_string());
-        Ok(Case { prompt: query.prompt, expectation, source })
+        let prompt = without_envelopes(&query.prompt).to_owned();
+        Ok(Case { prompt, expectation, source })
     })
 }
 

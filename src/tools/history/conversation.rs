@@ -67,6 +67,7 @@ impl Conversation {
         match &step.action {
             Action::Prompt(prompt) if !host::is_request(prompt) => Ok(()),
             Action::Prompt(prompt) => {
+                let prompt = host::without_envelopes(prompt);
                 self.prompts += usize::from(counts);
                 self.request = counts.then(|| (step.at, inert::line(prompt, MAX_PROMPT_CHARS)));
                 self.answer(project, prompt)

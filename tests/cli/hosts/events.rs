@@ -45,6 +45,27 @@ fn each_host_is_told_its_own_way_to_load_a_skill_once() {
 }
 
 #[test]
+fn a_skill_that_codex_injects_is_not_named() {
+    let ask = |sandbox: &Sandbox, host, prompt: &str| {
+        names(send(sandbox, host, "UserPromptSubmit", json!({ "prompt": prompt })))
+    };
+    for (host, mention, is_named) in [
+        ("codex", "$alembic-repair", false),
+        ("codex", "see [$alembic-repair](/skills/alembic-repair/SKILL.md).", false),
+        ("codex", "with $HOME and $database_url set,", true),
+        ("codex", "alembic-repair", true),
+        ("opencode", "$alembic-repair", true),
+    ] {
+        let (sandbox, prompt) = (indexed(host), format!("{mention} {ALEMBIC}"));
+        let ranked = sandbox.run(&["suggest", &prompt, "--host", host, "--json"]).json();
+        assert_eq!(ranked[0]["shown"], is_named, "{prompt}");
+        assert_eq!(ask(&sandbox, host, &prompt) == ["alembic-repair"], is_named, "{prompt}");
+        assert_eq!(ask(&sandbox, host, ALEMBIC), [""; 0], "it is loaded, or was just named");
+        assert_eq!(ask(&sandbox, host, POSTGRES), ["postgres-tuning"]);
+    }
+}
+
+#[test]
 fn a_start_gives_the_toolbox() {
     for (host, _) in HOSTS {
         let sandbox = Sandbox::new();

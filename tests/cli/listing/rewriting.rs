@@ -19,6 +19,14 @@ fn each_mode_acts_only_where_it_should() {
 }
 
 #[test]
+fn an_envelope_does_not_decide_what_is_described() {
+    let sandbox = crowded("");
+    let rewritten = |prompt: &str| sandbox.rewritten(&host_text(2), prompt);
+    assert_ne!(rewritten(POTTERY), rewritten(""));
+    assert_eq!(rewritten(&format!("<ide_selection>{POTTERY}</ide_selection>")), rewritten(""));
+}
+
+#[test]
 fn every_name_stays_and_the_text_is_never_longer() {
     for settings in ["", LEAN] {
         let sandbox = crowded(settings);
