@@ -17,7 +17,7 @@ pub const MAX_FILE_BYTES: u64 = 1_000_000;
 const MAX_FIELD_CHARS: usize = 4_000;
 /// A body's first line is often a whole paragraph, and stands in for a description only.
 const MAX_FALLBACK_CHARS: usize = 200;
-const KEYWORD_KEYS: [&str; 4] = ["triggers", "keywords", "tags", "trigger-keywords"];
+const KEYWORD_KEYS: [&str; 4] = ["keywords", "tags", "triggers", "trigger-keywords"];
 /// Room for the longest real lists, and too little to drown a description.
 const MAX_KEYWORDS: usize = 48;
 const MAX_KEYWORD_CHARS: usize = 120;

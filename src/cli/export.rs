@@ -99,7 +99,9 @@ impl<'a> Entry<'a> {
             path: &element.path,
             description: &element.description,
             invocable: element.access == Access::Model,
-            keywords: facets::distinct(facets::keywords(&item.facts).chain(technologies)),
+            keywords: facets::distinct(
+                item.facts.keywords.iter().map(String::as_str).chain(technologies),
+            ),
             use_cases: [&*item.facts.when_to_use].into_iter().filter(|it| !it.is_empty()).collect(),
             category: &facets.categories[0],
             secondary_categories: &facets.categories[1..],

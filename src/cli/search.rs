@@ -5,7 +5,7 @@ use super::filters::Filters;
 use super::terminal::{self, Table};
 use super::{Globals, Outcome, list};
 use crate::index::{Inventory, Item};
-use crate::tech::facets::{self, term_set};
+use crate::tech::facets::term_set;
 
 /// Find what is installed by words, category or language
 #[derive(Args)]
@@ -60,7 +60,9 @@ fn searchable(item: &Item) -> String {
     let facet_names =
         facets.categories[..1].iter().chain(&facets.languages).chain(&facets.frameworks);
     let mut parts = vec![item.name(), &item.facts.description, &item.facts.when_to_use];
-    parts.extend(facets::keywords(&item.facts).chain(facet_names.map(String::as_str)));
+    parts.extend(
+        item.facts.keywords.iter().map(String::as_str).chain(facet_names.map(String::as_str)),
+    );
     parts.join(" ")
 }
 

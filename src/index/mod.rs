@@ -15,6 +15,7 @@ pub(crate) mod mapped;
 pub(crate) mod plugin_settings;
 pub mod tool_rules;
 pub(crate) mod tuning;
+pub(crate) mod vendors;
 pub(crate) mod view;
 
 pub use aliases::Alias;

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::sync::OnceLock;
 
 use ranker::model::lexicon::LEXICON;
-use ranker::{Boost, Options, Ranking, Shelf, Standing};
+use ranker::{Boost, Options, Ranking, Shelf, Spot, Standing};
 use serde::{Deserialize, Serialize};
 use skillcue_index::{Corpus, DocId, FarReader};
 use smallvec::SmallVec;
@@ -15,6 +15,7 @@ use super::mapped::Mapped;
 use super::plugin_settings::PluginSettings;
 use super::tool_rules::{ToolFilter, ToolRules};
 use super::tuning::{Fired, Tuning};
+use super::vendors::{self, Screened};
 use super::view::{Briefing, Head, Mentioned, View, edition};
 use super::{Alias, Error, Listable};
 use crate::base::diagnostic::Diagnostic;
@@ -22,6 +23,7 @@ use crate::base::files::Stamp;
 use crate::base::process::Embedded;
 use crate::catalog::{Access, Element, Facts};
 use crate::host::{Environment, Tools};
+use crate::tech::vendor::Vendor;
 use crate::toolbox::ToolboxLines;
 
 /// Few projects have more shelves, and these need no allocation.
@@ -126,7 +128,26 @@ impl Index {
     }
 
     pub fn rank(&self, prompt: &str, top: usize) -> Result<Ranking, Error> {
-        self.with_ranker(top, |shelves, options| ranker::rank(prompt, shelves, options))
+        Ok(self.screen(prompt, top)?.ranking)
+    }
+
+    /// Ranks, and tells which elements were left out for want of a sign of their vendor.
+    pub fn screen(&self, prompt: &str, top: usize) -> Result<Screened, Error> {
+        let view = self.view()?;
+        self.with_ranker(top, |shelves, options| {
+            vendors::rank(prompt, shelves, options, |spot| view.vendor(self.number(spot)?))
+        })
+    }
+
+    /// An element's vendor, unless the project points to it.
+    pub fn vendor(&self, spot: Spot) -> Result<Option<Vendor>, Error> {
+        Ok(self.view()?.vendor(self.number(spot)?)?)
+    }
+
+    /// A document's number across shelves.
+    fn number(&self, Spot { shelf, doc }: Spot) -> Result<usize, skillcue_index::Error> {
+        let mut documents = self.head.shelves.get(shelf).ok_or(NO_SUCH_DOCUMENT)?.documents.clone();
+        documents.nth(doc as usize).ok_or(NO_SUCH_DOCUMENT)
     }
 
     /// Lends the shelves, with the options that the project's stack and settings call for.
@@ -162,8 +183,7 @@ impl Index {
 
     /// The element behind a document, without its description. A skipped or shadowed file has none.
     pub fn element(&self, shelf: usize, doc: DocId) -> Result<Option<Element>, Error> {
-        let mut documents = self.head.shelves.get(shelf).ok_or(NO_SUCH_DOCUMENT)?.documents.clone();
-        let document = documents.nth(doc as usize).ok_or(NO_SUCH_DOCUMENT)?;
+        let document = self.number(Spot { shelf, doc })?;
         let mut element = self.view()?.element(document)?;
         // An element that was waiting for its paths is the model's once it has been admitted.
         if let (Some(element), Some(standings)) = (&mut element, &self.restricted)

@@ -26,10 +26,11 @@ use super::{Error, Listable};
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{Access, Element, Kind};
 use crate::host::Environment;
+use crate::tech::vendor::Vendor;
 use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 11;
+const REVISION: u64 = 12;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
@@ -43,6 +44,7 @@ const LOAD_KEYS: Tag = *b"tick";
 const PLUGIN_SETTINGS: Tag = *b"swch";
 const MENTIONED: Tag = *b"cued";
 const ELEMENTS: Tag = *b"elem";
+const VENDORS: Tag = *b"vend";
 const TOOL_FILTER: Tag = *b"tflt";
 const TOOL_RULES: Tag = *b"tool";
 const GATES: Tag = *b"gate";
@@ -114,6 +116,8 @@ pub struct Contents<'a> {
     pub bundled: Vec<bool>,
     /// One for each document, without the description, which its corpus has.
     pub elements: Vec<Option<Element>>,
+    /// For each document, its vendor, if the project shows no sign of that.
+    pub vendors: Vec<Option<Vendor>>,
     pub load_keys: LoadKeys,
     pub plugin_settings: PluginSettings,
     pub gates: Vec<Gate>,
@@ -139,6 +143,7 @@ impl Contents<'_> {
             .add(MENTIONED, encode(&self.mentioned()))
             .add(STANDING, seal(standings.collect()))
             .add_records(ELEMENTS, self.elements.iter().map(encode))
+            .add_records(VENDORS, self.vendors.iter().map(encode))
             .add(PLUGIN_SETTINGS, encode(&self.plugin_settings))
             .add(LOADED, seal(self.load_keys.loaded.as_bytes().to_vec()))
             .add(LOAD_KEYS, seal(self.load_keys.keys.as_flattened().to_vec()))
@@ -222,6 +227,10 @@ impl<'a> View<'a> {
 
     pub fn element(&self, at: usize) -> Result<Option<Element>, Error> {
         Ok(Records::new(self.0.section(ELEMENTS)?).get(at)?)
+    }
+
+    pub fn vendor(&self, at: usize) -> Result<Option<Vendor>, skillcue_index::Error> {
+        Records::new(self.0.section(VENDORS)?).get(at)
     }
 
     pub fn loaded_digest(&self) -> Result<u64, Error> {

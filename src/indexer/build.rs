@@ -132,7 +132,12 @@ fn build_from(
     let stamps = stamps.chain(tuned.watched).collect();
     let (freshness, file_stamps) =
         Freshness::new(environment.host, stamps, file_stamps, survey.excerpts);
+    let vendors =
+        super::vendors::find(environment, &toolbox.stack, &tuned.tuning, &elements, |at| {
+            facts.get(order[at])
+        });
     let contents = Contents {
+        vendors,
         load_keys: LoadKeys::new(&elements, &survey.folders, survey.is_fixed_at_start),
         plugin_settings,
         project: &environment.project,

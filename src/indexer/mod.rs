@@ -7,6 +7,7 @@ mod listables;
 mod lock;
 mod prune;
 mod tuning;
+mod vendors;
 
 use crate::base::state;
 use crate::host::{Environment, Host};

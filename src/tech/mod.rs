@@ -6,6 +6,7 @@ mod family;
 pub mod stack;
 mod task;
 mod technology;
+pub mod vendor;
 
 pub use family::Family;
 pub use task::general_task;

@@ -8,8 +8,8 @@ use super::{BadInput, Globals, Outcome, prompt, terminal};
 use crate::base::{inert, name};
 use crate::catalog::{Access, Element};
 use crate::host;
-use crate::index::Index;
 use crate::index::tuning::Trigger;
+use crate::index::{Index, vendors};
 use crate::settings::{self, SUGGESTED_KINDS, Settings, why_silenced};
 use crate::suggest::{self, Depth};
 
@@ -51,8 +51,11 @@ impl Explain {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let (prompt, index) = (prompt::read(self.prompt)?, globals.index()?);
         let asked = self.element.map(|name| find(&index, &name)).transpose()?;
+        let left_out = index.screen(&prompt, MAX_SHOWN)?.left_out;
         let explanation = index.with_ranker(MAX_SHOWN, |shelves, options| {
-            explanation::explain(&prompt, shelves, options, asked)
+            vendors::without(&left_out, shelves, |it| {
+                explanation::explain(&prompt, it, options, asked)
+            })
         })?;
         let shown = suggest::suggest(&index, &prompt, Depth::Shown)?
             .into_iter()
@@ -133,6 +136,15 @@ impl<'a> Inquiry<'a> {
             Some("not shown: the hook is silent on slash commands and task notices".into())
         } else if let Some(veto) = fired.vetoes.iter().find(is_ours) {
             Some(format!("not shown: the prompt has {veto}"))
+        } else if let Some(vendor) = self
+            .index
+            .vendor(spot)?
+            .filter(|it| it.is_missing_from(self.prompt) && !self.shown.contains(element))
+        {
+            Some(format!(
+                "not shown: it is for {}, and neither the prompt nor the project points to that",
+                vendor.name
+            ))
         } else {
             let trigger =
                 fired.named.iter().flatten().find(is_ours).filter(|_| self.shown.contains(element));

@@ -130,10 +130,3 @@ pub fn term_set(text: &str) -> BTreeSet<String> {
     }
     set
 }
-
-/// The words under which the author's `metadata` files an element.
-pub fn keywords(facts: &Facts) -> impl Iterator<Item = &str> {
-    let lists =
-        ["keywords", "tags", "triggers"].into_iter().filter_map(|it| facts.metadata.get(it));
-    lists.flat_map(|list| list.split(',')).map(str::trim).filter(|word| !word.is_empty())
-}

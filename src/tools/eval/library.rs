@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use ranker::{Entry, Options, Shelf, Standing};
+use ranker::{Entry, Options, Shelf, Spot, Standing};
+use rayon::prelude::*;
 use skillcue_index::{Corpus, Error, encode};
 
 use super::Answer;
@@ -10,10 +11,13 @@ use super::suite::Skill;
 use crate::base::files::{Stamp, Text};
 use crate::catalog::{self, ElementFile, Kind, Naming, Parsed, Source};
 use crate::host;
+use crate::index::vendors::{self, Screened};
+use crate::tech::vendor::Vendor;
 
 pub struct Library {
     corpus: Vec<u8>,
     standing: Vec<u8>,
+    vendors: Vec<Option<Vendor>>,
     /// By document id.
     pub names: Vec<String>,
 }
@@ -40,7 +44,14 @@ impl Library {
         })?;
         let mut standing = vec![Standing::Skill as u8; skills.len()];
         standing.resize(skills.len() + bundled.len(), Standing::Bundled as u8);
-        Ok(Self { corpus, standing, names: skills.iter().map(|skill| skill.id.clone()).collect() })
+        let vendor_of = |it: &Skill| Vendor::of(&it.id, &parse(it).facts.full_description());
+        let vendors = skills.par_iter().map(vendor_of).collect();
+        Ok(Self {
+            corpus,
+            standing,
+            vendors,
+            names: skills.iter().map(|skill| skill.id.clone()).collect(),
+        })
     }
 
     pub fn with_shelves<T>(
@@ -52,8 +63,10 @@ impl Library {
 
     /// What the hook would do in a fresh conversation.
     pub fn answer(&self, prompt: &str) -> Result<Vec<Answer>, Error> {
-        let ranking =
-            self.with_shelves(|shelves| ranker::rank(prompt, shelves, &Options::default()))?;
+        let vendor_of = |spot: Spot| Ok(self.vendors[spot.doc as usize].clone());
+        let Screened { ranking, .. } = self.with_shelves(|shelves| {
+            vendors::rank(prompt, shelves, &Options::default(), vendor_of)
+        })?;
         let answers = ranking.candidates.into_iter().map(|candidate| Answer {
             name: self.names[candidate.doc as usize].clone(),
             confidence: candidate.confidence,
