@@ -1,3 +1,4 @@
+mod conversations;
 mod report;
 
 use std::collections::{BTreeSet, HashMap};
@@ -15,8 +16,10 @@ use crate::catalog::Kind;
 use crate::host::Environment;
 use crate::index::{Inventory, Item};
 use crate::suggest::{self, Depth};
+use crate::tech::facets::distinct;
+use crate::tools::eval::conversations::{Scores, Suite, is_suite as is_conversation_suite};
 use crate::tools::eval::library::{self, Library};
-use crate::tools::eval::{Answer, Case, Measure, authored, checkout, suite};
+use crate::tools::eval::{Answer, Case, Measure, Tally, authored, checkout, suite};
 use report::Report;
 
 /// Test whether prompts find the skills that they should
@@ -24,7 +27,7 @@ use report::Report;
 /// An author's file (evals/evals.json, or a list of {query, should_trigger}) is scored against the
 /// skills in the folders given, which need not be installed, and against what is installed. A folder
 /// is searched for such files. A suite (a folder with queries.jsonl and skills.jsonl.gz) is scored
-/// against its own skills.
+/// against its own skills, and so is a suite of conversations (a folder with conversations.jsonl.gz).
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  skillcue eval skills/ --isolated --min found=0.8 --min near_miss=0.9"
@@ -56,6 +59,9 @@ const DEEPEST_PLACE: usize = 20;
 
 impl Eval {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
+        if self.paths.iter().any(|path| is_conversation_suite(path)) {
+            return self.run_conversations();
+        }
         let (mut scored, mut descriptions) = (Scored::new(), Descriptions::new());
         let (suites, authored): (Vec<_>, Vec<_>) =
             self.paths.iter().partition(|path| suite::is_suite(path));
@@ -67,10 +73,31 @@ impl Eval {
         }
         let report = Report::new(&scored, &descriptions);
         let printed = if self.json { terminal::print_json(&report.json()) } else { report.print() };
+        self.check_minimums(&report.overall)?.after(printed)
+    }
 
+    fn run_conversations(&self) -> anyhow::Result<Outcome> {
+        if let Some(other) = self.paths.iter().find(|path| !is_conversation_suite(path)) {
+            let problem =
+                "holds no conversations, and single prompts cannot be scored together with them";
+            bail!(BadInput(format!("{}: {problem}", other.display())));
+        }
+        let mut scores = Scores::default();
+        for path in &self.paths {
+            scores.add(&Suite::read(path).map_err(BadInput::quoting)?)?;
+        }
+        let printed = if self.json {
+            terminal::print_json(&conversations::json(&scores))
+        } else {
+            conversations::print(&scores)
+        };
+        self.check_minimums(&scores.all)?.after(printed)
+    }
+
+    fn check_minimums(&self, tally: &Tally) -> io::Result<Outcome> {
         let mut outcome = Outcome::Fine;
         for &(measure, minimum) in &self.min {
-            let problem = match report.overall.rate(measure) {
+            let problem = match tally.rate(measure) {
                 Some(rate) if rate.value() >= minimum => continue,
                 Some(rate) => format!("is {:.3}, under the minimum of {minimum}", rate.value()),
                 None => "has a minimum, but no prompt measures it".to_owned(),
@@ -78,7 +105,7 @@ impl Eval {
             terminal::remark(format_args!("skillcue: {} {problem}", measure.name()))?;
             outcome = Outcome::Problems;
         }
-        outcome.after(printed)
+        Ok(outcome)
     }
 
     fn score_authored(
@@ -185,10 +212,10 @@ fn installed(name: &str, inventory: &Inventory) -> Result<String, String> {
 fn parse_minimum(text: &str) -> anyhow::Result<(Measure, f64)> {
     let (name, value) = text.split_once('=').context("expected MEASURE=VALUE, such as top1=0.8")?;
     let name = name.trim().to_lowercase().replace('-', "_");
-    let measure = Measure::ALL.into_iter().find(|measure| measure.name() == name);
-    let measure = measure.with_context(|| {
-        format!("the measures are {}", Measure::ALL.map(Measure::name).join(", "))
-    })?;
+    let measures = distinct(Measure::OF_PROMPTS.into_iter().chain(Measure::OF_CONVERSATIONS));
+    let names: Vec<&str> = measures.iter().map(|measure| measure.name()).collect();
+    let measure = measures.into_iter().find(|measure| measure.name() == name);
+    let measure = measure.with_context(|| format!("the measures are {}", names.join(", ")))?;
     let value = value.trim().parse().ok().filter(|value| (0.0..=1.0).contains(value));
     Ok((measure, value.context("the value must be a number from 0 to 1")?))
 }

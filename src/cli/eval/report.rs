@@ -61,7 +61,7 @@ impl<'a> Report<'a> {
     pub fn print(&self) -> io::Result<()> {
         let mut table =
             Table::new(["measure", "value", "95% interval", "of", "how often"]).align_right([3]);
-        for measure in Measure::ALL {
+        for measure in Measure::OF_PROMPTS {
             let Some(rate) = self.overall.rate(measure) else { continue };
             let [low, high] = rate.interval();
             let (value, interval) =
@@ -122,8 +122,13 @@ impl<'a> Report<'a> {
 /// A measure that no prompt bears on is null.
 fn tally_json(tally: &Tally) -> Value {
     let mut object = json!({"prompts": tally.prompts});
+    add_rates(&mut object, tally, &Measure::OF_PROMPTS);
+    object
+}
+
+pub fn add_rates(object: &mut Value, tally: &Tally, measures: &[Measure]) {
     let (mut intervals, mut counts) = (Map::new(), Map::new());
-    for measure in Measure::ALL {
+    for &measure in measures {
         let rate = tally.rate(measure);
         object[measure.name()] = json!(rate.map(|rate| rate.value()));
         intervals.insert(measure.name().into(), json!(rate.map(|rate| rate.interval())));
@@ -131,7 +136,6 @@ fn tally_json(tally: &Tally) -> Value {
     }
     object["intervals"] = intervals.into();
     object["counts"] = counts.into();
-    object
 }
 
 fn details(miss: &Miss) -> Vec<String> {

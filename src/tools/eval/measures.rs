@@ -16,6 +16,8 @@ pub enum Measure {
     Quiet,
     NearMiss,
     AllInTop3,
+    Right,
+    Foreseen,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -31,7 +33,8 @@ pub struct Tally {
 }
 
 impl Measure {
-    pub const ALL: [Self; 7] = [
+    pub const OF_CONVERSATIONS: [Self; 3] = [Self::Found, Self::Right, Self::Foreseen];
+    pub const OF_PROMPTS: [Self; 7] = [
         Self::Top1,
         Self::Top3,
         Self::Found,
@@ -50,6 +53,8 @@ impl Measure {
             Self::Quiet => "quiet",
             Self::NearMiss => "near_miss",
             Self::AllInTop3 => "all_in_top3",
+            Self::Right => "right",
+            Self::Foreseen => "foreseen",
         }
     }
 
@@ -62,6 +67,8 @@ impl Measure {
             Self::Quiet => "the hook says nothing where no skill is needed",
             Self::NearMiss => "the hook names no skill that is ruled out",
             Self::AllInTop3 => "of two or three right skills, all are among the first three",
+            Self::Right => "a name is relevant or acceptable",
+            Self::Foreseen => "a skill that the model loads was named",
         }
     }
 }
@@ -96,7 +103,13 @@ impl Tally {
         self.rates.get(&measure).copied()
     }
 
-    fn count(&mut self, measure: Measure, hit: bool) {
+    /// Wrong names in 100 turns of conversations.
+    pub fn noise(&self) -> Option<f64> {
+        let wrong = self.rate(Measure::Right).map_or(0, |rate| rate.total - rate.hits);
+        (self.prompts > 0).then(|| 100.0 * wrong as f64 / self.prompts as f64)
+    }
+
+    pub(super) fn count(&mut self, measure: Measure, hit: bool) {
         let rate = self.rates.entry(measure).or_default();
         rate.hits += usize::from(hit);
         rate.total += 1;

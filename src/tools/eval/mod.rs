@@ -2,6 +2,7 @@
 
 pub mod authored;
 pub mod checkout;
+pub mod conversations;
 pub mod library;
 mod measures;
 mod miss;

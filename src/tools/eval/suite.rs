@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -39,19 +39,32 @@ pub fn is_suite(folder: &Path) -> bool {
     folder.join(QUERIES).is_file()
 }
 
-/// From `skills.jsonl.gz`, or else `skills.jsonl`.
 pub fn read_skills(folder: &Path) -> Result<Vec<Skill>, Diagnostic> {
-    let (packed, plain) = (folder.join("skills.jsonl.gz"), folder.join("skills.jsonl"));
-    if !packed.is_file() && plain.is_file() {
-        return read_lines(&plain, &read_text(&plain, MAX_FILE_BYTES)?, Ok);
+    read_rows(folder, "skills", Ok)
+}
+
+/// `TABLE.jsonl.gz`, unless there is only `TABLE.jsonl`.
+pub(super) fn rows_file(folder: &Path, table: &str) -> PathBuf {
+    let [packed, plain] = ["jsonl.gz", "jsonl"].map(|end| folder.join(format!("{table}.{end}")));
+    if !packed.is_file() && plain.is_file() { plain } else { packed }
+}
+
+pub(super) fn read_rows<Line: DeserializeOwned, T>(
+    folder: &Path,
+    table: &str,
+    convert: impl Fn(Line) -> Result<T, String>,
+) -> Result<Vec<T>, Diagnostic> {
+    let path = rows_file(folder, table);
+    if path.extension().is_some_and(|it| it == "jsonl") {
+        return read_lines(&path, &read_text(&path, MAX_FILE_BYTES)?, convert);
     }
     let mut bytes = Vec::new();
-    File::open(&packed)
+    File::open(&path)
         .and_then(|file| {
             flate2::read::MultiGzDecoder::new(file).take(MAX_FILE_BYTES).read_to_end(&mut bytes)
         })
-        .map_err(|error| Diagnostic::new(&packed, error))?;
-    read_lines(&packed, Text::decode(bytes).as_str(), Ok)
+        .map_err(|error| Diagnostic::new(&path, error))?;
+    read_lines(&path, Text::decode(bytes).as_str(), convert)
 }
 
 pub fn read_cases(folder: &Path) -> Result<Vec<Case>, Diagnostic> {
