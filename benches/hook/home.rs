@@ -96,6 +96,25 @@ impl Home {
         self.event("UserPromptSubmit", conversation, ("prompt", prompt))
     }
 
+    /// The host's text has every name, and a description for the first hundred.
+    pub fn listing_event(&self, conversation: &str, prompt: &str) -> String {
+        let description = ": ".to_owned() + &"Does one thing, and says when to use it. ".repeat(5);
+        let mut text =
+            "The following skills are available for use with the Skill tool:\n".to_owned();
+        for (at, name) in self.names.iter().enumerate() {
+            text.extend(["\n- ", name, if at < 100 { &description } else { "" }]);
+        }
+        let event = json!({
+            "session_id": conversation,
+            "cwd": self.project(),
+            "hook_event_name": "Listing",
+            "listing": "skills",
+            "text": text,
+            "prompt": prompt,
+        });
+        event.to_string()
+    }
+
     fn event(&self, name: &str, conversation: &str, (key, value): (&str, &str)) -> String {
         let event = json!({
             "session_id": conversation,

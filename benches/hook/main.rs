@@ -107,6 +107,7 @@ fn measure_all(bench: &Bench, table: &mut Table) -> anyhow::Result<plot::Point> 
     table.timed("Prompt of 10 MB", huge);
     table.memory("Its peak memory", huge_peak);
     table.timed("`SessionStart`, nothing changed", bench.session_start()?);
+    table.timed("`Listing` of the skills", bench.listing()?);
     table.timed("Prompt with the index evicted", bench.evicted()?);
 
     table.memory("Text", Some(bench.home.text_bytes as u64 / 1024));

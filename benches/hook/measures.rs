@@ -23,6 +23,7 @@ const PROMPTS_PER_CONVERSATION: usize = 20;
 const USUAL_PROMPT_BYTES: usize = 4 << 10;
 /// Slow measurements take this many prompts, evenly spaced.
 const SAMPLE: usize = 21;
+const TIME_TO_TAKE_THE_LOCK: Duration = Duration::from_millis(20);
 const HUGE_PROMPT_BYTES: usize = 10_000_000;
 /// Each way of indexing is repeated up to seven times, while it has read less text than this.
 const INDEXED_BYTES: usize = 200_000_000;
@@ -121,7 +122,15 @@ impl Bench<'_> {
     }
 
     pub fn session_start(&self) -> anyhow::Result<Timed> {
-        self.sampled(|prompt| self.hook(&self.home.start_event(&format!("{:p}", prompt.as_ptr()))))
+        self.sampled(|prompt| self.start_and_settle(&format!("{:p}", prompt.as_ptr())))
+    }
+
+    /// The mod's question about the skills, in the default mode.
+    pub fn listing(&self) -> anyhow::Result<Timed> {
+        self.sampled(|prompt| {
+            let conversation = self.start(&format!("{:p}", prompt.as_ptr()))?;
+            self.hook(&self.home.listing_event(&conversation, prompt))
+        })
     }
 
     pub fn evicted(&self) -> anyhow::Result<Timed> {
@@ -183,7 +192,15 @@ impl Bench<'_> {
 
     /// Starts a conversation with an empty memory, and gives its id.
     fn start(&self, conversation: &str) -> anyhow::Result<String> {
-        self.hook(&self.home.start_event(conversation)).map(|_| conversation.to_owned())
+        self.start_and_settle(conversation).map(|_| conversation.to_owned())
+    }
+
+    /// The check of single files goes on behind a start, and must not slow the next measurement.
+    fn start_and_settle(&self, conversation: &str) -> anyhow::Result<Cost> {
+        let cost = self.hook(&self.home.start_event(conversation))?;
+        std::thread::sleep(TIME_TO_TAKE_THE_LOCK);
+        fs::File::open(StateDir::new(self.home.state()).build_lock())?.lock()?;
+        Ok(cost)
     }
 
     fn hook(&self, event: &str) -> anyhow::Result<Cost> {

@@ -69,10 +69,6 @@ impl Seen {
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.rows.is_empty()
-    }
-
     pub fn shown(&self, name: &str) -> Option<Shown> {
         self.row(name).and_then(shown)
     }

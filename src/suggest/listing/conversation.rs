@@ -44,12 +44,8 @@ pub struct Listings {
 
 impl Listings {
     pub fn of(environment: &Environment, conversation: &str) -> Self {
-        let skills = Seen::of(environment, conversation, Listed::Skills);
-        // Without the mod there is neither file, and one system call tells.
-        let agents = match skills.is_empty() {
-            true => Seen::default(),
-            false => Seen::of(environment, conversation, Listed::Agents),
-        };
+        let [skills, agents] =
+            [Listed::Skills, Listed::Agents].map(|it| Seen::of(environment, conversation, it));
         Self { skills, agents, is_bare_by_nature: !environment.host.adapter().lists_descriptions() }
     }
 

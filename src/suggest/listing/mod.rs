@@ -27,8 +27,8 @@ use shorten::{Length, shorten};
 /// The part of the host's characters for descriptions that `fit` spends at the start. The rest is
 /// for later prompts, so that a whole conversation costs no more than it did.
 const FIT_SHARE: f64 = 0.85;
-/// What `lean` spends on descriptions at the start: about 1,100 tokens, for some thirty entries.
-const LEAN_CHARS: usize = 4_400;
+/// What `lean` spends on descriptions at the start: about 900 tokens, for some 25 entries.
+const LEAN_CHARS: usize = 3_500;
 /// Once this many descriptions have been too long for the room that is left, it stays unspent.
 const MAX_MISFITS: usize = 3;
 

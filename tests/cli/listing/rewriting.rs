@@ -159,11 +159,18 @@ fn lean_cuts_agents_down_and_keeps_their_tools() {
 
     sandbox.write(SETTINGS, LEAN);
     sandbox.session_start("s", "startup");
-    let ours = sandbox.rewritten(&theirs, POTTERY).unwrap();
+    let ours =
+        sandbox.rewritten(&theirs, "fire the ledger in the kiln, and tally the pottery").unwrap();
     assert!(ours.len() < theirs.len() / 4 && ours.ends_with("\n\nLaunch several at once."));
     assert_eq!(all_names(&ours).len(), agents.len() + 1);
     assert_eq!(descriptions(&ours)["Explore"], "The host's own. (Tools: *)");
     assert!(descriptions(&ours)["crafts-kiln"].ends_with("afterwards. (Tools: Read, Bash)"));
+
+    // An agent must be a strong match for a cue, so this one is only described.
+    let said = sandbox
+        .prompt("s", "the mites are back this spring, and I wonder about the tomatoes")
+        .unwrap();
+    assert!(said.contains("some agents that") && said.contains("- crafts-bees: Inspect"), "{said}");
 }
 
 #[test]
