@@ -35,9 +35,3 @@ build_task:
 
 quality_gate:
   reviewers: [react-reviewer, security-review]
-
-routes:
-  new_feature:
-    primary:
-      [frontend-specialist, frontend-developer, frontend, backend-specialist, backend-developer,
-       backend]

@@ -103,6 +103,7 @@ fn measure_all(bench: &Bench, table: &mut Table) -> anyhow::Result<plot::Point> 
     let fts5 = bench.fts5()?;
     table.timed("The same prompts by `sqlite3`", fts5);
     table.timed("Prompt with 100 patterns", bench.prompts_with_patterns()?);
+    table.timed("Tool call that meets no rule", bench.tool_call()?);
     let (huge, huge_peak) = bench.huge_prompt()?;
     table.timed("Prompt of 10 MB", huge);
     table.memory("Its peak memory", huge_peak);

@@ -111,6 +111,21 @@ impl Bench<'_> {
         Ok(runs?.median)
     }
 
+    /// With both built-in guards on, for a command that neither is about.
+    pub fn tool_call(&self) -> anyhow::Result<Timed> {
+        let (config, project) = (self.home.project().join(".agents.yml"), self.home.project());
+        fs::write(&config, "toolbox: {guards: [destructive-commands, protected-paths]}")?;
+        self.reindex()?;
+        let event = serde_json::json!({
+            "hook_event_name": "PreToolUse", "session_id": self.start("tools")?, "cwd": project,
+            "tool_name": "Bash", "tool_input": {"command": "git status && cargo test --workspace"},
+        });
+        let timed = self.sampled(|_| self.hook(&event.to_string()));
+        fs::remove_file(config)?;
+        self.reindex()?;
+        timed
+    }
+
     /// Also gives its peak memory.
     pub fn huge_prompt(&self) -> anyhow::Result<(Timed, Option<u64>)> {
         let all = self.prompts.join("\n");

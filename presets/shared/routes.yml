@@ -1,21 +1,15 @@
 # The agent routes that every stack starts from. Presets, plugins and projects replace single keys.
-# The agents are roles, under the names that published collections give them.
+# Their agents are filled from what is installed, by the roles of roles.yml.
 # A phrase must be rare in everyday prompts; a commoner word belongs under `hints`.
 # `fix + bug` needs both words, anywhere in the prompt.
 routes:
   new_feature:
-    primary:
-      [backend-specialist, backend-developer, backend, frontend-specialist, frontend-developer,
-       frontend]
-    supporting: [test-engineer, code-reviewer]
     phrases:
       [new feature, feature request, add + feature, implement + feature, build + feature,
        new endpoint, implement + endpoint, build + endpoint, add an endpoint, add a new,
        implement a new, build a new, add support for, add the ability]
     hints: [add, implement, build, create, introduce, feature, support, endpoint]
   bug_fix:
-    primary: [debugger, error-detective]
-    supporting: [backend-specialist, frontend-specialist, test-engineer]
     phrases:
       [fix + bug, bugfix, there's a bug, there is a bug, found a bug, debug this, debug the,
        debug why, fix + crash, fix + crashes, fix + broken, fix + failing, fix + exception,
@@ -26,8 +20,6 @@ routes:
       [fix, bug, bugs, debug, crash, crashes, broken, fails, failing, error, exception, regression,
        traceback]
   performance:
-    primary: [performance-optimizer, performance-engineer]
-    supporting: [database-architect, database-optimizer]
     phrases:
       [too slow, very slow, is slow, are slow, slow query, slow queries, speed up, speed it up,
        make + faster, bottleneck, high latency, reduce + latency, reduce + memory, p99, p95,
@@ -37,8 +29,6 @@ routes:
        optimize + queries]
     hints: [slow, slowly, sluggish, faster, performance, optimize, optimise, latency, throughput, profile]
   security:
-    primary: [security-auditor, security-engineer, security-reviewer]
-    supporting: [code-reviewer]
     phrases:
       [vulnerability, vulnerabilities, security + audit, security + review, security hole,
        security flaw, security issue, security issues, security problems, sql injection,
@@ -46,8 +36,6 @@ routes:
        path traversal, penetration test]
     hints: [security, secure, harden, vulnerable, exploit, injection, secrets]
   research:
-    primary: [technical-researcher, researcher, research-analyst]
-    supporting: [search-specialist, fact-checker]
     phrases:
       [research the, research how, research which, research what, research whether, research best,
        research + options, research + alternatives, research + compare, do some research,
@@ -55,8 +43,6 @@ routes:
        evaluate the options, prior art, state of the art, which library should, literature review]
     hints: [research, compare, evaluate, investigate, alternatives, trade-offs, tradeoffs]
   documentation:
-    primary: [documenter, technical-writer, docs-architect, documentation-engineer]
-    supporting: [explorer-agent]
     phrases:
       [write + documentation, write + docs, write + readme, write + docstrings, add documentation,
        add docstrings, generate documentation, update the documentation, update the docs,

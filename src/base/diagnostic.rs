@@ -28,6 +28,8 @@ pub struct Diagnostic {
 impl Place {
     /// Goes before the name of a file that is compiled in.
     pub const BUILT_IN: &str = "(built in) ";
+    /// Goes before the reason for a value that skillcue chose, and that no file holds.
+    pub const CHOSEN: &str = "(chosen) ";
 
     /// JSON and the index hold only UTF-8, so an odd file name is kept as it would be shown.
     pub fn file(path: impl AsRef<Path>) -> Self {
@@ -41,6 +43,10 @@ impl Place {
 
     pub fn is_built_in(&self) -> bool {
         self.file.starts_with(Self::BUILT_IN)
+    }
+
+    pub fn is_chosen(&self) -> bool {
+        self.file.starts_with(Self::CHOSEN)
     }
 
     pub fn problem(&self, message: impl fmt::Display) -> Diagnostic {

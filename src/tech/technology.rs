@@ -81,6 +81,11 @@ impl Technology {
         by_spelling.or_else(|| Self::all().find(is_its))
     }
 
+    /// Whether it adds to its kin, as TypeScript does to JavaScript.
+    pub fn is_dialect(&self) -> bool {
+        self.kin.is_some()
+    }
+
     /// The usual name for what a user typed. An unknown one is only put in lower case.
     pub fn usual_name(name: &str) -> String {
         Self::named(name).map_or_else(|| name.trim().to_lowercase(), |it| it.name.clone())

@@ -1,7 +1,8 @@
 //! The project's toolbox: which agents and skills build, research and review for its stack.
 //!
 //! `sources` reads the files (`format` knows their shapes, `shared` follows `extends`), `merge`
-//! makes one toolbox of them, `speech` words it for the model, and `report` for the command line.
+//! makes one toolbox of them, and `roles` fills what is left open from what is installed. `speech`
+//! words the result for the model, and `report` for the command line.
 
 pub mod format;
 mod guards;
@@ -9,6 +10,7 @@ mod merge;
 mod names;
 pub mod report;
 mod resolution;
+mod roles;
 mod routes;
 #[cfg(test)]
 mod schema;
@@ -52,11 +54,12 @@ pub fn load(environment: &Environment, survey: &Survey, elements: &[Element]) ->
     let mut resolution = Resolution::new(environment, &survey.plugins, &[]);
     let installed = Installed::new(elements, &survey.bundled);
     resolution.check_names(&installed);
+    resolution.fill_roles(&installed);
     Loaded {
         stack: resolution.stack_words(),
         briefing: speech::briefing(&resolution, &installed),
         notice: speech::notice(&resolution),
-        lines: ToolboxLines::new(&resolution.toolbox, &installed),
+        lines: ToolboxLines::new(&resolution, &installed),
         checks: speech::checks(&resolution.toolbox, &installed),
         guards: resolution.toolbox.guard_rules,
         root: resolution.root,

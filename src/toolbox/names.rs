@@ -13,6 +13,7 @@ const BUILT_IN_AGENTS: [&str; 3] = [GENERAL_PURPOSE.name, "Explore", "Plan"];
 
 /// What the model can call now.
 pub struct Installed<'a> {
+    elements: &'a [Element],
     /// By the last segment of the name, and by that without a repeat of the plugin's name.
     by_segment: HashMap<String, Vec<Target<'a>>>,
     /// The host's own skills.
@@ -37,7 +38,11 @@ impl<'a> Installed<'a> {
             }
             by_segment.entry(segment).or_default().push(target);
         }
-        Self { by_segment, bundled }
+        Self { elements, by_segment, bundled }
+    }
+
+    pub fn elements(&self) -> impl Iterator<Item = &'a Element> {
+        self.elements.iter().filter(|element| element.access == Access::Model)
     }
 
     /// The exact name, else the same plugin and last segment, else the only such last segment,

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
+use serde_json::{Value, json};
+
 use super::format::AgentsFile;
 use super::merge::{self, Inputs, Layer, Overrides, Toolbox};
 use super::names::Installed;
 use super::sources::{Reader, config, manifests, presets};
-use super::{Severity, Warning, shared};
+use super::{Severity, Warning, roles, shared};
+use crate::base::config::PlacedText;
 use crate::base::files::Stamp;
 use crate::catalog::Plugin;
 use crate::host::Environment;
@@ -76,6 +79,40 @@ impl Resolution {
     /// Whether a rule or a required hook names an agent or a skill, which is then worth checking.
     pub fn requires_names(&self) -> bool {
         !shared::required_names(&self.toolbox).is_empty()
+    }
+
+    /// Fills the roles that no file has named anyone for.
+    pub fn fill_roles(&mut self, installed: &Installed) {
+        let is_for_code = self.has_stack();
+        roles::fill(&mut self.toolbox, installed, is_for_code);
+    }
+
+    pub(super) fn has_stack(&self) -> bool {
+        self.toolbox.is_declared || !self.detected.is_empty()
+    }
+
+    /// What filled the roles, in the shape of an `.agents.yml`'s `toolbox`. Empty if nothing did.
+    pub fn choices(&self) -> Value {
+        let toolbox = &self.toolbox;
+        let chosen = |names: &[PlacedText]| names.iter().any(|name| name.place.is_chosen());
+        let mut choices = json!({});
+        for (key, agent) in
+            [("build_agent", &toolbox.build_agent), ("fix_agent", &toolbox.fix_agent)]
+        {
+            // A file's `executor` replaces both agents, so a plugin's has to be written down too.
+            if agent.is_some()
+                && (chosen(toolbox.build_agent.as_slice()) || chosen(toolbox.fix_agent.as_slice()))
+            {
+                choices["build_task"]["executor"][key] = json!(agent);
+            }
+        }
+        if chosen(&toolbox.coding_styles) {
+            choices["build_task"]["coding_styles"] = json!(toolbox.coding_styles);
+        }
+        if chosen(&toolbox.reviewers) {
+            choices["quality_gate"]["reviewers"] = json!(toolbox.reviewers);
+        }
+        choices
     }
 
     /// Warns of each required name that reaches nothing.

@@ -27,6 +27,7 @@ class MainJob(HostTest):
         self.claude("plugin", "marketplace", "add", str(self.root / "market"))
         self.claude("plugin", "install", "data@market")
         self.write("app/pyproject.toml", '[project]\nname = "app"\n')
+        self.element("app/.claude/agents/python-pro.md", "name: python-pro")
 
         # A shell would trip over this path.
         installed = self.root / "bin dir (x)" / "skillcue"

@@ -19,6 +19,7 @@ def install(test: OtherHost, scope: str = "user") -> Path:
     for name, description in SKILLS.items():
         test.skill(f"{test.skills}/{name}", description=description)
     test.write("app/pyproject.toml", '[project]\nname = "app"\n')
+    test.skill(f"{test.skills}/python-conventions")
     copy = test.root / 'Ann\'s "bin" (é) $HOME' / "skillcue"
     copy.parent.mkdir()
     shutil.copy(executable("SKILLCUE_BIN"), copy)

@@ -115,8 +115,8 @@ impl Candidates {
 fn place(candidates: Vec<Candidate>) -> Vec<Placed> {
     let (skills, others): (Vec<_>, Vec<_>) =
         candidates.into_iter().partition(|it| it.kind == Kind::Skill);
-    let scores: Vec<_> = skills.iter().map(|it| it.score).collect();
-    let skills = tiers(scores).zip(skills).filter_map(|(tier, skill)| Some((tier?, skill)));
+    let best_tiers: Vec<_> = skills.iter().map(Candidate::best_tier).collect();
+    let skills = tiers(best_tiers).zip(skills).filter_map(|(tier, skill)| Some((tier?, skill)));
     skills.chain(others.into_iter().map(|it| (Section::usual_for(it.kind), it))).collect()
 }
 

@@ -3,35 +3,60 @@
 use std::io::Write;
 
 use anyhow::bail;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::base::files::{self, Change};
-use crate::cli::{Outcome, terminal};
-use crate::host::Environment;
+use crate::cli::{Globals, Outcome, terminal};
 use crate::tech::stack;
-use crate::toolbox;
+use crate::toolbox::{self, Installed, Resolution};
 
 const TEMPLATE: &str = include_str!("template.yml");
 
-pub fn run(environment: &Environment, given: Vec<String>, json: bool) -> anyhow::Result<Outcome> {
+const CHOICES: &str = "# Chosen from the agents and skills that are installed here. Delete a key to have it chosen anew.";
+
+pub fn run(globals: &Globals, given: Vec<String>, json: bool) -> anyhow::Result<Outcome> {
+    let environment = &globals.environment()?;
     let detected = || stack::detect(&environment.project, &mut Vec::new()).names();
     let mut stack = if given.is_empty() { detected() } else { given };
+    let choices = choices(globals, &stack)?;
     if stack.is_empty() {
         stack.push("generic".to_owned());
     }
     let names = terminal::inline_yaml(&json!(stack))?;
     let path = toolbox::config_path(&environment.project);
+    let mut text = TEMPLATE.replace("[generic]", &names);
+    if choices != json!({}) {
+        let yaml = terminal::yaml(&json!({"toolbox": choices}))?;
+        text = text.replacen(
+            "# Hooks are added",
+            &format!(
+                "{CHOICES}\n{yaml}\n# An example of all that the section takes.\n# Hooks are added"
+            ),
+            1,
+        );
+    }
     files::edit(&path, &environment.boundary(), |_| {
         // This also refuses a link, even one that leads nowhere.
         if path.symlink_metadata().is_ok() {
             bail!("{} already exists, and is left as it is", path.display());
         }
-        Ok(Change::Write(TEMPLATE.replace("[generic]", &names)))
+        Ok(Change::Write(text.clone()))
     })?;
     if json {
-        terminal::print_json(&json!({"path": path.display().to_string(), "tech_stack": stack}))?;
+        terminal::print_json(
+            &json!({"path": path.display().to_string(), "tech_stack": stack, "chosen": choices}),
+        )?;
     } else {
         writeln!(anstream::stdout(), "wrote {} for the stack {names}", path.display())?;
     }
     Ok(Outcome::Fine)
+}
+
+fn choices(globals: &Globals, stack: &[String]) -> anyhow::Result<Value> {
+    let environment = globals.environment()?;
+    let survey = environment.host.adapter().survey(&environment);
+    let elements = globals.index()?.elements()?;
+    let mut resolution = Resolution::new(&environment, &survey.plugins, stack);
+    resolution.fill_roles(&Installed::new(&elements, &survey.bundled));
+    Ok(resolution.choices())
 }

@@ -33,7 +33,7 @@ pub struct Toolbox {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Write a commented .agents.yml for the detected stack, unless there is one
+    /// Write a commented .agents.yml with the stack and the roles, unless there is one
     #[command(after_help = "Example:\n  skillcue toolbox init --stack rails --stack react")]
     Init,
     /// Fetch the bases that .agents.yml extends, and record them in .agents.lock
@@ -57,7 +57,7 @@ impl Toolbox {
         let stack = self.show.into_stack_only()?;
         let environment = globals.environment()?;
         match action {
-            Action::Init => init::run(&environment, stack, self.json),
+            Action::Init => init::run(globals, stack, self.json),
             Action::Lock { all: false } => lock::run(&environment, self.json),
             Action::Lock { all: true } => lock::run_everywhere(&environment, self.json),
             Action::Check => check::run(&checked(&environment, &stack)?, self.json),

@@ -47,9 +47,11 @@ impl Show {
         };
         let environment = globals.environment()?;
         let survey = environment.host.adapter().survey(&environment);
-        let resolution = super::valid(Resolution::new(&environment, &survey.plugins, &stack.0))?;
+        let mut resolution =
+            super::valid(Resolution::new(&environment, &survey.plugins, &stack.0))?;
         let elements = globals.index()?.elements()?;
         let installed = Installed::new(&elements, &survey.bundled);
+        resolution.fill_roles(&installed);
         let report = report::report(&resolution, &installed, &query);
         if json {
             terminal::print_json(&report)?;

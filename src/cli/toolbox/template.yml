@@ -1,7 +1,7 @@
 # This project's toolbox. "skillcue toolbox --explain" shows the result, and where each value is from.
 # Personal changes go in .agents.local.yml, which you should keep out of git.
 
-# Chooses the presets and plugins. Naming a stack also turns on agent routes.
+# Chooses the presets and plugins.
 tech_stack: [generic]
 
 # Shared settings: a path, an installed npm package, or GIT-URL#REF:PATH.

@@ -147,10 +147,19 @@ fn add_layer(toolbox: &mut Toolbox, layer: &Layer, warnings: &mut Vec<Warning>) 
     let source = hooks::Source::of(layer);
     toolbox.sources.push(if layer.is_preset { source.name.clone() } else { source.to_string() });
 
+    let executor = build.executor.unwrap_or_default().value;
+    let has_names = |list: &Option<List>| list.as_ref().is_some_and(|it| !it.is_empty());
+    for (path, is_given) in [
+        ("build_task.executor.build_agent", executor.build_agent.is_some()),
+        ("build_task.executor.fix_agent", executor.fix_agent.is_some()),
+        ("build_task.coding_styles", has_names(&build.coding_styles)),
+        ("quality_gate.reviewers", has_names(&gate.reviewers) && !layer.is_preset),
+    ] {
+        toolbox.given.extend(is_given.then(|| path.to_owned()));
+    }
     unite(&mut toolbox.methodology, build.methodology);
     unite(&mut toolbox.coding_styles, build.coding_styles);
     unite(&mut toolbox.reviewers, gate.reviewers);
-    let executor = build.executor.unwrap_or_default().value;
     last_wins(&mut toolbox.build_agent, executor.build_agent);
     last_wins(&mut toolbox.fix_agent, executor.fix_agent);
     last_wins(&mut toolbox.design_system_path, build.design_system_path.and_then(design_path));
@@ -188,6 +197,7 @@ fn apply_overrides(
         if base.is_none() && !toolbox.overrides_applied.contains(&section) {
             toolbox.overrides_applied.push(section);
         }
+        toolbox.given.push(change.path.clone());
         change.apply(toolbox);
     }
     policy.check_lists(toolbox, file, warnings);

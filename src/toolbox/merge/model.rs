@@ -14,6 +14,8 @@ pub struct Toolbox {
     pub is_declared: bool,
     pub sources: Vec<String>,
     pub overrides_applied: Vec<String>,
+    /// The dotted paths that a plugin, a base or the project has set, even to nothing.
+    pub given: Vec<String>,
     pub methodology: Vec<PlacedText>,
     pub build_agent: Option<PlacedText>,
     pub fix_agent: Option<PlacedText>,

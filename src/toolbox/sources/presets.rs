@@ -59,7 +59,7 @@ mod tests {
 
     #[test]
     fn every_preset_is_for_a_known_stack_and_has_cheap_triggers() {
-        assert!(shared().routes.bug_fix.primary.is_some());
+        assert!(shared().routes.bug_fix.hints.is_some());
         for preset in all().iter().filter(|it| it.name != "generic") {
             assert_eq!(Technology::named(&preset.name).map(|it| &it.name), Some(&preset.name));
             let mut ids = HashSet::new();

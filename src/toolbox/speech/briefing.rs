@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use super::{assignment, mention, quoted, word};
 use crate::base::config::PlacedText;
+use crate::base::diagnostic::Place;
 use crate::catalog::Kind;
 use crate::toolbox::Resolution;
 use crate::toolbox::format::Mode;
-use crate::toolbox::merge::Toolbox;
+use crate::toolbox::merge::{Hook, Research, Toolbox};
 use crate::toolbox::names::{Installed, Target};
 
 /// Well under the host's cap of 10,000 characters, since every conversation pays for it.
@@ -16,7 +17,7 @@ const MAX_BYTES: usize = 6_000;
 const CLOSING_BYTES: usize = 300;
 const MAX_STACKS_NAMED: usize = 12;
 
-/// `None` when nothing is declared, detected or installed for the project.
+/// `None` when there is nothing to name and the stack is only detected, as the model can see it too.
 pub fn briefing(resolution: &Resolution, installed: &Installed) -> Option<String> {
     let toolbox = &resolution.toolbox;
     let mut writer = Writer { installed, text: String::new(), unresolved: 0, cut: 0 };
@@ -44,7 +45,7 @@ pub fn briefing(resolution: &Resolution, installed: &Installed) -> Option<String
     );
 
     let has_entries = writer.text.len() > heading_bytes;
-    (toolbox.is_declared || is_detected || has_entries).then(|| writer.finish())
+    (toolbox.is_declared || has_entries).then(|| writer.finish())
 }
 
 struct Writer<'a> {
@@ -77,7 +78,13 @@ impl<'a> Writer<'a> {
     }
 
     fn research_hooks(&mut self, toolbox: &Toolbox) {
-        let mut hooks: Vec<_> = toolbox.research_hooks.iter().collect();
+        // A preset's many hooks share one researcher, who is named once.
+        let is_filled = |hook: &&Hook<Research>| hook.places.last().is_some_and(Place::is_chosen);
+        let (filled, mut hooks): (Vec<_>, Vec<_>) =
+            toolbox.research_hooks.iter().partition(is_filled);
+        let researcher =
+            filled.first().and_then(|it| self.installed.resolve(&it.agent, Kind::Agent));
+        self.section("Researches with", Vec::from_iter(researcher.map(mention)));
         hooks.sort_by_key(|hook| Reverse(hook.source.priority));
         let entries = hooks.into_iter().filter_map(|hook| {
             let target = self.resolve(&hook.agent, Kind::Agent, hook.source.is_preset)?;

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{assignment, quoted, word};
 use crate::base::triggers::{Boundary, Matcher};
 use crate::catalog::Kind;
+use crate::toolbox::Resolution;
 use crate::toolbox::format::Mode;
-use crate::toolbox::merge::Toolbox;
 use crate::toolbox::names::{GENERAL_PURPOSE, Installed};
 use crate::toolbox::routes::{self, RouteAgents};
 
@@ -52,7 +52,8 @@ impl ToolboxLines {
             .collect()
     }
 
-    pub(in crate::toolbox) fn new(toolbox: &Toolbox, installed: &Installed) -> Self {
+    pub(in crate::toolbox) fn new(resolution: &Resolution, installed: &Installed) -> Self {
+        let toolbox = &resolution.toolbox;
         let mut lines = Self::default();
         let mut hooks: Vec<_> = toolbox.research_hooks.iter().collect();
         hooks.sort_by_key(|hook| Reverse(hook.source.priority));
@@ -77,7 +78,7 @@ impl ToolboxLines {
         }
         let route = |number| route_line(&RouteAgents::of(&toolbox.routes, number, installed));
         let routes: Vec<_> = (0..toolbox.routes.len()).map(route).collect();
-        if toolbox.is_declared && routes.iter().any(Option::is_some) {
+        if resolution.has_stack() && routes.iter().any(Option::is_some) {
             routes::add_phrases(&toolbox.routes, &mut lines.matcher, lines.hooks.len());
             lines.routes = routes;
         }

@@ -70,7 +70,11 @@ pub fn gather(request: &Request) -> Result<Gathered, index::Error> {
     let own = rules.partition_point(|rule| rule.element.source == Source::Project);
 
     rules[..own].iter().for_each(|rule| gatherer.add_item(rule));
-    gatherer.gathered.parts.extend(index.briefing()?.for_model.as_deref().map(toolbox));
+    // The hook leaves a bare stack unsaid, but this prompt's reader may not see the project's files.
+    let stack = Some(index.stack()).filter(|it| !it.is_empty());
+    let briefing =
+        index.briefing()?.for_model.or(stack.map(|it| format!("Stack: {}.", it.join(", "))));
+    gatherer.gathered.parts.extend(briefing.as_deref().map(toolbox));
     rules[own..].iter().for_each(|rule| gatherer.add_item(rule));
 
     let others = inventory.of_kind(Kind::Skill).chain(inventory.of_kind(Kind::Agent));

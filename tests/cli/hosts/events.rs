@@ -69,7 +69,7 @@ fn a_skill_that_codex_injects_is_not_named() {
 fn a_start_gives_the_toolbox() {
     for (host, _) in HOSTS {
         let sandbox = Sandbox::new();
-        sandbox.write("project/pyproject.toml", "[project]\nname = \"app\"\n");
+        sandbox.write("project/.agents.yml", "tech_stack: python");
         sandbox.run(&["reindex", "--host", host]).succeeds();
         let text = send(&sandbox, host, "SessionStart", json!({ "source": "startup" })).unwrap();
         assert!(text.contains("python"), "{host}: {text}");

@@ -171,7 +171,7 @@ fn doctor_knows_whether_a_host_has_the_hooks() {
 #[test]
 fn a_shell_runs_the_command_from_any_path() {
     let sandbox = Sandbox::new();
-    sandbox.write("project/pyproject.toml", "[project]\nname = \"app\"\n");
+    sandbox.write("project/.agents.yml", "tech_stack: python");
     let copy = sandbox.path("Ann's \"bin\" (é) $HOME `x`/skillcue");
     std::fs::create_dir(copy.parent().unwrap()).unwrap();
     let shell = |line: &str, arguments: &[&std::path::Path]| {

@@ -18,7 +18,7 @@ macro_rules! case_files {
     )*};
 }
 
-case_files!(specification, merging, agents_file, hook, stages, routes, detection, bases);
+case_files!(specification, merging, agents_file, hook, stages, routes, detection, bases, roles);
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -17,21 +17,14 @@ const MAX_PASSAGES: usize = 200;
 /// How far down each ranking is read.
 const DEPTH: usize = 60;
 
-/// A score is relative, so something is always best. A text has candidates only if one of them
-/// reaches this.
-const TEXT_FITS: Bar = Bar { log_odds: 5.0, similarity: 0.4 };
-/// What counts for a passage. Of many passages, some share a word with anything.
-const PASSAGE_FITS: Bar = Bar { log_odds: 4.0, similarity: 0.3 };
-/// Below this, a word shared with the whole text is a stray one.
-const PLAUSIBLE: Bar = Bar { log_odds: 2.0, similarity: 0.15 };
-/// What a high confidence takes, on the whole text.
-const SURE_LOG_ODDS: f32 = 6.0;
-
-/// Either is enough. A long text needs the cosine, since any one skill speaks to little of it.
-struct Bar {
-    log_odds: f32,
-    similarity: f32,
-}
+/// A cosine runs to about 0.7 where the log-odds run to 14, and the two are to count alike.
+const SIMILARITY_WEIGHT: f32 = 20.0;
+/// A short text gives higher log-odds than a long one for the same fit.
+const SHORT_TEXT_HANDICAP: f32 = 2.0;
+/// One passage can put a skill in the lower tiers, and never in the first.
+const MAX_PASSAGE_STRENGTH: f32 = 12.0;
+/// Below this a passage adds nothing to a document's score.
+const MIN_PASSAGE_STRENGTH: f32 = 7.0;
 
 pub struct Text<'a> {
     /// What the text as a whole is about. It may be empty.
@@ -41,8 +34,10 @@ pub struct Text<'a> {
 
 #[derive(Default)]
 pub struct Fit {
+    /// Relative to the other documents, so that something is always best.
     pub score: f32,
-    pub is_sure: bool,
+    /// On a fixed scale, which can say that nothing fits.
+    pub strength: f32,
     pub matched: Vec<String>,
 }
 
@@ -54,37 +49,43 @@ impl Text<'_> {
         for passage in passages(if self.detail.is_empty() { self.summary } else { self.detail }) {
             by_passage.extend(rank(passage)?);
         }
-        // One passage does not make an agent's trade, but each requirement stands for itself.
-        let gist = if self.summary.is_empty() { &by_passage } else { &rank(self.summary)? };
-        if !whole.iter().chain(gist).any(|it| TEXT_FITS.admits(it)) {
-            return Ok(BTreeMap::new());
-        }
-
-        by_passage.retain(|it| PASSAGE_FITS.admits(it));
+        by_passage.retain(|it| strength(it) >= MIN_PASSAGE_STRENGTH);
         by_passage.sort_by(|a, b| a.score.total_cmp(&b.score));
-        let best: BTreeMap<_, _> = by_passage.iter().map(|it| ((it.shelf, it.doc), it)).collect();
-        let is_plausible = |it: &&Relevant| {
-            PASSAGE_FITS.admits(it) || !it.matched.is_empty() && PLAUSIBLE.admits(it)
-        };
+
         let mut fits: BTreeMap<_, Fit> = BTreeMap::new();
-        for found in whole.iter().filter(is_plausible) {
-            let Relevant { score, log_odds, ref matched, .. } = *found;
-            let fit = Fit { score, is_sure: log_odds >= SURE_LOG_ODDS, matched: matched.clone() };
+        for found in &whole {
+            let fit = Fit {
+                score: found.score,
+                strength: strength(found),
+                matched: found.matched.clone(),
+            };
             fits.insert((found.shelf, found.doc), fit);
         }
+        let best: BTreeMap<_, _> = by_passage.iter().map(|it| ((it.shelf, it.doc), it)).collect();
         for (document, found) in best {
             let fit = fits.entry(document).or_default();
             fit.score += found.score;
+            fit.strength =
+                fit.strength.max((strength(found) - SHORT_TEXT_HANDICAP).min(MAX_PASSAGE_STRENGTH));
             fit.matched.extend_from_slice(&found.matched);
+        }
+        // One passage does not make an agent's trade, but each requirement stands for itself.
+        let (gist, handicap) = match self.summary {
+            "" => (by_passage, 0.0),
+            summary => (rank(summary)?, SHORT_TEXT_HANDICAP),
+        };
+        for found in &gist {
+            if let Some(fit) = fits.get_mut(&(found.shelf, found.doc)) {
+                fit.strength = fit.strength.max(strength(found) - handicap);
+            }
         }
         Ok(fits)
     }
 }
 
-impl Bar {
-    fn admits(&self, found: &Relevant) -> bool {
-        found.log_odds >= self.log_odds || found.similarity >= self.similarity
-    }
+/// Shared words alone can be chance, and closeness in meaning alone can be a neighbouring trade.
+fn strength(found: &Relevant) -> f32 {
+    found.log_odds + SIMILARITY_WEIGHT * found.similarity
 }
 
 /// Runs of whole lines.

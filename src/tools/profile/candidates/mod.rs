@@ -20,6 +20,9 @@ use fit::{Fit, Text};
 
 /// The least share of the best score for each tier.
 const TIER_SHARES: [f32; 3] = [0.60, 0.30, 0.15];
+/// The least strength for each tier, which does not depend on how good the best one is. An agent
+/// with no skill at the first gets none: the rest would be strangers.
+const TIER_STRENGTHS: [f32; 3] = [15.0, 11.0, 9.0];
 /// Enough to fill the tiers after a draft's exclusions.
 const MAX_SKILLS: usize = 40;
 /// Of each other kind: those down to the second tier's share, and no more than a reader will weigh.
@@ -40,7 +43,7 @@ pub struct Candidate<'a> {
     pub kind: Kind,
     /// Its share of the best score of its kind.
     pub score: f32,
-    is_sure: bool,
+    strength: f32,
     pub evidence: Vec<String>,
 }
 
@@ -54,9 +57,9 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// Kind by kind, skills first, and in each the best first.
     pub fn candidates(&self) -> Result<Vec<Candidate<'a>>, Error> {
-        let mut all = self.ranked(Kind::Skill, MAX_SKILLS, TIER_SHARES[2])?;
+        let mut all = self.ranked(Kind::Skill, MAX_SKILLS, 2)?;
         for kind in [Kind::Agent, Kind::Command, Kind::Rule] {
-            all.extend(self.ranked(kind, MAX_OTHERS, TIER_SHARES[1])?);
+            all.extend(self.ranked(kind, MAX_OTHERS, 1)?);
         }
         all.extend(self.mcp_servers());
         all.extend(self.language_servers());
@@ -67,7 +70,7 @@ impl<'a> Search<'a> {
         &self,
         kind: Kind,
         most: usize,
-        least_share: f32,
+        lowest_tier: usize,
     ) -> Result<Vec<Candidate<'a>>, Error> {
         let eligible: BTreeMap<_, _> =
             self.playing(kind).map(|item| (item.document, item)).collect();
@@ -91,15 +94,19 @@ impl<'a> Search<'a> {
                         .entry(item.document)
                         .or_insert(Candidate::new(item, kind, 0.0, None));
                     candidate.score += weight * fit.score * self.prior(item);
-                    candidate.is_sure |= fit.is_sure;
+                    candidate.strength = candidate.strength.max(fit.strength);
                     candidate.note(label, &fit.matched);
                 }
             }
         }
         let mut fitting: Vec<_> = scored.into_values().collect();
+        fitting.retain(|candidate| candidate.strength >= TIER_STRENGTHS[lowest_tier]);
+        if kind == Kind::Skill && fitting.iter().all(|it| it.strength < TIER_STRENGTHS[0]) {
+            fitting.clear();
+        }
         fitting.sort_by(|a, b| b.score.total_cmp(&a.score));
         rescale(&mut fitting);
-        fitting.retain(|candidate| candidate.score >= least_share);
+        fitting.retain(|candidate| candidate.score >= TIER_SHARES[lowest_tier]);
         fitting.truncate(most);
 
         let pinned = self.brief.pinned.iter().filter_map(|name| self.inventory.find(kind, name));
@@ -181,11 +188,13 @@ pub fn rescale(candidates: &mut [Candidate]) {
     candidates.iter_mut().for_each(|candidate| candidate.score /= best);
 }
 
-/// The tier of each score, best first. What a full tier cannot take goes to the next.
-pub fn tiers(scores: impl IntoIterator<Item = f32>) -> impl Iterator<Item = Option<Section>> {
+/// The tier of each of these, best first. What a full tier cannot take goes to the next.
+pub fn tiers(
+    best_tiers: impl IntoIterator<Item = Option<usize>>,
+) -> impl Iterator<Item = Option<Section>> {
     let mut room = Section::TIERS.map(|tier| *tier.limits().end());
-    scores.into_iter().map(move |score| {
-        let at = (0..room.len()).find(|&at| score >= TIER_SHARES[at] && room[at] > 0)?;
+    best_tiers.into_iter().map(move |best| {
+        let at = (best?..room.len()).find(|&at| room[at] > 0)?;
         room[at] -= 1;
         Some(Section::TIERS[at])
     })
@@ -198,15 +207,21 @@ impl<'a> Candidate<'a> {
             item,
             kind,
             score,
-            is_sure: reason.is_some(),
+            strength: if reason.is_some() { f32::INFINITY } else { 0.0 },
             evidence: reason.into_iter().collect(),
         }
     }
 
+    /// The highest tier whose share and strength it has, counted from 0.
+    pub fn best_tier(&self) -> Option<usize> {
+        (0..TIER_SHARES.len())
+            .find(|&at| self.score >= TIER_SHARES[at] && self.strength >= TIER_STRENGTHS[at])
+    }
+
     pub fn confidence(&self) -> &'static str {
-        match self.score {
-            score if score >= TIER_SHARES[0] && self.is_sure => "HIGH",
-            score if score >= TIER_SHARES[1] => "MEDIUM",
+        match self.best_tier() {
+            Some(0) => "HIGH",
+            Some(1) => "MEDIUM",
             _ => "LOW",
         }
     }

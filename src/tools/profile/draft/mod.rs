@@ -92,8 +92,8 @@ impl Selection {
     fn place(&mut self, kept: &[(Kind, String)], mut candidates: Vec<Candidate>) {
         let skill_count = candidates.iter().take_while(|it| it.kind == Kind::Skill).count();
         rescale(&mut candidates[..skill_count]);
-        let kept = kept.iter().map(|(kind, name)| (*kind, name.as_str(), 1.0));
-        let all = kept.chain(candidates.iter().map(|it| (it.kind, it.item.name(), it.score)));
+        let kept = kept.iter().map(|(kind, name)| (*kind, name.as_str(), Some(0)));
+        let all = kept.chain(candidates.iter().map(|it| (it.kind, it.item.name(), it.best_tier())));
         let (skills, others): (Vec<_>, Vec<_>) = all.partition(|it| it.0 == Kind::Skill);
         for (&(_, name, _), tier) in skills.iter().zip(tiers(skills.iter().map(|it| it.2))) {
             self.listed.extend(tier.map(|tier| (tier, name.to_owned())));

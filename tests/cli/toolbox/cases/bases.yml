@@ -138,7 +138,7 @@
     - {args: [check], code: 1, never: *secret}
 
 - case: a design file outside the project is not passed on
-  config: "{tech_stack: go, toolbox: {build_task: {design_system_path: ../notes.md}}}"
+  config: "{tech_stack: go, toolbox: {build_task: {design_system_path: ../notes.md, methodology: tdd}}}"
   files: {../notes.md: SECRET}
   steps:
     - {start: true, says: [Stack], never: [notes.md, SECRET]}

@@ -72,6 +72,7 @@
 
 - case: sources decide where there is no project file, and a broken one still names its language
   files: {main.py: ""}
+  agents: [debugger]
   steps:
     - {start: true, says: ["Stack: python (detected)"]}
     - {write: {package.json: "{broken"}, start: true, says: ["Stack: javascript, node (detected)"]}

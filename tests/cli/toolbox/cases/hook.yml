@@ -39,7 +39,7 @@
 - case: a hook without its agent has a stand-in only where the stack is declared
   files: {Gemfile: "gem 'rails'"}
   steps:
-    - {start: true, says: ["Stack: ruby, rails (detected)."], never: [auth_patterns]}
+    - {start: true, silent: true}
     - {prompt: &ask add authorization to invoices, silent: true}
     - {write: {.agents.yml: "tech_stack: rails"}, start: true}
     - prompt: *ask
@@ -50,7 +50,7 @@
   files: {Gemfile: "gem 'rails'"}
   agents: [best-practices-researcher]
   steps:
-    - {start: true, says: [auth_patterns]}
+    - {start: true, says: ["Stack: ruby, rails (detected).", auth_patterns]}
     - {prompt: move it to Sidekiq, says: ["job_patterns applies: agent `best-practices-researcher`"]}
 
 - case: the three kinds of trigger, and mode

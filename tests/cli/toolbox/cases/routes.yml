@@ -13,13 +13,13 @@
     - technical-researcher
     - documenter
   steps:
-    - {start: true, never: [debugger]}
+    - {start: true, never: [performance-optimizer]}
     - {prompt: "thanks, go on", silent: true}
     - {prompt: fix the bug and then write the docs, never: [Toolbox route]}
     - prompt: &bug fix the bug where the cart crashes on checkout
       says:
         - "if this is a bug fix task: primary agent `debugger`; supporting agents
-          `backend-specialist`, `frontend-specialist`, `test-engineer`."
+          `backend-specialist`, `test-engineer`."
     - {prompt: *bug, never: [Toolbox route]}
     - {prompt: add an export feature for invoices, says: ["primary agent `backend-specialist`"]}
     - {prompt: the dashboard is too slow, says: ["primary agent `performance-optimizer`."]}
@@ -27,8 +27,7 @@
     - {prompt: research which queue suits us, says: ["primary agent `technical-researcher`"]}
     - {prompt: write the documentation for billing, says: ["primary agent `documenter`"]}
 
-- case: without a declared stack only a task gets a route
-  files: {go.mod: ""}
+- case: without any stack only a task gets a route
   agents: *crew
   steps:
     - {start: true}
@@ -39,6 +38,8 @@
     - {args: [--task, Add a page, --stack, react], json: {route.primary: frontend-specialist}}
     - {args: [--task, Fix the XSS bug], json: {route.type: security}}
     - {args: [--task, Lunch], json: {route: null}}
+    - {write: {go.mod: ""}, start: true}
+    - {prompt: *bug, says: ["primary agent `debugger`"]}
 
 - case: with no agent installed there is no line
   config: "tech_stack: python"
