@@ -50,7 +50,7 @@ class Plugin(HostTest):
         self.assertEqual(second, [])
 
     def install_plugin(self) -> None:
-        """As docs/plugin.md says."""
+        """As docs/install.md says."""
         market = self.root / "market (x)"
         for folder in (".claude-plugin", "hooks"):
             shutil.copytree(REPOSITORY / folder, market / folder)

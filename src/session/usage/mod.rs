@@ -18,7 +18,7 @@ pub use summary::{Counts, Suggested, Summary, suggestions};
 
 pub const SECONDS_PER_DAY: u64 = 24 * 60 * 60;
 
-/// One line of the log. This is a stored format: `docs/stats.md` specifies it.
+/// One line of the log. This is a stored format: `docs/commands.md` specifies it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     #[serde(rename = "v")]

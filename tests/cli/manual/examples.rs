@@ -1,10 +1,11 @@
-//! Runs each page's `sh` blocks in order, as a reader would who has the files that they speak of.
+//! Runs each section's `sh` blocks in order, as a reader would who has the files that they speak of.
 #![cfg(unix)]
 
+use std::collections::BTreeMap;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use super::{Page, ROOT, pages};
+use super::{Block, ROOT, pages};
 use crate::sandbox::{Run, Sandbox};
 
 /// These build, install or measure the checkout. `.ci/run` runs those that need no outside data.
@@ -12,49 +13,62 @@ const NEEDS_A_CHECKOUT: [&str; 8] =
     ["cargo", "claude", "pip", "python", "python3", ".ci/", "benches/", "packaging/"];
 const EXAMPLE_URL: &str = "https://git.example.com/platform/agents.git";
 
-/// Where the reader is told to save a page's blocks of one language, in their order.
+/// Where the reader is told to save a section's blocks of one language, in their order.
 const EXAMPLE_FILES: [(&str, &str, &[&str]); 5] = [
-    ("settings.md", "toml", &["home/.claude/skillcue.toml"]),
-    ("settings.md", "json", &["project/.claude/skills/skill-rules.json"]),
-    ("teams.md", "yaml", &["base/.agents.yml", "project/.agents.yml"]),
-    ("toolbox.md", "yaml", &["example/.agents.yml"]),
-    ("profile-format.md", "toml", &["example/storefront.agent.toml"]),
+    ("settings.md#", "toml", &["home/.claude/skillcue.toml"]),
+    ("settings.md#skill-rulesjson", "json", &["project/.claude/skills/skill-rules.json"]),
+    ("toolbox.md#agentsyml", "yaml", &["example/.agents.yml"]),
+    ("toolbox.md#sharing-a-toolbox", "yaml", &["base/.agents.yml", "project/.agents.yml"]),
+    ("profiles.md#the-agenttoml-format", "toml", &["example/storefront.agent.toml"]),
 ];
 
-/// What has to happen before a page's commands can run, or to check a file that none of them reads.
+/// What has to happen before a section's commands can run, or to check a file that none of them reads.
 const PREPARATIONS: [(&str, &str); 4] = [
-    ("doctor.md", "skillcue install"),
-    ("toolbox.md", "skillcue toolbox check --project ../example"),
-    ("profile-format.md", "skillcue profile validate ../example/storefront.agent.toml"),
+    ("install.md#doctor", "skillcue install"),
+    ("toolbox.md#agentsyml", "skillcue toolbox check --project ../example"),
     (
-        "teams.md",
+        "profiles.md#the-agenttoml-format",
+        "skillcue profile validate ../example/storefront.agent.toml",
+    ),
+    (
+        "toolbox.md#sharing-a-toolbox",
         "git init; cd ../base; git init; git add .; git commit -m.; git tag v1; cd ../project",
     ),
 ];
 
 #[test]
 fn every_shell_example_runs() {
+    let mut sections: BTreeMap<String, Vec<Block>> = BTreeMap::new();
+    for page in pages() {
+        let name = page.path.strip_prefix(ROOT).unwrap().to_str().unwrap();
+        for block in page.blocks {
+            let section = format!("{}#{}", name.trim_start_matches("docs/"), block.section);
+            sections.entry(section).or_default().push(block);
+        }
+    }
+    let named = EXAMPLE_FILES.iter().map(|it| it.0).chain(PREPARATIONS.iter().map(|it| it.0));
+    named.for_each(|section| assert!(sections.contains_key(section), "{section} is gone"));
     std::thread::scope(|scope| {
-        for page in pages() {
-            scope.spawn(move || run_examples(&page));
+        for (section, blocks) in &sections {
+            scope.spawn(move || run_examples(section, blocks));
         }
     });
 }
 
-fn run_examples(page: &Page) {
+fn run_examples(section: &str, blocks: &[Block]) {
     let sandbox = readers_machine();
-    for (_, language, files) in EXAMPLE_FILES.iter().filter(|it| page.path.ends_with(it.0)) {
-        let mut blocks = page.blocks.iter().filter(|block| block.0 == *language);
+    for (_, language, files) in EXAMPLE_FILES.iter().filter(|it| it.0 == section) {
+        let mut blocks = blocks.iter().filter(|block| block.language == *language);
         for file in *files {
-            let text = (blocks.next().unwrap().1)
+            let text = (blocks.next().unwrap().text)
                 .replace(EXAMPLE_URL, &format!("file://{}", sandbox.path("base").display()))
                 .replace("/home/dev", sandbox.path("home").to_str().unwrap());
             sandbox.write(file, text);
         }
     }
-    let preparation = PREPARATIONS.iter().filter(|it| page.path.ends_with(it.0)).map(|it| it.1);
-    let blocks = page.blocks.iter().filter(|block| block.0 == "sh");
-    let lines = preparation.chain(blocks.flat_map(|block| block.1.lines()));
+    let preparation = PREPARATIONS.iter().filter(|it| it.0 == section).map(|it| it.1);
+    let blocks = blocks.iter().filter(|block| block.language == "sh");
+    let lines = preparation.chain(blocks.flat_map(|block| block.text.lines()));
     let script = lines.filter_map(runnable).collect::<Vec<_>>().join("\n");
 
     let mut shell = sandbox.program("bash");
@@ -62,7 +76,7 @@ fn run_examples(page: &Page) {
     // `bin/` has the stand-in for the host.
     shell.env("PATH", format!("{}:/usr/bin:/bin", sandbox.path("bin").display()));
     let run = Run::of(&mut shell, b"");
-    assert_eq!(run.code, Some(0), "{}\n{}{}", page.path.display(), run.stdout, run.stderr);
+    assert_eq!(run.code, Some(0), "{section}\n{}{}", run.stdout, run.stderr);
 }
 
 /// The line, less the part that needs a checkout. A script in that part must at least exist.

@@ -5,18 +5,25 @@ mod examples;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 #[derive(Default)]
 struct Page {
     path: PathBuf,
-    /// Each fenced block's language and text.
-    blocks: Vec<(String, String)>,
+    blocks: Vec<Block>,
     code_spans: Vec<String>,
     links: Vec<String>,
     anchors: Vec<String>,
+}
+
+/// A fenced block.
+struct Block {
+    /// The anchor of the second-level heading above it. It is empty in a page's opening.
+    section: String,
+    language: String,
+    text: String,
 }
 
 #[test]
@@ -112,6 +119,7 @@ impl Page {
         let source = fs::read_to_string(path).unwrap();
         let mut page = Self { path: path.to_owned(), ..Self::default() };
         let (mut language, mut text) = (String::new(), String::new());
+        let mut section = String::new();
         for event in Parser::new_ext(&source, Options::ENABLE_TABLES) {
             match event {
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
@@ -126,8 +134,17 @@ impl Page {
                     text += &span;
                     page.code_spans.push(span.to_string());
                 }
-                Event::End(TagEnd::CodeBlock) => page.blocks.push((language.clone(), text.clone())),
-                Event::End(TagEnd::Heading(_)) => page.anchors.push(anchor(&text)),
+                Event::End(TagEnd::CodeBlock) => page.blocks.push(Block {
+                    section: section.clone(),
+                    language: language.clone(),
+                    text: text.clone(),
+                }),
+                Event::End(TagEnd::Heading(level)) => {
+                    if level == HeadingLevel::H2 {
+                        section = anchor(&text);
+                    }
+                    page.anchors.push(anchor(&text));
+                }
                 _ => {}
             }
         }

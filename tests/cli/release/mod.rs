@@ -1,4 +1,4 @@
-//! What release 0.1 promised in `docs/compatibility.md`.
+//! What release 0.1 promised in `docs/install.md`.
 //!
 //! The files in `tests/fixtures/release-0.1` were read, written or printed by that release's
 //! executable. They are a record, so a failure here is mended in the code and not in them.
