@@ -16,7 +16,7 @@ mod indexer;
 mod session;
 mod settings;
 mod suggest;
-mod tech;
+pub mod tech;
 mod toolbox;
 
 /// What the checks in `tests/parsers/` need from the private modules.

@@ -182,7 +182,7 @@ impl Bench<'_> {
         let mut times = Vec::new();
         for prompt in self.prompts.iter().chain(self.prompts) {
             let start = Instant::now();
-            black_box(index.rank(prompt, MAX_SHOWN)?);
+            black_box(index.rank(prompt, MAX_SHOWN, None)?);
             times.push(start.elapsed());
         }
         median(times.split_off(self.prompts.len())).context("no prompts")

@@ -6,14 +6,16 @@
 use std::array::from_fn;
 use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
+use std::path::PathBuf;
 
-use ranker::features::{DocumentFeatures, GateFeatures, MatchFeatures, RoleFeatures};
+use ranker::features::{CueFeatures, DocumentFeatures, GateFeatures, MatchFeatures, RoleFeatures};
 use ranker::fields::{Norms, PART_WEIGHT, PerField};
 use ranker::model::{MANNER_BUCKETS, Model, SHIPPED};
 use ranker::pass::{Pass, Ranker};
 use ranker::query::focus;
+use ranker::tasks::{Intent, Purpose, Task, Traces};
 use ranker::text::{self, Role};
-use ranker::{MAX_SHOWN, Options, Shelf, Size};
+use ranker::{MAX_SHOWN, Options, Prompt, Shelf, Size, appraisal};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use skillcue::tools::eval::library::{Library, parse};
@@ -34,6 +36,20 @@ enum Request {
     Reranker(Trial),
     Gate(Trial),
     Answers(Trial),
+    Intents(Vec<String>),
+    Purposes(Vec<Skill>),
+    Cues(Setting),
+}
+
+/// A library in a project, of which each prompt's conversation may have only a part.
+#[derive(Deserialize)]
+struct Setting {
+    skills: Vec<Skill>,
+    project: Option<PathBuf>,
+    /// The project's `README.md` and its instructions.
+    documents: Vec<String>,
+    /// Each with the standings of the skills.
+    prompts: Vec<(String, Vec<u8>)>,
 }
 
 #[derive(Deserialize)]
@@ -54,6 +70,8 @@ fn main() -> anyhow::Result<()> {
                 "match": MatchFeatures::NAMES,
                 "document": DocumentFeatures::NAMES,
                 "gate": GateFeatures::names(),
+                "cue": CueFeatures::NAMES.as_slice(),
+                "task": Task::ALL.map(Task::name),
             }),
             Request::Terms(texts) => texts.iter().map(|text| terms(text)).collect(),
             Request::Outlines(skills) => skills.iter().map(outline).collect(),
@@ -68,6 +86,15 @@ fn main() -> anyhow::Result<()> {
                 trial.passes(&models, |pass| gate_features(pass, &mut floats))?
             }
             Request::Answers(trial) => trial.each(&models, answers)?,
+            Request::Intents(prompts) => {
+                prompts.iter().map(|it| traces(&Intent::traces(it), &mut floats)).collect()
+            }
+            Request::Purposes(skills) => {
+                let of =
+                    |it: &Skill| Purpose::traces(&it.id, &parse(it).facts.ranked_description());
+                skills.iter().map(|it| traces(&of(it), &mut floats)).collect()
+            }
+            Request::Cues(setting) => setting.cues(&mut floats)?,
         };
         writeln!(out, "{answer}\n{}", floats.len())?;
         out.write_all(floats.into_iter().map(f32::to_le_bytes).collect::<Vec<_>>().as_flattened())?;
@@ -88,11 +115,9 @@ fn model(weights: &[f32], chatter: Vec<u8>) -> anyhow::Result<Model> {
         gate: from_fn(|_| from_fn(|_| next())),
         gate_bias: from_fn(|_| next()),
         gate_output: from_fn(|_| next()),
-        threshold: next(),
-        runner_up_threshold: next(),
     };
     anyhow::ensure!(
-        !model.runner_up_threshold.is_nan() && next().is_nan(),
+        model.gate_output.iter().all(|it| !it.is_nan()) && next().is_nan(),
         "wrong number of weights"
     );
     Ok(model)
@@ -107,11 +132,7 @@ impl Trial {
         Library::new(&self.skills)?.with_shelves(|shelves| {
             let described = self.prompts.iter().map(|(prompt, number)| {
                 let model = models[*number];
-                describe(
-                    prompt,
-                    shelves,
-                    &Options { model, threshold: model.threshold, ..Options::default() },
-                )
+                describe(prompt, shelves, &Options { model, ..Options::default() })
             });
             described.collect()
         })
@@ -125,11 +146,43 @@ impl Trial {
         self.each(models, |prompt, shelves, options| {
             Ok(describe(&Ranker::new(shelves, options).pass(
                 &focus::stretches(prompt),
+                None,
                 Size::CONTENDERS,
                 None,
             )?))
         })
     }
+}
+
+impl Setting {
+    /// Answers each contender's document, and whether a rule bars it. Floats: its features.
+    fn cues(&self, floats: &mut Vec<f32>) -> Result<Value, Error> {
+        let detect = |project: &PathBuf| skillcue::tech::stack::detect(project, &mut Vec::new());
+        let stack = &self.project.as_ref().map(|it| detect(it).names()).unwrap_or_default();
+        let project_nouns = &ranker::project::nouns(self.documents.iter().map(String::as_str));
+        let options = Options { stack, project_nouns, ..Options::default() };
+        Library::new(&self.skills)?.with_shelves(|shelves| {
+            let mut answers = Vec::new();
+            for (prompt, own) in &self.prompts {
+                let standing = &[own, &shelves[0].standing[own.len()..]].concat();
+                let (shelves, prompt) = ([Shelf { standing, ..shelves[0] }], Prompt::new(prompt));
+                let mut ranker = Ranker::new(&shelves, &options);
+                let pass = ranker.whole_pass(&prompt, Size::CONTENDERS, None)?;
+                let contenders = appraisal::contenders(&pass, &options);
+                floats.extend(contenders.iter().flat_map(|it| it.features.values()));
+                let rows =
+                    contenders.iter().map(|it| json!([it.placed.spot.doc, it.placed.is_refused]));
+                answers.push(rows.collect::<Value>());
+            }
+            Ok(answers.into())
+        })
+    }
+}
+
+/// Answers the buckets. Floats: their weights, then the vector.
+fn traces(traces: &Traces, floats: &mut Vec<f32>) -> Value {
+    floats.extend(traces.grams.0.iter().map(|&(_, weight)| weight).chain(traces.floats()));
+    traces.grams.0.iter().map(|&(bucket, _)| bucket).collect()
 }
 
 fn answers(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Value, Error> {
@@ -159,7 +212,7 @@ fn reranker_features(pass: &Pass, floats: &mut Vec<f32>) -> Value {
 
 fn gate_features(pass: &Pass, floats: &mut Vec<f32>) -> Value {
     for placed in pass.order.iter().take(MAX_SHOWN) {
-        floats.extend(pass.gate_features(placed).values());
+        floats.extend(pass.gate(placed).0.values());
     }
     json!({"docs": docs(pass)})
 }
@@ -181,7 +234,7 @@ fn terms(text: &str) -> String {
 
 fn outline(skill: &Skill) -> Value {
     let parsed = parse(skill);
-    let description = parsed.facts.full_description();
+    let description = parsed.facts.ranked_description();
     let (mut lines, mut counts, mut lengths) =
         (Vec::new(), BTreeMap::<_, PerField>::new(), PerField::default());
     ranker::build::lines(&skill.id, &description, &parsed.body, |field, line| {

@@ -5,6 +5,7 @@ use skillcue_index::Error;
 
 use super::fields::{FIELDS, Field, PerField};
 use super::languages::Languages;
+use super::tasks::Purpose;
 use super::vector::{Packed, SIGN_BYTES, differing_signs};
 
 pub const KEY_TERMS: usize = 8;
@@ -24,6 +25,8 @@ pub struct Card<'a> {
     pub lengths: PerField,
     /// Those in its name, and those in its name or description.
     pub languages: [Languages; 2],
+    /// From [`Purpose::to_bytes`].
+    pub purpose: [u8; Purpose::BYTES],
     /// The terms that set it apart, the strongest first.
     pub key_terms: &'a [[u8; 4]; KEY_TERMS],
     /// Of the whole text, of the name and description, and of the name.
@@ -153,6 +156,7 @@ impl<'a> Card<'a> {
         bytes.extend(self.lengths.map(f32::to_le_bytes).as_flattened());
         bytes.extend(self.languages.map(|languages| languages.0.to_le_bytes()).as_flattened());
         bytes.extend([self.phrases.len() as u8, self.passages.len() as u8]);
+        bytes.extend(self.purpose);
         bytes.extend(self.key_terms.as_flattened());
         self.vectors.iter().for_each(|vector| vector.write(&mut bytes));
         lists.iter().for_each(|list| bytes.extend(*list));
@@ -170,6 +174,7 @@ impl<'a> Card<'a> {
         Some(Self {
             lengths,
             languages,
+            purpose: fixed::<{ Purpose::BYTES }, 1>(rest)?[0],
             key_terms: fixed(rest)?,
             vectors: fixed(rest)?.each_ref().map(Packed::read),
             phrases: items(rest, phrases.into())?,

@@ -1,25 +1,43 @@
 //! Which reading of a prompt to trust, and which of its candidates to show.
+//!
+//! A prompt is first ranked whole. A long one may be a paste with a question at one end, so those
+//! lines are tried alone, and the surest reading leads. A short one may join two requests, so each
+//! clause that the winner does not take care of is ranked too. Then every choice gets a verdict.
 
 use skillcue_index::Error;
 
-use super::names::Mention;
+use super::appraisal::{self, Appraisal};
+use super::model::judge;
 use super::pass::{Pass, Placed, Ranker};
-use super::query::focus::{self, Stretch};
+use super::query::focus;
 use super::shelf::Standing;
 use super::shortlist::Size;
-use super::{MAX_SHOWN, Options};
+use super::tasks::{Purpose, Task};
+use super::{MAX_SHOWN, Options, Prompt};
 
+// What is asked of a candidate beyond the threshold.
 /// An agent is costly to follow, and a skill that only the user can run interrupts them.
-const STRONG_MATCH: f32 = 0.6;
+const COSTLY_MARGIN: f32 = 0.15;
 /// A clause is short and out of its context, so it must be plain what it asks for.
-const SECOND_TASK: f32 = 0.7;
+const CLAUSE_MARGIN: f32 = 0.1;
+/// A second name makes the first read as optional.
+const RUNNER_UP_MARGIN: f32 = 0.08;
+/// However quiet the user wants it, a candidate this sure is shown.
+const HIGHEST_BAR: f32 = 0.95;
+/// A runner-up is shown only if it is about as likely as not to be of use.
+const RUNNER_UP_USEFULNESS: f32 = 0.45;
+
 /// A clause is the winner's own business if the winner's name or description holds this much of it.
 const CLAUSE_COVERED: f32 = 0.3;
+/// Where the whole prompt has no likelier candidate than this, none of its clauses has a winner.
+const WORTH_SPLITTING: f32 = 0.2;
 /// In log-odds: the bundled skill is about twice as likely as the best installed one.
 const BUNDLED_LEAD: f32 = 0.7;
+/// From this chance a task is taken as asked for, or as one that a skill does.
+const LIKELY: f32 = 0.5;
 
 pub struct Decision<'a> {
-    /// The first is the one that leads; any others are of single tasks.
+    /// The first is the one that leads; any others are of single clauses.
     pub passes: Vec<Pass<'a>>,
     /// Best first.
     pub choices: Vec<Choice>,
@@ -28,8 +46,7 @@ pub struct Decision<'a> {
 #[derive(Clone, Copy)]
 pub struct Choice {
     pub pass: usize,
-    pub placed: Placed,
-    pub confidence: f32,
+    pub appraisal: Appraisal,
     pub verdict: Verdict,
 }
 
@@ -38,9 +55,13 @@ pub enum Verdict {
     Shown,
     /// With the confidence that it needed.
     UnderThreshold(f32),
+    /// It would do no harm, but the turn hardly needs it.
+    OfLittleUse,
     Outranked,
     /// The prompt turns down a word of its name.
     Refused,
+    /// It would also do this, which the prompt does not ask for.
+    DoesMore(Task),
     /// One of the host's own skills fits clearly better.
     LeftToHost,
     SecondAgent,
@@ -49,30 +70,39 @@ pub enum Verdict {
 /// Judges the first `depth` candidates.
 pub fn decide<'a>(
     ranker: &mut Ranker<'a>,
-    prompt: &'a str,
+    prompt: &'a Prompt,
     depth: usize,
 ) -> Result<Decision<'a>, Error> {
-    let stretches = focus::stretches(prompt);
-    let mut main = ranker.pass(&stretches, Size::CONTENDERS, None)?;
-    for line in focus::edges(prompt, &stretches) {
-        let question = ranker.pass(&[Stretch::typed(line)], Size::CONTENDERS, None)?;
-        if lead(&question) > lead(&main) {
-            main = question;
+    let options = ranker.options;
+    let mut main = ranker.whole_pass(prompt, Size::CONTENDERS, None)?;
+    let mut appraisals = appraisal::contenders(&main, options);
+    for line in focus::edges(&prompt.english, &focus::stretches(&prompt.english)) {
+        let question = ranker.part_pass(line)?;
+        let theirs = appraisal::contenders(&question, options);
+        if lead(&theirs) > lead(&appraisals) {
+            (main, appraisals) = (question, theirs);
         }
     }
 
-    let choices = main.order.iter().take(depth).map(|it| Choice::new(0, &main, it)).collect();
+    let is_worth_splitting = appraisals.iter().any(|it| it.confidence >= WORTH_SPLITTING);
+    // The contenders are never fewer than what is shown, so only an explanation asks for the rest.
+    let others = main.order.iter().filter(|placed| appraisals.iter().all(|it| !it.is(placed)));
+    let others = others.take(depth.saturating_sub(appraisals.len()));
+    let others: Vec<_> = others.map(|placed| Appraisal::of(&main, placed, options)).collect();
+    let choices = appraisals.into_iter().chain(others).map(|it| Choice::new(0, it)).collect();
     let mut decision = Decision { passes: vec![main], choices };
-    for task in focus::tasks(prompt) {
-        decision.add_task(ranker, task)?;
+    if is_worth_splitting {
+        for clause in focus::clauses(&prompt.english) {
+            decision.add_clause(ranker, clause)?;
+        }
     }
+    decision.judge(options);
     decision.choices.truncate(depth);
-    decision.judge(ranker.options);
     Ok(decision)
 }
 
-fn lead(pass: &Pass) -> f32 {
-    pass.order.first().map_or(0.0, |first| pass.confidence(first))
+fn lead(appraisals: &[Appraisal]) -> f32 {
+    appraisals.first().map_or(0.0, |first| first.confidence)
 }
 
 fn covers(pass: &Pass, placed: &Placed, clause: &str) -> bool {
@@ -86,86 +116,122 @@ fn covers(pass: &Pass, placed: &Placed, clause: &str) -> bool {
     held >= CLAUSE_COVERED * total
 }
 
+/// The step that others would see, and that a skill would take beyond the commit that was asked for.
+fn unasked_step(pass: &Pass, purpose: &Purpose) -> Option<Task> {
+    let is_unasked =
+        |&step: &Task| purpose.chance(step) >= LIKELY && pass.intent.chance(step) < LIKELY;
+    let asks_commit = pass.intent.chance(Task::Commit) >= LIKELY;
+    [Task::Pr, Task::Release].into_iter().find(is_unasked).filter(|_| asks_commit)
+}
+
+impl Appraisal {
+    fn is(&self, placed: &Placed) -> bool {
+        self.placed.spot == placed.spot
+    }
+
+    /// Whether it leaves nothing for the other to do.
+    fn rivals(&self, other: &Self) -> bool {
+        self.is(&other.placed)
+            || other
+                .task
+                .is_some_and(|task| self.task == Some(task) || self.purpose.chance(task) >= LIKELY)
+    }
+}
+
 impl Choice {
-    fn new(number: usize, pass: &Pass, placed: &Placed) -> Self {
-        let confidence = pass.confidence(placed);
-        Self { pass: number, placed: *placed, confidence, verdict: Verdict::Outranked }
+    fn new(pass: usize, appraisal: Appraisal) -> Self {
+        Self { pass, appraisal, verdict: Verdict::Outranked }
     }
 }
 
 impl<'a> Decision<'a> {
     /// Ranks a clause alone, unless the winner plainly takes care of it.
-    fn add_task(&mut self, ranker: &mut Ranker<'a>, task: &'a str) -> Result<(), Error> {
+    fn add_clause(&mut self, ranker: &mut Ranker<'a>, clause: &'a str) -> Result<(), Error> {
         let Some(&winner) = self.choices.first() else { return Ok(()) };
-        let threshold = ranker.options.model.threshold;
+        let bar = judge::thresholds().normal;
         // Two tasks that tie leave their skills half of the confidence each.
-        let is_in_doubt = winner.confidence < threshold;
-        if !is_in_doubt && covers(&self.passes[0], &self.passes[0].order[0], task) {
+        let is_in_doubt = winner.appraisal.confidence < bar;
+        if !is_in_doubt
+            && winner.pass == 0
+            && covers(&self.passes[0], &winner.appraisal.placed, clause)
+        {
             return Ok(());
         }
-        let pass = ranker.pass(&[Stretch::typed(task)], Size::CONTENDERS, None)?;
-        let Some(best) = pass.order.first() else { return Ok(()) };
-        let best = Choice::new(self.passes.len(), &pass, best);
-        let is_other = |known: &Choice| known.placed.spot != best.placed.spot;
-        let place = 1 + self.choices[1..].iter().take_while(|known| known.pass > 0).count();
-        if !is_other(&winner) && is_in_doubt && best.confidence >= SECOND_TASK {
-            self.choices[0] = best;
-        } else if best.confidence >= threshold && self.choices[..place].iter().all(is_other) {
-            self.choices.retain(is_other);
-            self.choices.insert(place, best);
-        } else {
+        let pass = ranker.part_pass(clause)?;
+        let Some(&best) = appraisal::contenders(&pass, ranker.options).first() else {
+            return Ok(());
+        };
+        if best.confidence < bar + CLAUSE_MARGIN {
             return Ok(());
         }
+        let leading = if is_in_doubt { 0 } else { 1 };
+        let place = leading + self.choices[leading..].iter().take_while(|it| it.pass > 0).count();
+        if self.choices[..place].iter().any(|it| it.appraisal.rivals(&best)) {
+            return Ok(());
+        }
+        self.choices.retain(|it| !it.appraisal.is(&best.placed));
+        self.choices.insert(place, Choice::new(self.passes.len(), best));
         self.passes.push(pass);
         Ok(())
     }
 
     fn judge(&mut self, options: &Options) {
         for at in 0..self.choices.len() {
-            // A list in order reads wrongly if a later entry is surer than the first.
-            if at > 0 && self.choices[at].pass == 0 {
-                self.choices[at].confidence =
-                    self.choices[at].confidence.min(self.choices[at - 1].confidence);
-            }
             self.choices[at].verdict = self.verdict(at, options);
+        }
+        // A list in order reads wrongly if a later entry is surer than an earlier one.
+        self.choices.sort_by_key(|it| it.verdict != Verdict::Shown);
+        let shown = self.choices.iter().take_while(|it| it.verdict == Verdict::Shown).count();
+        self.choices[..shown]
+            .sort_by(|a, b| b.appraisal.confidence.total_cmp(&a.appraisal.confidence));
+        let mut ceiling = 1.0;
+        for choice in &mut self.choices {
+            ceiling = choice.appraisal.confidence.min(ceiling);
+            choice.appraisal.confidence = ceiling;
         }
     }
 
     fn verdict(&self, at: usize, options: &Options) -> Verdict {
-        let Choice { pass, placed, confidence, .. } = self.choices[at];
-        let is_runner_up = at > 0 && pass == 0 && placed.mention != Some(Mention::Explicit);
-        let least = match placed.standing {
-            Standing::Agent | Standing::UserOnly if pass == 0 => STRONG_MATCH,
-            _ if pass > 0 => SECOND_TASK,
-            _ if is_runner_up => options.model.runner_up_threshold,
-            _ => options.model.threshold,
+        let Choice { pass: number, appraisal: own, .. } = &self.choices[at];
+        let (pass, placed) = (&self.passes[*number], &own.placed);
+        let earlier = &self.choices[..at];
+        let shown = || earlier.iter().filter(|it| it.verdict == Verdict::Shown);
+        // One that would do too much has stepped aside, and the next takes its place.
+        let leader = earlier.iter().find(|it| !matches!(it.verdict, Verdict::DoesMore(_)));
+        let leader = leader.filter(|_| *number == 0 && !own.is_named());
+
+        let margin = match placed.standing {
+            _ if own.is_named() => 0.0,
+            Standing::Agent | Standing::UserOnly => COSTLY_MARGIN,
+            _ if leader.is_some() => RUNNER_UP_MARGIN,
+            _ => 0.0,
         };
-        // The user's threshold moves all of them alike.
-        let least = least + options.threshold - options.model.threshold;
-        let pass = &self.passes[pass];
+        let least = (options.threshold + margin).min(HIGHEST_BAR);
         let host_wins = |bundled: Placed| {
             (bundled.mention, bundled.score) > (placed.mention, placed.score + BUNDLED_LEAD)
         };
-        let is_shown_agent =
-            |it: &Choice| it.verdict == Verdict::Shown && it.placed.standing == Standing::Agent;
-        let leader = &self.choices[0];
+        let is_outranked = |leader: &Choice| {
+            leader.verdict != Verdict::Shown
+                || leader.appraisal.is_named()
+                || own.confidence < least
+                || own.usefulness < RUNNER_UP_USEFULNESS
+                || shown().any(|it| it.appraisal.rivals(own))
+        };
+        let is_agent = |placed: &Placed| placed.standing == Standing::Agent;
 
-        if pass.scored(&placed).is_refused {
+        if placed.is_refused {
             Verdict::Refused
-        } else if pass.bundled.is_some_and(host_wins) && !is_runner_up {
-            Verdict::LeftToHost
-        } else if at >= MAX_SHOWN
-            || is_runner_up
-                && (confidence < least
-                    || leader.verdict == Verdict::LeftToHost
-                    || leader.placed.mention.is_some())
-        {
+        } else if leader.is_some_and(is_outranked) || shown().count() >= MAX_SHOWN {
             Verdict::Outranked
-        } else if confidence < least {
+        } else if own.task.is_none() && pass.bundled.is_some_and(host_wins) {
+            Verdict::LeftToHost
+        } else if let Some(step) = unasked_step(pass, &own.purpose).filter(|_| !own.is_named()) {
+            Verdict::DoesMore(step)
+        } else if own.confidence < least {
             Verdict::UnderThreshold(least)
-        } else if placed.standing == Standing::Agent
-            && self.choices[..at].iter().any(is_shown_agent)
-        {
+        } else if own.usefulness < judge::thresholds().usefulness {
+            Verdict::OfLittleUse
+        } else if is_agent(placed) && shown().any(|it| is_agent(&it.appraisal.placed)) {
             Verdict::SecondAgent
         } else {
             Verdict::Shown

@@ -2,14 +2,19 @@
 
 use skillcue_index::Error;
 
+use super::appraisal::Appraisal;
 use super::decision::{Verdict, decide};
-use super::features::DocumentFeatures;
+use super::features::{CueFeatures, DocumentFeatures};
 use super::fields::Field;
 use super::pass::{Pass, Placed, Ranker};
-use super::query::focus;
-use super::{Options, Shelf, Size, Spot};
+use super::tasks::{Intent, Purpose, Task};
+use super::{Options, Prompt, Shelf, Size, Spot};
 
 pub struct Explanation {
+    /// The prompt in English, if it was written in another language.
+    pub gloss: Option<String>,
+    /// What kinds of task it asks for.
+    pub intent: Intent,
     /// The terms of the part of the prompt that was ranked.
     pub terms: Vec<Term>,
     /// Words that the prompt turns down.
@@ -37,6 +42,14 @@ pub struct Account {
     pub place: Option<usize>,
     pub verdict: Verdict,
     pub confidence: f32,
+    /// The chance that the person would be glad of it, where `confidence` also counts the harmless.
+    pub usefulness: f32,
+    pub purpose: Purpose,
+    /// The kind of task by which it suits the prompt, if it is a general skill for one.
+    pub task: Option<Task>,
+    /// What the judge went by.
+    pub evidence: CueFeatures,
+    /// How well its subject fits, against the other candidates.
     pub score: f32,
     pub terms: Vec<TermAccount>,
     pub features: Vec<FeatureAccount>,
@@ -62,23 +75,26 @@ pub fn explain(
     options: &Options,
     about: Option<Spot>,
 ) -> Result<Explanation, Error> {
+    let prompt = Prompt::new(prompt);
     let mut ranker = Ranker::new(shelves, options);
-    let decision = decide(&mut ranker, prompt, usize::MAX)?;
+    let decision = decide(&mut ranker, &prompt, usize::MAX)?;
     let wanted = (1..)
         .zip(&decision.choices)
-        .filter(|(place, it)| *place <= options.top || Some(it.placed.spot) == about);
+        .filter(|(place, it)| *place <= options.top || Some(it.appraisal.placed.spot) == about);
     let mut candidates: Vec<_> = wanted
         .map(|(place, it)| Account {
             place: Some(place),
             verdict: it.verdict,
-            confidence: it.confidence,
-            ..account(&decision.passes[it.pass], &it.placed, options)
+            ..account(&decision.passes[it.pass], &it.appraisal, options)
         })
         .collect();
     if let Some(about) = about.filter(|about| candidates.iter().all(|it| it.spot != *about)) {
-        let pass = ranker.pass(&focus::stretches(prompt), Size::CONTENDERS, Some(about))?;
+        let pass = ranker.whole_pass(&prompt, Size::CONTENDERS, Some(about))?;
         candidates.extend(
-            pass.order.iter().find(|it| it.spot == about).map(|it| account(&pass, it, options)),
+            pass.order
+                .iter()
+                .find(|it| it.spot == about)
+                .map(|it| account(&pass, &Appraisal::of(&pass, it, options), options)),
         );
     }
 
@@ -91,15 +107,24 @@ pub fn explain(
     });
     let leads = |bundled: &Placed| main.order.first().is_none_or(|best| bundled.score > best.score);
     Ok(Explanation {
+        gloss: (prompt.english != prompt.written).then(|| prompt.english.to_string()),
+        intent: main.intent,
         terms: terms.collect(),
-        refused: main.query.refused.iter().map(|(word, _)| (*word).to_owned()).collect(),
-        chatter: 1.0 / (1.0 + (-main.prompt.chatter).exp()),
+        refused: main
+            .query
+            .refused
+            .iter()
+            .chain(&main.query.shunned)
+            .map(|(word, _)| (*word).to_owned())
+            .collect(),
+        chatter: main.intent.chance(Task::Continue),
         candidates,
         bundled: main.bundled.filter(leads).map(|bundled| bundled.spot),
     })
 }
 
-fn account(pass: &Pass, placed: &Placed, options: &Options) -> Account {
+fn account(pass: &Pass, appraisal: &Appraisal, options: &Options) -> Account {
+    let placed = &appraisal.placed;
     let matches = pass.reranked.matches(placed.candidate);
     let terms =
         pass.query.terms.iter().zip(matches).enumerate().map(|(at, (term, found))| TermAccount {
@@ -117,12 +142,16 @@ fn account(pass: &Pass, placed: &Placed, options: &Options) -> Account {
         .zip(scored.features.values())
         .zip(options.model.document);
     let learnt = learnt.map(|((name, value), weight)| (name, value, weight));
-    let features = learnt.chain(placed.adjustments(scored)).filter(|&(_, value, _)| value != 0.0);
+    let features = learnt.chain(placed.adjustments()).filter(|&(_, value, _)| value != 0.0);
     Account {
         spot: placed.spot,
         place: None,
         verdict: Verdict::Outranked,
-        confidence: pass.confidence(placed),
+        confidence: appraisal.confidence,
+        usefulness: appraisal.usefulness,
+        purpose: appraisal.purpose,
+        task: appraisal.task,
+        evidence: appraisal.features,
         score: placed.score,
         terms: terms.collect(),
         features: features

@@ -1,11 +1,10 @@
 //! From a prompt to the elements that fit it. Pure: it reads corpora, and knows no host.
 //!
-//! `query` reads the prompt, `shortlist` finds a few documents, `rerank` scores them from their
-//! cards, `pass` puts them in order with a confidence, and `decision` chooses what to show.
-//!
-//! Internal: this crate serves the `skillcue` executable, and offers no stable API.
-#![doc(hidden)]
+//! `query` reads the prompt and `tasks` tells what it asks for. `shortlist` finds a few documents,
+//! `rerank` scores their subjects from their cards, and `pass` puts them in order. `appraisal` gives
+//! each contender a confidence from subject and task together, and `decision` chooses what to show.
 
+pub mod appraisal;
 pub mod build;
 mod card;
 mod decision;
@@ -17,33 +16,49 @@ pub mod languages;
 pub mod model;
 mod names;
 pub mod pass;
+pub mod project;
 pub mod query;
 mod rerank;
 mod shelf;
 mod shortlist;
 mod stack;
+pub mod tasks;
 pub mod text;
 mod vector;
 
+use std::borrow::Cow;
+
 use skillcue_index::{DocId, Error, FarReader};
 
+use appraisal::Appraisal;
+pub use appraisal::Habit;
 pub use build::{Analysed, Entry, build_corpus};
 pub use decision::Verdict;
 use model::Model;
+pub use model::judge::{Thresholds, thresholds};
 pub use names::Mention;
-use pass::{Pass, Placed, Ranker};
-use query::focus::{self, Stretch};
+use pass::{Pass, Ranker};
+use query::focus::Stretch;
 pub use shelf::{Shelf, Spot, Standing};
 pub use shortlist::Size;
+use tasks::{Intent, Task};
 
 /// Raised by any change to the tokeniser, the fields or the cards.
-const REVISION: u64 = 2;
+const REVISION: u64 = 3;
 /// A corpus built under another fingerprint is useless.
-pub const FINGERPRINT: u64 = model::LEXICON_HASH ^ REVISION << 32 ^ skillcue_index::VERSION as u64;
+pub const FINGERPRINT: u64 =
+    model::LEXICON_HASH ^ tasks::TABLES_HASH ^ REVISION << 32 ^ skillcue_index::VERSION as u64;
 
 /// A longer list reads as optional.
 pub const MAX_SHOWN: usize = 3;
-pub const DEFAULT_THRESHOLD: f32 = model::SHIPPED.threshold;
+/// Of a longer prompt only the ends are read, so no more than this is glossed at either.
+const GLOSSED_BYTES: usize = 8000;
+
+/// A prompt as it was written, and in English.
+pub struct Prompt<'a> {
+    pub written: &'a str,
+    pub english: Cow<'a, str>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -51,7 +66,11 @@ pub struct Options<'a> {
     pub top: usize,
     /// The project's languages and frameworks, in lower case.
     pub stack: &'a [String],
+    /// From [`project::nouns`].
+    pub project_nouns: &'a [u32],
     pub boosts: &'a [Boost],
+    /// Asked only about a candidate that has a chance.
+    pub habits: Option<&'a dyn Fn(Spot) -> Habit>,
     /// The confidence from which the best candidate is shown.
     pub threshold: f32,
     /// A cheaper way to read the embedded lexicon, for a process that ranks one prompt.
@@ -72,6 +91,8 @@ pub struct Boost {
 pub struct Ranking {
     /// Best first.
     pub candidates: Vec<Candidate>,
+    /// What kinds of task the prompt asks for.
+    pub intent: Intent,
 }
 
 #[derive(Debug, Clone)]
@@ -82,6 +103,8 @@ pub struct Candidate {
     pub confidence: f32,
     /// Whether it passes the gate.
     pub shown: bool,
+    /// The kind of task by which it suits the prompt, if it is a general skill for one.
+    pub task: Option<Task>,
     /// The prompt's words that count most for it, in lower case.
     pub matched: Vec<String>,
 }
@@ -104,60 +127,71 @@ impl Default for Options<'_> {
         Self {
             top: MAX_SHOWN,
             stack: &[],
+            project_nouns: &[],
             boosts: &[],
-            threshold: DEFAULT_THRESHOLD,
+            habits: None,
+            threshold: thresholds().normal,
             lexicon: None,
             model: &model::SHIPPED,
         }
     }
 }
 
-pub fn rank(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Ranking, Error> {
-    let mut ranker = Ranker::new(shelves, options);
-    let decision = decision::decide(&mut ranker, prompt, options.top.max(MAX_SHOWN))?;
-    let candidate = |pass: &Pass, placed: &Placed, confidence, shown| {
+impl<'a> Prompt<'a> {
+    pub fn new(written: &'a str) -> Self {
+        let english = match query::focus::ends(written, GLOSSED_BYTES, GLOSSED_BYTES) {
+            (whole, "") => text::gloss(whole),
+            (head, tail) => format!("{}\n{}", text::gloss(head), text::gloss(tail)).into(),
+        };
+        Self { written, english }
+    }
+}
+
+impl Candidate {
+    fn new(pass: &Pass, appraisal: &Appraisal, shown: bool) -> Self {
+        let Appraisal { placed, confidence, task, .. } = *appraisal;
         let Spot { shelf, doc } = placed.spot;
-        Candidate { shelf, doc, confidence, shown, matched: pass.matched(placed) }
-    };
-    let mut candidates: Vec<_> = (decision.choices.iter())
-        .map(|it| {
-            candidate(
-                &decision.passes[it.pass],
-                &it.placed,
-                it.confidence,
-                it.verdict == Verdict::Shown,
-            )
-        })
-        .collect();
+        Self { shelf, doc, confidence, shown, task, matched: pass.matched(&placed) }
+    }
+}
+
+pub fn rank(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Ranking, Error> {
+    let prompt = Prompt::new(prompt);
+    let mut ranker = Ranker::new(shelves, options);
+    let decision = decision::decide(&mut ranker, &prompt, options.top.max(MAX_SHOWN))?;
+    let mut candidates = Vec::with_capacity(decision.choices.len());
+    for choice in &decision.choices {
+        let shown = choice.verdict == Verdict::Shown;
+        candidates.push(Candidate::new(&decision.passes[choice.pass], &choice.appraisal, shown));
+    }
 
     if options.top > candidates.len().max(MAX_SHOWN) {
         let documents = shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum();
-        let wider = ranker.pass(
-            &focus::stretches(prompt),
-            Size::exactly(options.top.min(documents)),
-            None,
-        )?;
+        let wider = ranker.whole_pass(&prompt, Size::exactly(options.top.min(documents)), None)?;
         for placed in &wider.order {
             if candidates.iter().all(|it| Spot { shelf: it.shelf, doc: it.doc } != placed.spot) {
+                let mut next =
+                    Candidate::new(&wider, &Appraisal::of(&wider, placed, options), false);
                 let ceiling = candidates.last().map_or(1.0, |last| last.confidence);
-                candidates.push(candidate(
-                    &wider,
-                    placed,
-                    wider.confidence(placed).min(ceiling),
-                    false,
-                ));
+                next.confidence = next.confidence.min(ceiling);
+                candidates.push(next);
             }
         }
     }
     candidates.truncate(options.top);
-    Ok(Ranking { candidates })
+    Ok(Ranking { candidates, intent: decision.passes[0].intent })
 }
 
 /// The `count` documents nearest to a description of any length, by `score`, with no gate.
 pub fn relevant(text: &str, shelves: &[Shelf], count: usize) -> Result<Vec<Relevant>, Error> {
     let options = Options::default();
-    let pass =
-        Ranker::new(shelves, &options).pass(&[Stretch::typed(text)], Size::exactly(count), None)?;
+    let english = text::gloss(text);
+    let pass = Ranker::new(shelves, &options).pass(
+        &[Stretch::typed(&english)],
+        None,
+        Size::exactly(count),
+        None,
+    )?;
     let relevant = pass.order.iter().map(|placed| {
         let (Spot { shelf, doc }, scored) = (placed.spot, pass.scored(placed));
         let (score, similarity) = (scored.listed.score.max(0.0), scored.features.meaning);

@@ -1,29 +1,35 @@
 //! Elements that a prompt calls by name.
 
-use super::model::lexicon::Traits;
+use skillcue_index::Error;
+use smallvec::{SmallVec, smallvec};
+
 use super::query::Query;
 use super::query::focus::Stretch;
 use super::shelf::{Shelf, Spot};
-use skillcue_index::Error;
+use crate::text::{self, is_any};
 
 /// Sets a name apart from the terms in the same dictionary.
 const KEY_MARK: char = '@';
+/// Sets initials apart from names, since they count only where the prompt asks for something.
+const INITIALS_MARK: char = '^';
 const KIND_WORDS: [&str; 5] = ["skill", "agent", "subagent", "command", "plugin"];
-const CALLS: [&str; 6] = ["use", "using", "run", "load", "invoke", "apply"];
-/// Among the 3,000 commonest English words.
-const EVERYDAY_BOOKISHNESS: f32 = 8.0;
-/// More than one public skill in 150 holds a word this common, so it is a subject, not a name.
-const COINED_RARITY: f32 = 5.0;
+const CALLS: [&str; 8] = ["use", "using", "run", "load", "invoke", "apply", "follow", "try"];
+/// Fewer initials than this spell some word by chance.
+const MIN_INITIALS: usize = 3;
 /// Bounds the lookups on a pasted list.
 const MAX_LOOKUPS: usize = 12;
 const MAX_NAME_BYTES: usize = 128;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mention {
-    /// A coined word that is also the whole name, such as "vitest". It comes first.
+    /// Asked for by what may be its initials. That counts as a call if the subject fits too.
+    Initials,
+    /// A coined word that is also the whole name, such as "vitest". It is a hint.
     Coined,
-    /// Written as only a name is: "docker-devops", "/review", "the review skill". It is shown.
-    Explicit,
+    /// Written as only a name is: "docker-devops", "the vitest skill".
+    Written,
+    /// Asked for: "use tdd", "run the review skill", "/review".
+    Called,
 }
 
 /// What stands between two spaces.
@@ -32,18 +38,20 @@ struct Chunk<'a> {
     text: &'a str,
     /// Without the punctuation around it.
     bare: &'a str,
-    is_kind: bool,
 }
 
-/// The dictionary keys of an invocable name: whole, and without its plugin or folders.
+/// The dictionary keys of an invocable name: whole, without its plugin or folders, and as initials.
 pub fn keys(name: &str) -> impl Iterator<Item = String> {
-    let bare = name.rsplit_once(':').map(|(_, bare)| bare);
-    [name].into_iter().chain(bare).filter(|name| !name.is_empty()).map(key)
+    let (plugin, short) = text::split_name(name);
+    let initials: String = short.split(['-', '_']).filter_map(|it| it.chars().next()).collect();
+    let names = [name].into_iter().chain((!plugin.is_empty()).then_some(short));
+    let names = names.filter(|name| !name.is_empty()).map(|name| key(KEY_MARK, name));
+    names.chain((initials.len() >= MIN_INITIALS).then(|| key(INITIALS_MARK, &initials)))
 }
 
-fn key(name: &str) -> String {
+fn key(mark: char, name: &str) -> String {
     let mut key = String::with_capacity(name.len() + 1);
-    key.push(KEY_MARK);
+    key.push(mark);
     key.push_str(name);
     key.make_ascii_lowercase();
     key
@@ -58,22 +66,15 @@ pub fn mentioned(
     buffer: &mut Vec<u8>,
 ) -> Result<Vec<(Spot, Mention)>, Error> {
     let is_break = |c: char| {
-        c.is_whitespace()
-            || (!c.is_ascii() && (crate::text::is_unspaced(c) || !c.is_alphanumeric()))
+        c.is_whitespace() || (!c.is_ascii() && (text::is_unspaced(c) || !c.is_alphanumeric()))
     };
     let typed = stretches.iter().filter(|stretch| stretch.is_typed());
-    let mut chunks = typed
-        .flat_map(|stretch| stretch.text.split(is_break))
-        .filter(|chunk| !chunk.is_empty())
-        .map(Chunk::new)
-        .peekable();
-    let (mut found, mut lookups, mut before) = (Vec::new(), 0, Chunk::default());
-    while let Some(chunk) = chunks.next() {
-        let after = chunks.peek().copied().unwrap_or_default();
-        let mention = mention(before, chunk, after, query);
-        before = chunk;
-        let Some(mut mention) = mention else { continue };
-        let key = key(chunk.bare);
+    let chunks = typed.flat_map(|stretch| stretch.text.split(is_break));
+    let chunks: Vec<_> = chunks.filter(|chunk| !chunk.is_empty()).map(Chunk::new).collect();
+    let spellings = (0..chunks.len()).flat_map(|at| spellings(&chunks[..at], &chunks[at..], query));
+
+    let mut found: Vec<(Spot, Mention)> = Vec::new();
+    for (key, mut mention) in spellings.take(MAX_LOOKUPS) {
         for (shelf, at) in shelves.iter().zip(0..) {
             let Some(term) = shelf.corpus.term(&key) else { continue };
             shelf.corpus.postings(term, buffer)?.for_each(|posting| {
@@ -81,55 +82,86 @@ pub fn mentioned(
                 if shelf.standing_of(spot.doc).competes()
                     && found.iter().all(|&(known, _)| known != spot)
                 {
-                    found.push((spot, std::mem::replace(&mut mention, Mention::Coined)));
+                    found.push((spot, mention));
+                    mention = mention.min(Mention::Coined);
                 }
             });
-        }
-        lookups += 1;
-        if lookups == MAX_LOOKUPS {
-            break;
         }
     }
     Ok(found)
 }
 
-/// How `chunk` would count if it turned out to be a name.
-fn mention(before: Chunk, chunk: Chunk, after: Chunk, query: &Query) -> Option<Mention> {
-    let Chunk { text, bare: name, .. } = chunk;
+/// The keys that the first chunk of `rest` may stand for, and how each would count.
+fn spellings(before: &[Chunk], rest: &[Chunk], query: &Query) -> SmallVec<[(String, Mention); 2]> {
+    let Chunk { text, bare: name } = rest[0];
     if name.is_empty() || name.len() > MAX_NAME_BYTES || name.contains('/') || query.refuses(name) {
-        return None;
+        return SmallVec::new();
     }
+    let back =
+        |steps: usize| before.len().checked_sub(steps).map(|at| before[at]).unwrap_or_default();
+    let follows_call = is_any(back(1).text, &CALLS)
+        || is_any(back(1).text, &["the", "my", "our", "your"]) && is_any(back(2).text, &CALLS);
     let is_quoted = text.starts_with(['`', '"', '\'']);
-    let is_labelled = after.is_kind && !text.ends_with(['.', ',', ';'])
-        || before.is_kind && (is_quoted || before.text.ends_with(':'));
-    let is_called = is_quoted || CALLS.iter().any(|verb| before.text.eq_ignore_ascii_case(verb));
-    let is_compound = name.contains(['-', '_', ':']) && (is_called || !is_everyday(name, query));
-    if is_labelled || is_compound || text.trim_start_matches(['`', '(']).starts_with('/') {
-        return Some(Mention::Explicit);
+    let is_labelled = rest.get(1).is_some_and(Chunk::is_kind) && rest[0].runs_on()
+        || back(1).is_kind() && (is_quoted || back(1).text.ends_with(':'));
+    let is_compound = name.contains(['-', '_', ':']);
+    let is_plain = is_everyday(name, query);
+    let as_name = |mention| (key(KEY_MARK, name), mention);
+
+    if text.trim_start_matches(['`', '(']).starts_with('/')
+        || follows_call && (is_labelled || is_compound || is_quoted)
+    {
+        return smallvec![as_name(Mention::Called)];
     }
-    let is_coined =
-        |traits: Traits| traits.bookishness >= Traits::JARGON && traits.rarity >= COINED_RARITY;
-    query
-        .terms
-        .iter()
-        .find(|term| term.word == name)
-        .filter(|term| is_coined(term.traits))
-        .map(|_| Mention::Coined)
+    let mut spellings = SmallVec::new();
+    if follows_call {
+        spellings.extend(spaced_names(rest).map(|name| (key(KEY_MARK, &name), Mention::Called)));
+    }
+    let is_coined = query.terms.iter().any(|term| term.word == name && term.traits.is_coined());
+    // "a new command" describes one, where "the new command" might name one.
+    let is_described = is_any(back(1).text, &["a", "an", "another", "this", "that"]);
+    if follows_call && !is_plain {
+        spellings.push(as_name(Mention::Called));
+        spellings.push((key(INITIALS_MARK, name), Mention::Initials));
+    } else if (is_compound || is_labelled)
+        && (is_quoted || !is_plain)
+        && !(is_labelled && is_described)
+    {
+        spellings.push(as_name(Mention::Written));
+    } else if is_coined || is_labelled && !is_described {
+        spellings.push(as_name(Mention::Coined));
+    }
+    spellings
 }
 
-/// Two plain words with a hyphen, such as "follow-up", may be no more than that.
+/// The first three words and the first two, joined as a name is: "use systematic debugging".
+fn spaced_names(rest: &[Chunk]) -> impl Iterator<Item = String> {
+    [3, 2].into_iter().filter_map(|count| {
+        let words = rest.get(..count)?;
+        let is_one_phrase = words[..count - 1].iter().all(Chunk::runs_on);
+        is_one_phrase.then(|| words.iter().map(|it| it.bare).collect::<Vec<_>>().join("-"))
+    })
+}
+
+/// A plain word, or two with a hyphen such as "follow-up", may be no more than that.
 fn is_everyday(name: &str, query: &Query) -> bool {
     let is_plain = |part: &str| {
-        let mut terms = query.terms.iter().filter(|term| term.word == part);
-        terms.all(|term| term.traits.bookishness < EVERYDAY_BOOKISHNESS)
+        query.terms.iter().filter(|term| term.word == part).all(|term| term.traits.is_everyday())
     };
-    name.split_once('-')
-        .is_some_and(|(first, second)| !second.contains('-') && is_plain(first) && is_plain(second))
+    !name.contains(['_', ':']) && name.matches('-').count() <= 1 && name.split('-').all(is_plain)
 }
 
 impl<'a> Chunk<'a> {
     fn new(text: &'a str) -> Self {
-        let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
-        Self { text, bare, is_kind: KIND_WORDS.iter().any(|kind| bare.eq_ignore_ascii_case(kind)) }
+        Self { text, bare: text.trim_matches(|c: char| !c.is_alphanumeric()) }
+    }
+
+    fn is_kind(&self) -> bool {
+        is_any(self.bare, &KIND_WORDS)
+    }
+
+    /// Whether the next chunk belongs to the same phrase.
+    fn runs_on(&self) -> bool {
+        !self.text.ends_with(['.', ',', ';'])
     }
 }

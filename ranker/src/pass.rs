@@ -1,19 +1,20 @@
-//! One text against the library: candidates in order, each with the chance that it is right.
+//! One text against the library: its candidates, in the order of how well their subjects fit.
 
 use skillcue_index::Error;
 
-use super::Options;
 use super::features::{GateFeatures, MatchFeatures, PromptFeatures, RivalryFeatures};
 use super::model::Model;
 use super::model::lexicon::Reader;
 use super::names::{self, Mention};
 use super::query::Query;
-use super::query::focus::Stretch;
+use super::query::focus::{self, Stretch};
 use super::rerank::{Reranked, Scored};
 use super::shelf::{Shelf, Spot, Standing};
 use super::shortlist::{Request, Shortlist, Size};
 use super::stack::Stack;
+use super::tasks::{Grams, Intent, Traces, routes};
 use super::vector::{accelerated, differing_signs};
+use super::{Options, Prompt};
 
 /// Documents whose sketches differ in fewer signs are on one subject: a cosine of about 0.35.
 const SIBLING_SIGNS: u32 = 98;
@@ -23,8 +24,8 @@ const NAMED_BOOST: f32 = 3.0;
 const REFUSED_PENALTY: f32 = 6.0;
 /// An installed skill wins what is nearly a tie.
 const LIBRARY_PENALTY: f32 = 0.3;
-/// The user asked for it by name, and could at worst have meant something else.
-const EXPLICIT_CONFIDENCE: f32 = 0.97;
+/// Among hundreds of skills, some have any three initials. The one that is meant is this near in meaning.
+const INITIALS_COSINE: f32 = 0.2;
 /// Holds any card. A buffer that grew would move, and touch new pages each time.
 const BUFFER_BYTES: usize = 16 << 10;
 const MATCHED_WORDS: usize = 3;
@@ -39,6 +40,9 @@ pub struct Pass<'a> {
     /// The best of the bundled skills.
     pub bundled: Option<Placed>,
     pub prompt: PromptFeatures,
+    pub intent: Intent,
+    /// The general skills for the tasks that the text asks for.
+    pub routed: Vec<Spot>,
     model: &'a Model,
 }
 
@@ -51,6 +55,8 @@ pub struct Placed {
     pub standing: Standing,
     pub mention: Option<Mention>,
     pub is_stack_boosted: bool,
+    /// Its name has a word that the prompt turns down.
+    pub is_refused: bool,
     /// The user's own, in log-odds.
     pub boost: f32,
     pub score: f32,
@@ -72,18 +78,39 @@ impl<'a> Ranker<'a> {
         Self { shelves, options, lexicon: Reader::new(options.lexicon), buffer }
     }
 
-    /// `also` is examined whatever it scores.
+    /// The whole prompt, by subject and by task. `also` is examined whatever it scores.
+    pub fn whole_pass(
+        &mut self,
+        prompt: &'a Prompt,
+        size: Size,
+        also: Option<Spot>,
+    ) -> Result<Pass<'a>, Error> {
+        let grams = Intent::grams(prompt.written, &prompt.english);
+        self.pass(&focus::stretches(&prompt.english), Some(grams), size, also)
+    }
+
+    /// One line or clause of a prompt, as if it had been typed alone.
+    pub fn part_pass(&mut self, part: &'a str) -> Result<Pass<'a>, Error> {
+        self.pass(&[Stretch::typed(part)], Some(Intent::grams(part, part)), Size::CONTENDERS, None)
+    }
+
+    /// Without `grams`, only the subject counts.
     pub fn pass(
         &mut self,
         stretches: &[Stretch<'a>],
+        grams: Option<Grams>,
         size: Size,
         also: Option<Spot>,
     ) -> Result<Pass<'a>, Error> {
         let Self { shelves, options, lexicon, buffer } = self;
         let query = Query::new(stretches, shelves, lexicon);
         let mentions = names::mentioned(stretches, &query, shelves, buffer)?;
+        let traces = grams.map(|grams| Traces { grams, vector: query.probe.packed });
+        let intent = traces.as_ref().map_or_else(Intent::default, Intent::new);
+        let routed = routes::find(&intent, shelves, buffer)?;
+        let named = mentions.iter().map(|&(spot, _)| spot);
         let required: Vec<_> =
-            also.into_iter().chain(mentions.iter().map(|&(spot, _)| spot)).collect();
+            also.into_iter().chain(named).chain(routed.iter().copied()).collect();
         let stack = Stack::new(options.stack, query.languages);
         let request =
             Request { query: &query, stack: &stack.terms, required: &required, size, prunes: true };
@@ -96,7 +123,7 @@ impl<'a> Ranker<'a> {
         share_out(&mut order);
         let documents = shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum();
         let prompt = PromptFeatures::new(&query, options.model.chatter(&query), documents);
-        Ok(Pass { query, reranked, order, bundled, prompt, model: options.model })
+        Ok(Pass { query, reranked, order, bundled, prompt, intent, routed, model: options.model })
     }
 }
 
@@ -105,20 +132,19 @@ impl Pass<'_> {
         &self.reranked.candidates[placed.candidate]
     }
 
-    /// The chance that the candidate is right, from 0 to 1.
-    pub fn confidence(&self, placed: &Placed) -> f32 {
-        let log_odds = accelerated(
+    /// What the gate sees of the candidate, and its log-odds that the subject is right.
+    pub fn gate(&self, placed: &Placed) -> (GateFeatures, f32) {
+        accelerated(
             #[inline(always)]
-            || self.model.gate(&self.gate_features(placed)) + placed.boost,
-        );
-        let floor =
-            if placed.mention == Some(Mention::Explicit) { EXPLICIT_CONFIDENCE } else { 0.0 };
-        // `max` also turns the NaN of a damaged card into the floor.
-        (1.0 / (1.0 + (-log_odds).exp())).max(floor)
+            || {
+                let features = self.gate_features(placed);
+                (features, self.model.gate(&features))
+            },
+        )
     }
 
     #[inline(always)]
-    pub fn gate_features(&self, placed: &Placed) -> GateFeatures {
+    fn gate_features(&self, placed: &Placed) -> GateFeatures {
         let (scored, found) = (self.scored(placed), self.reranked.matches(placed.candidate));
         let strangers = self.order.iter().filter(|other| !are_siblings(self.scored(other), scored));
         let scatter = strangers.map(|other| other.share).sum();
@@ -156,12 +182,12 @@ impl Pass<'_> {
 
 impl Placed {
     /// What is added to the model's score, each as a name, a value and a weight.
-    pub fn adjustments(&self, scored: &Scored) -> [(&'static str, f32, f32); 5] {
+    pub fn adjustments(&self) -> [(&'static str, f32, f32); 5] {
         [
             ("your_boost", self.boost, 1.0),
             ("named", f32::from(self.mention.is_some()), NAMED_BOOST),
             ("suits_stack", f32::from(self.is_stack_boosted), STACK_BOOST),
-            ("turned_down", f32::from(scored.is_refused), -REFUSED_PENALTY),
+            ("turned_down", f32::from(self.is_refused), -REFUSED_PENALTY),
             ("not_installed", f32::from(self.standing == Standing::Library), -LIBRARY_PENALTY),
         ]
     }
@@ -173,8 +199,12 @@ fn place(candidates: &[Scored], mentions: &[(Spot, Mention)], options: &Options)
     let mut order: Vec<Placed> = Vec::with_capacity(candidates.len());
     for (candidate, scored) in candidates.iter().enumerate() {
         let (spot, standing) = (scored.listed.spot, scored.listed.standing);
-        let mention =
-            mentions.iter().find(|(named, _)| *named == spot).map(|&(_, mention)| mention);
+        let mention = match mentions.iter().find(|(named, _)| *named == spot) {
+            Some((_, Mention::Initials)) => {
+                (scored.features.meaning >= INITIALS_COSINE).then_some(Mention::Called)
+            }
+            other => other.map(|&(_, mention)| mention),
+        };
         let is_stack_boosted =
             scored.suits_stack && leader.is_some_and(|leader| are_siblings(leader, scored));
         let boosts = options
@@ -188,12 +218,13 @@ fn place(candidates: &[Scored], mentions: &[(Spot, Mention)], options: &Options)
             standing,
             mention,
             is_stack_boosted,
+            is_refused: scored.is_refused,
             boost,
             score: 0.0,
             share: 0.0,
         };
         placed.score = placed
-            .adjustments(scored)
+            .adjustments()
             .iter()
             .fold(scored.score, |sum, (_, value, weight)| sum + value * weight);
         let at =

@@ -11,6 +11,7 @@ use super::query::Query;
 use super::shelf::Shelf;
 use super::shortlist::Listed;
 use super::stack::Stack;
+use super::tasks::Purpose;
 use super::vector::accelerated;
 
 /// Turns first-stage scores into rough chances of being right: a lead of 0.2 is odds of e to 1.
@@ -32,6 +33,9 @@ pub struct Scored<'a> {
     /// Its name has a word that the prompt turns down.
     pub is_refused: bool,
     pub suits_stack: bool,
+    /// Its name has another language than the prompt or, failing that, the project.
+    pub is_for_other_language: bool,
+    pub purpose: [u8; Purpose::BYTES],
     /// Log-odds against the other candidates.
     pub score: f32,
 }
@@ -111,7 +115,6 @@ impl<'a> Reranked<'a> {
         for term in 0..query.terms.len() {
             self.matches.push(TermMatch::new(term, query, card, &norms, &evidence));
         }
-        let mut name = card.name_tokens();
         self.candidates.push(Scored {
             listed,
             features: DocumentFeatures {
@@ -119,8 +122,11 @@ impl<'a> Reranked<'a> {
                 ..DocumentFeatures::new(query, matcher, card, &evidence)
             },
             fullness: card.fullness(),
-            is_refused: name.any(|token| query.refused.iter().any(|&(_, key)| key == token.key())),
+            is_refused: query.refuses_skill(card),
             suits_stack: stack.suits(card),
+            is_for_other_language: stack.excludes(card)
+                || query.languages.excludes(card.languages[0]),
+            purpose: card.purpose,
             score: 0.0,
         });
     }

@@ -32,11 +32,14 @@ impl Stack {
         stack
     }
 
+    /// Whether the name has a language, and the project has others.
+    pub fn excludes(&self, card: &Card) -> bool {
+        self.languages.excludes(card.languages[0])
+    }
+
     /// Whether the name or description has one of the terms, and the name no other language.
     pub fn suits(&self, card: &Card) -> bool {
         let is_ours = |&token| self.keys.contains(&Token::read(token).key());
-        !self.keys.is_empty()
-            && !self.languages.excludes(card.languages[0])
-            && card.brief_lines().flatten().any(is_ours)
+        !self.keys.is_empty() && !self.excludes(card) && card.brief_lines().flatten().any(is_ours)
     }
 }

@@ -21,7 +21,7 @@ pub struct Packed<'a> {
 
 /// A prompt's direction, ready to be compared with many vectors and sketches.
 pub struct Probe {
-    packed: [u8; Packed::BYTES],
+    pub packed: [u8; Packed::BYTES],
     signs: [u64; SIGN_WORDS],
     /// The dimensions that are far enough from 0 to count once, and twice. Signs alone would
     /// estimate a cosine twice as roughly.

@@ -58,7 +58,7 @@ impl Suggest {
 
 fn table(suggestions: &[Suggestion]) -> Table<5> {
     let mut table = Table::new(["name", "kind", "confidence", "shown", "matched"]).align_right([2]);
-    for Suggestion { element, confidence, shown, matched } in suggestions {
+    for Suggestion { element, confidence, shown, matched, .. } in suggestions {
         let (style, shown) = match (shown, &element.access) {
             (true, Access::Model | Access::ByPath) => (GOOD, "yes"),
             (true, _) => (GOOD, "for the user"),

@@ -2,13 +2,15 @@
 
 use std::mem::ManuallyDrop;
 
+use ranker::MAX_SHOWN;
+
 use super::background::{self, Job};
 use super::{Failure, Outcome, Silence, gates, log, open_index, usage, wording};
 use crate::host::{self, Environment, Reply};
 use crate::index::{self, Briefing, Index};
 use crate::session::{Memory, Start};
 use crate::suggest::listing::Listings;
-use crate::suggest::{Advice, Usable};
+use crate::suggest::{Advice, Depth, Usable};
 
 pub fn answer(
     environment: Environment,
@@ -57,10 +59,9 @@ fn advise(
     usage::observe_injected(index, environment, conversation, prompt, memory)?;
     let usable = Usable::new(index, environment);
     let tuning = index.tuning()?;
-    let mut advice = match listings.wants_more(tuning.listing) {
-        true => Advice::with_runners_up(index, &usable, prompt)?,
-        false => Advice::for_prompt(index, &usable, prompt)?,
-    };
+    let depth =
+        if listings.wants_more(tuning.listing) { Depth::Top(MAX_SHOWN) } else { Depth::Shown };
+    let mut advice = Advice::for_prompt(index, &usable, prompt, memory, depth)?;
     if usable.saw_new_settings() {
         background::start(Job::Refresh, environment);
     }

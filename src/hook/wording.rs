@@ -194,6 +194,9 @@ fn sentence(usage: Use, members: &[&Suggestion], tools: Tools) -> String {
 }
 
 fn reason(suggestion: &Suggestion) -> String {
+    if let Some(task) = suggestion.task {
+        return format!(" (task: {})", task.wording());
+    }
     let words = suggestion.matched.iter().map(|word| inert::quotable(word, MAX_WORD_CHARS));
     let words = words.collect::<Vec<_>>().join(", ");
     if words.is_empty() { words } else { format!(" (matched: {words})") }

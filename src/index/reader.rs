@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::sync::OnceLock;
 
 use ranker::model::lexicon::LEXICON;
-use ranker::{Boost, Options, Ranking, Shelf, Spot, Standing};
+use ranker::{Boost, Habit, Options, Ranking, Shelf, Spot, Standing};
 use serde::{Deserialize, Serialize};
 use skillcue_index::{Corpus, DocId, FarReader};
 use smallvec::SmallVec;
@@ -127,14 +127,26 @@ impl Index {
         self.view.stamp()
     }
 
-    pub fn rank(&self, prompt: &str, top: usize) -> Result<Ranking, Error> {
-        Ok(self.screen(prompt, top)?.ranking)
+    pub fn rank(
+        &self,
+        prompt: &str,
+        top: usize,
+        habits: Option<&dyn Fn(Spot) -> Habit>,
+    ) -> Result<Ranking, Error> {
+        Ok(self.screen(prompt, top, habits)?.ranking)
     }
 
     /// Ranks, and tells which elements were left out for want of a sign of their vendor.
-    pub fn screen(&self, prompt: &str, top: usize) -> Result<Screened, Error> {
+    pub fn screen(
+        &self,
+        prompt: &str,
+        top: usize,
+        habits: Option<&dyn Fn(Spot) -> Habit>,
+    ) -> Result<Screened, Error> {
         let view = self.view()?;
         self.with_ranker(top, |shelves, options| {
+            let habit = |spot| habits.map_or_else(Habit::default, |of| of(spot));
+            let options = &Options { habits: Some(&habit), ..*options };
             vendors::rank(prompt, shelves, options, |spot| view.vendor(self.number(spot)?))
         })
     }
@@ -164,8 +176,9 @@ impl Index {
         let threshold = tuning.threshold();
         let embedded = self.reads_far.then(|| Embedded::open(LEXICON)).flatten();
         let lexicon = embedded.as_ref().map(|it| it as &dyn FarReader);
-        let stack = self.stack();
-        let options = Options { top, stack, boosts, threshold, lexicon, ..Options::default() };
+        let (stack, project_nouns) = (self.stack(), &self.head.project_nouns);
+        let options =
+            Options { top, stack, project_nouns, boosts, threshold, lexicon, ..Options::default() };
         Ok(self.with_shelves(|shelves| rank(shelves, &options))??)
     }
 

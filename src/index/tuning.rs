@@ -5,18 +5,12 @@
 
 use std::cmp::Reverse;
 
-use ranker::DEFAULT_THRESHOLD;
 use serde::{Deserialize, Serialize};
 
 use super::examples::{Gist, NEAR_ENOUGH_TO_NAME, NEAR_ENOUGH_TO_VETO};
 use crate::base::triggers::{Haystack, Matcher, Pattern};
 use crate::settings::rules::Priority;
 use crate::settings::{ListingMode, Talkativeness};
-
-/// Asks for a match that is clearly likelier right than wrong.
-const QUIET_MARGIN: f32 = 0.25;
-/// Smaller, because a wrong suggestion costs more than a missed one.
-const EAGER_MARGIN: f32 = 0.10;
 
 /// Documents are numbered across the view's shelves.
 #[derive(Debug, Serialize, Deserialize)]
@@ -66,10 +60,11 @@ pub struct Fired {
 impl Tuning {
     /// The confidence from which the ranker's best is named.
     pub fn threshold(&self) -> f32 {
+        let thresholds = ranker::thresholds();
         match self.talkativeness {
-            Talkativeness::Quiet => DEFAULT_THRESHOLD + QUIET_MARGIN,
-            Talkativeness::Normal => DEFAULT_THRESHOLD,
-            Talkativeness::Eager => DEFAULT_THRESHOLD - EAGER_MARGIN,
+            Talkativeness::Quiet => thresholds.quiet,
+            Talkativeness::Normal => thresholds.normal,
+            Talkativeness::Eager => thresholds.eager,
         }
     }
 

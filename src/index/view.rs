@@ -76,6 +76,8 @@ pub struct Head {
     pub edition: u64,
     pub shelves: Vec<ShelfHead>,
     pub stack: Vec<String>,
+    /// From [`ranker::project::nouns`].
+    pub project_nouns: Vec<u32>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -112,11 +112,13 @@ fn build_from(
     let plugin_settings = PluginSettings::of(&survey);
     let toolbox = toolbox::load(environment, &survey, &installed);
 
+    let (project_nouns, noun_files) = super::nouns::find(environment);
     let corpora = shelves.iter().map(|shelf| environment.state.corpus(&shelf.corpus));
     let (file_stamps, folder_stamps) = split_stamps(survey.files, survey.watched, &survey.plugins);
     let stamps = (corpora.map(|path| (path.clone(), Stamp::of(&path))))
         .chain(folder_stamps)
         .chain(toolbox.watched)
+        .chain(noun_files)
         .chain(files::saw_transient_error().then(|| (view_path.clone(), Stamp::UNKNOWN)));
     let undescribed = |element| Element { description: String::new(), ..element };
     let elements: Vec<_> = order.iter().map(|&at| elements[at].take().map(undescribed)).collect();
@@ -143,7 +145,7 @@ fn build_from(
         project: &environment.project,
         freshness,
         file_stamps,
-        head: Head { edition: view::edition(), shelves, stack: toolbox.stack },
+        head: Head { edition: view::edition(), shelves, stack: toolbox.stack, project_nouns },
         toolbox_lines: toolbox.lines,
         tool_rules: ToolRules {
             root: toolbox.root,

@@ -5,6 +5,7 @@ mod corpus;
 mod demand;
 mod listables;
 mod lock;
+mod nouns;
 mod prune;
 mod tuning;
 mod vendors;

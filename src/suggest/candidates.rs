@@ -1,7 +1,9 @@
 //! From a prompt to what may be named. `skillcue suggest` and the hook both decide here.
 
-use ranker::{Candidate, MAX_SHOWN};
+use ranker::tasks::{Intent, Task};
+use ranker::{Candidate, Habit, MAX_SHOWN, Ranking, Spot};
 
+use super::habits::Habits;
 use crate::catalog::Element;
 use crate::host;
 use crate::index::tuning::{Fired, Trigger};
@@ -16,6 +18,8 @@ pub struct Suggestion {
     pub confidence: f32,
     /// Whether the hook names it in a fresh conversation.
     pub shown: bool,
+    /// The kind of task by which it suits the prompt, if it is a general skill for one.
+    pub task: Option<Task>,
     pub matched: Vec<String>,
 }
 
@@ -27,13 +31,23 @@ pub enum Depth {
     Top(usize),
 }
 
-/// Best first.
+/// Best first, for a person with no past.
 pub fn suggest(index: &Index, prompt: &str, depth: Depth) -> Result<Vec<Suggestion>, Error> {
+    Ok(suggest_with(index, prompt, depth, None)?.0)
+}
+
+/// Also gives what kinds of task the prompt asks for.
+pub(super) fn suggest_with(
+    index: &Index,
+    prompt: &str,
+    depth: Depth,
+    habits: Option<&Habits>,
+) -> Result<(Vec<Suggestion>, Intent), Error> {
     let top = match depth {
         Depth::Shown => MAX_SHOWN,
         Depth::Top(top) => top,
     };
-    let mut candidates = candidates(index, prompt, top.max(MAX_SHOWN))?;
+    let Ranking { mut candidates, intent } = ranking(index, prompt, top.max(MAX_SHOWN), habits)?;
     candidates.truncate(top);
     let is_wanted = |shown| shown || depth != Depth::Shown;
     let is_request = host::is_request(prompt);
@@ -43,17 +57,26 @@ pub fn suggest(index: &Index, prompt: &str, depth: Depth) -> Result<Vec<Suggesti
         // The file may have gone since the index was built.
         let shown = candidate.shown && is_request && element.path.exists();
         if is_wanted(shown) {
-            let (confidence, matched) = (candidate.confidence, candidate.matched);
-            suggestions.push(Suggestion { element, confidence, shown, matched });
+            let Candidate { confidence, task, matched, .. } = candidate;
+            suggestions.push(Suggestion { element, confidence, shown, task, matched });
         }
     }
-    Ok(suggestions)
+    Ok((suggestions, intent))
 }
 
 /// What the user's own keywords and patterns call for, and then the ranker's choice.
-fn candidates(index: &Index, prompt: &str, top: usize) -> Result<Vec<Candidate>, Error> {
+fn ranking(
+    index: &Index,
+    prompt: &str,
+    top: usize,
+    habits: Option<&Habits>,
+) -> Result<Ranking, Error> {
     let Fired { named, vetoes } = index.fired(prompt)?;
-    let mut candidates = index.rank(prompt, top)?.candidates;
+    let habit = |spot: Spot| match (habits, index.element(spot.shelf, spot.doc)) {
+        (Some(habits), Ok(Some(element))) => habits.of(&element),
+        _ => Habit::default(),
+    };
+    let Ranking { mut candidates, intent } = index.rank(prompt, top, Some(&habit))?;
     for veto in vetoes {
         let place = index.locate(veto.document)?;
         candidates.retain(|it| (it.shelf, it.doc) != place);
@@ -63,8 +86,9 @@ fn candidates(index: &Index, prompt: &str, top: usize) -> Result<Vec<Candidate>,
         candidates.retain(|it| (it.shelf, it.doc) != (shelf, doc));
         let phrases = triggers.iter().filter_map(Trigger::phrase).take(MAX_MATCHED_PHRASES);
         let matched = phrases.map(str::to_lowercase).collect();
-        candidates.insert(0, Candidate { shelf, doc, confidence: 1.0, shown: true, matched });
+        candidates
+            .insert(0, Candidate { shelf, doc, confidence: 1.0, shown: true, task: None, matched });
     }
     candidates.iter_mut().skip(MAX_SHOWN).for_each(|candidate| candidate.shown = false);
-    Ok(candidates)
+    Ok(Ranking { candidates, intent })
 }

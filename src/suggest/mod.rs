@@ -4,16 +4,20 @@
 //! drops what has stopped working since the index was built. Conversation memory comes last.
 
 mod candidates;
+mod habits;
 mod injected;
 pub mod listing;
 mod tool_call;
 mod usable;
+
+use ranker::tasks::Intent;
 
 use crate::index::{Error, Index};
 use crate::session::Memory;
 use crate::session::usage::Tool;
 use crate::toolbox::ToolboxLine;
 pub use candidates::{Depth, Suggestion, suggest};
+use habits::Habits;
 pub use injected::injected_skills;
 pub use tool_call::{Claimant, RulesMet};
 pub use usable::Usable;
@@ -25,27 +29,28 @@ const TOOLBOX_CATEGORY: &str = "toolbox";
 pub struct Advice {
     /// The elements to use now, the best first.
     pub cues: Vec<Suggestion>,
+    /// What kinds of task the prompt asks for.
+    #[allow(dead_code)]
+    pub intent: Intent,
     pub toolbox_lines: Vec<ToolboxLine>,
     /// The best that are not cued, if they were asked for.
     pub runners_up: Vec<Suggestion>,
 }
 
 impl Advice {
-    /// The advice in a conversation that has been told nothing yet.
-    pub fn for_prompt(index: &Index, usable: &Usable, prompt: &str) -> Result<Self, Error> {
-        Self::to_depth(index, usable, prompt, Depth::Shown)
-    }
-
-    /// Like [`Self::for_prompt`], with the few runners-up that the same ranking has judged.
-    pub fn with_runners_up(index: &Index, usable: &Usable, prompt: &str) -> Result<Self, Error> {
-        Self::to_depth(index, usable, prompt, Depth::Top(ranker::MAX_SHOWN))
-    }
-
-    fn to_depth(index: &Index, usable: &Usable, prompt: &str, depth: Depth) -> Result<Self, Error> {
-        let (mut cues, runners_up): (Vec<_>, _) =
-            suggest(index, prompt, depth)?.into_iter().partition(|it| it.shown);
+    /// `memory` only tips the choice among skills for one task: [`Self::drop_repeats`] comes later.
+    pub fn for_prompt(
+        index: &Index,
+        usable: &Usable,
+        prompt: &str,
+        memory: &Memory,
+        depth: Depth,
+    ) -> Result<Self, Error> {
+        let habits = Habits::new(usable.environment, memory);
+        let (found, intent) = candidates::suggest_with(index, prompt, depth, Some(&habits))?;
+        let (mut cues, runners_up): (Vec<_>, _) = found.into_iter().partition(|it| it.shown);
         cues.retain(|cue| usable.is_on(&cue.element));
-        Ok(Self { cues, toolbox_lines: usable.toolbox_lines(prompt)?, runners_up })
+        Ok(Self { cues, intent, toolbox_lines: usable.toolbox_lines(prompt)?, runners_up })
     }
 
     pub fn is_empty(&self) -> bool {

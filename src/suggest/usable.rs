@@ -10,7 +10,7 @@ use crate::toolbox::ToolboxLine;
 /// Looks at the host's settings only when there is something to say.
 pub struct Usable<'a> {
     index: &'a Index,
-    environment: &'a Environment,
+    pub(super) environment: &'a Environment,
     /// The names of the plugins that are now off. `None` if the settings have not changed.
     turned_off: OnceCell<Option<Vec<String>>>,
 }

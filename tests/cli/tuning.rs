@@ -121,13 +121,13 @@ fn talkativeness_moves_the_gate() {
     // Falling boosts take one match through every confidence, whatever the model.
     let times_named = |level| {
         let is_named = |step: &i32| {
-            let boost = f64::from(*step) / -2.0;
+            let boost = f64::from(*step) / -8.0;
             let text =
                 format!("talkativeness = '{level}'\nelements.alembic-repair.boost = {boost}");
             sandbox.write(USER, text);
             sandbox.run(&["suggest", ALEMBIC, "--json"]).json()[0]["shown"] == true
         };
-        Vec::from_iter(0..=20).partition_point(is_named)
+        Vec::from_iter(0..=80).partition_point(is_named)
     };
     let [quiet, normal, eager] = ["quiet", "normal", "eager"].map(times_named);
     assert!(quiet < normal && normal < eager, "{quiet}, {normal}, {eager}");

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from .optimise import minimise
 from .reranker import Observation
-from .vectors import DIMENSIONS, pack
+from .packing import DIMENSIONS, pack
 
 # As in ranker/src/model/mod.rs.
 MANNER_BUCKETS = 8192

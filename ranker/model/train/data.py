@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,8 +34,8 @@ def read_lines(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in raw.splitlines()]
 
 
-def read_skills(suite: Path) -> list[Skill]:
-    rows = read_lines(suite / "skills.jsonl.gz")
+def read_skills(suite: Path, kind: str = "skills") -> list[Skill]:
+    rows = read_lines(suite / f"{kind}.jsonl.gz")
     return [Skill(row["id"], row["source"], row["text"]) for row in rows]
 
 
@@ -84,6 +85,19 @@ def written_shop_talk() -> list[Case]:
 def written_short() -> list[Case]:
     rows = written("short")
     return [Case(row["prompt"], "positive", "short", frozenset([row["skill"]])) for row in rows]
+
+
+def written_turns() -> list[tuple[str, tuple[str, ...]]]:
+    """Each with its tasks, which a line such as "# debug,ci" gives for the lines after it."""
+    turns = []
+    for path in sorted((MODEL_DIR / "prompts" / "turns").glob("*.txt")):
+        tasks: tuple[str, ...] = ()
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if re.fullmatch("# [a-z,]+", line):
+                tasks = tuple(line[2:].split(","))
+            elif line:
+                turns.append((line.replace("\\n", "\n"), tasks))
+    return turns
 
 
 def everyday_texts() -> list[str]:

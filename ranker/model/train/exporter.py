@@ -3,6 +3,7 @@
 import json
 import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,13 +29,16 @@ class Outline:
     weights: dict[str, float]
 
 
-class Exporter:
-    """Builds the exporter with the tables as they now are, and runs it."""
+def build(kind: str, name: str) -> Path:
+    """Builds an example or a binary with the tables as they now are."""
+    command = ["cargo", "build", "--quiet", "--profile", "quick", f"--{kind}", name]
+    subprocess.run(command, cwd=ROOT, check=True)
+    return ROOT / "target" / "quick" / ("examples" if kind == "example" else "") / name
 
-    def __init__(self) -> None:
-        build = ["cargo", "build", "--quiet", "--profile", "quick", "--example", "export"]
-        subprocess.run(build, cwd=ROOT, check=True)
-        program = ROOT / "target" / "quick" / "examples" / "export"
+
+class Exporter:
+    def __init__(self, program: Path | None = None) -> None:
+        program = program or build("example", "export")
         self.process = subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.names: dict[str, list[str]] = self.ask("names")[0]
 
@@ -45,6 +49,9 @@ class Exporter:
         answer = json.loads(self.process.stdout.readline())
         count = int(self.process.stdout.readline())
         return answer, np.frombuffer(self.process.stdout.read(4 * count), "<f4")
+
+    def close(self) -> None:
+        self.process.communicate()
 
     def terms(self, texts: list[str]) -> list[list[str]]:
         """Each text's terms. A piece of a word starts with a tilde."""

@@ -11,6 +11,7 @@ import numpy as np
 from . import vectors
 from .data import MODEL_DIR, everyday_texts, written_for, written_silent
 from .exporter import CODE, DESCRIPTION, DISCLAIMER, HEADING, NAME, Exporter, Outline
+from .packing import DIMENSIONS, pack
 from .teacher import Teacher
 
 # A word in fewer skills than this is one project's own.
@@ -58,7 +59,7 @@ def make(outlines: list[Outline], exporter: Exporter, teacher: Teacher) -> None:
     table = vectors.contrast(table, lessons, unlabelled, places, measured[:, 0])
 
     # Numbers and the pairs of unspaced scripts have traits but no meaning.
-    rows = dict.fromkeys(traits.widespread(), np.zeros(vectors.DIMENSIONS, "f4"))
+    rows = dict.fromkeys(traits.widespread(), np.zeros(DIMENSIONS, "f4"))
     rows.update(zip(terms, table, strict=True))
     write(rows, traits)
 
@@ -144,7 +145,7 @@ def write(rows: dict[str, np.ndarray], traits: Traits) -> None:
     for hashed, term in by_hash:
         sway = 3 * float(np.linalg.norm(rows[term]))
         steps = [min(255, round(value * TRAIT_STEPS)) for value in (*traits.of(term), sway)]
-        table += struct.pack("<I4B", hashed, *steps) + vectors.pack(rows[term])
+        table += struct.pack("<I4B", hashed, *steps) + pack(rows[term])
     assert len(table) <= MAX_BYTES
     (MODEL_DIR / "lexicon.bin").write_bytes(table)
     print(f"lexicon: {len(by_hash)} terms, {len(table)} bytes", flush=True)

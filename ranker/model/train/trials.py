@@ -4,12 +4,15 @@ import json
 import random
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .data import Case, Skill, written, written_for, written_shop_talk, written_silent
 from .exporter import Outline
-from .teacher import Teacher
+
+if TYPE_CHECKING:
+    from .teacher import Teacher
 
 GROUPS = 4
 LARGE = 1000
@@ -33,7 +36,7 @@ class Trial:
     cases: list[Case]
 
 
-def written_trials(outlines: list[Outline], teacher: Teacher) -> list[Trial]:
+def written_trials(outlines: list[Outline], teacher: "Teacher") -> list[Trial]:
     """Each case's source becomes its group's name, by which it is left out in turn."""
     chance = random.Random(0)
     descriptions = {outline.skill.id: outline.description for outline in outlines}
@@ -95,7 +98,8 @@ def small_trial(
     """Half of the labelled sources are not installed at all, and their prompts want silence."""
     sources = sorted({case.source for case in cases if case.kind == "positive"})
     missing = set(chance.sample(sources, len(sources) // 2))
-    library = chance.sample([skill for skill in skills if skill.source not in missing], size)
+    left = [skill for skill in skills if skill.source not in missing]
+    library = chance.sample(left, min(size, len(left)))
     installed = {skill.id for skill in library}
     present = [case for case in cases if installed & (case.relevant | case.not_relevant)]
     specific = [case for case in cases if case.style not in GENERAL_STYLES]

@@ -1,6 +1,5 @@
 """Fits one vector a term, so that a text's meaning is the sum of its terms' vectors."""
 
-import struct
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +8,8 @@ import torch
 from torch.nn import functional
 
 from .exporter import DESCRIPTION, HEADING, OVERVIEW, PROSE, Outline
+from .packing import DIMENSIONS
 
-DIMENSIONS = 256
 PRIOR_STEPS = 600
 RIDGE = 0.6
 RIDGE_ITERATIONS = 10
@@ -195,7 +194,3 @@ def with_mean_length_one(rows: np.ndarray) -> np.ndarray:
     return rows / np.linalg.norm(rows, axis=1).mean()
 
 
-def pack(values: np.ndarray) -> bytes:
-    """A scale, then a signed byte for each value."""
-    scale = max(float(np.abs(values).max()), 1e-12) / 127
-    return struct.pack("<f", scale) + bytes(np.round(values / scale).astype("i1"))

@@ -12,6 +12,7 @@ use crate::fields::{Field, Norms, PART_WEIGHT, PerField};
 use crate::languages::Languages;
 use crate::model::lexicon;
 use crate::names;
+use crate::tasks::{Purpose, routes};
 use crate::text;
 use crate::vector::{Packed, Sum, accelerated};
 
@@ -62,8 +63,14 @@ impl<'a> Analyser<'a> {
         record: Vec<u8>,
     ) -> Document {
         self.clear();
+        let purpose = Purpose::of(name, description);
+        let labels = [text::split_name(name).1, description];
+        let english = text::gloss(description);
+        // Most bodies are English, and are spared the gloss's pass over every word.
+        let may_be_foreign = english != description || body.contains(text::is_unspaced);
+        let body = if may_be_foreign { text::gloss(body) } else { body.into() };
         let (mut words, mut lines) = (Vec::new(), Vec::new());
-        sections::lines(name, description, body, |field, line| {
+        sections::lines(name, &english, &body, |field, line| {
             let start = words.len();
             words.extend(text::words(line).map(|word| word.text));
             lines.push((field, start..words.len()));
@@ -78,14 +85,13 @@ impl<'a> Analyser<'a> {
             .map(|it| (it.term, (it.weight * f32::from(u8::MAX)).ceil() as u8))
             .collect();
         terms.extend(names::keys(name).map(|key| (self.table.number(&key), u8::MAX)));
+        terms.extend(routes::keys(&purpose).map(|(key, weight)| (self.table.number(&key), weight)));
 
         let (signs, card) = accelerated(
             #[inline(always)]
-            || self.card(&weighed),
+            || self.card(&weighed, purpose),
         );
-        let bare = name.rsplit(':').next().unwrap_or(name);
-        let [name, description] =
-            [bare, description].map(|text| (lexicon::hash(text) >> 16) as u16);
+        let [name, description] = labels.map(|text| (lexicon::hash(text) >> 16) as u16);
         Document::New { terms, sketch: Sketch::write(signs, name, description), card, record }
     }
 
@@ -153,7 +159,7 @@ impl<'a> Analyser<'a> {
 
     /// The signs of the whole document's vector, and the card.
     #[inline(always)]
-    fn card(&self, weighed: &[Weighed]) -> ([u8; 32], Vec<u8>) {
+    fn card(&self, weighed: &[Weighed], purpose: Purpose) -> ([u8; 32], Vec<u8>) {
         let (mut whole, mut brief, mut name) = (Sum::ZERO, Sum::ZERO, Sum::ZERO);
         for it in weighed.iter().take(VECTOR_TERMS) {
             self.add(&mut whole, it.term, it.weight);
@@ -195,6 +201,7 @@ impl<'a> Analyser<'a> {
         let card = Card {
             lengths: self.lengths,
             languages,
+            purpose: purpose.to_bytes(),
             key_terms: &std::array::from_fn::<_, KEY_TERMS, _>(|at| key_term(at).bytes()),
             vectors: vectors.each_ref().map(Packed::read),
             phrases: &phrases,

@@ -32,7 +32,7 @@ pub fn lines<'a>(
     body: &'a str,
     mut visit: impl FnMut(Field, &'a str),
 ) {
-    let (plugin, bare) = name.rsplit_once(':').unwrap_or(("", name));
+    let (plugin, bare) = text::split_name(name);
     visit(Field::Name, bare);
     // All of a plugin's skills share its name, so it says less than their own.
     visit(Field::Description, plugin);

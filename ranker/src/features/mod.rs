@@ -3,10 +3,12 @@
 //!
 //! Constants inside a feature only bring it to a scale near 1, for the sake of regularisation.
 
+mod cue;
 mod document;
 mod gate;
 mod term;
 
+pub use cue::{CueFeatures, Demand};
 pub use document::DocumentFeatures;
 pub use gate::{GateFeatures, PromptFeatures, RivalryFeatures};
 pub use term::{MatchFeatures, RoleFeatures, TermMatch, TermSpread};

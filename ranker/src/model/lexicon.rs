@@ -41,6 +41,19 @@ impl Traits {
     /// What the counts' smoothing gives a term that no skill holds.
     pub const UNKNOWN: Self =
         Self { rarity: 8.17, incidentality: 3.0, bookishness: Self::JARGON, sway: 0.0 };
+    /// Among the 3,000 commonest English words.
+    const EVERYDAY: f32 = 8.0;
+    /// More than one public skill in 150 holds a word this common, so it is a subject, not a name.
+    const COINED_RARITY: f32 = 5.0;
+
+    pub fn is_everyday(self) -> bool {
+        self.bookishness < Self::EVERYDAY
+    }
+
+    /// Whether it is neither English nor common in skills, as the name of a product is.
+    pub fn is_coined(self) -> bool {
+        self.bookishness >= Self::JARGON && self.rarity >= Self::COINED_RARITY
+    }
 }
 
 /// FNV-1a, which the tool that writes the lexicon computes too.

@@ -1,5 +1,7 @@
-//! The learnt parts: a lexicon, a reranker, and a gate. `model/README.md` says how they are made.
+//! The learnt parts: a lexicon, a reranker, a gate and a judge. `model/README.md` says how they are
+//! made.
 
+pub mod judge;
 pub mod lexicon;
 #[rustfmt::skip]
 #[allow(clippy::approx_constant)]
@@ -28,9 +30,6 @@ pub struct Model {
     pub gate: [[f32; GATE_UNITS]; GateFeatures::COUNT],
     pub gate_bias: [f32; GATE_UNITS],
     pub gate_output: [f32; GATE_UNITS - 1],
-    /// The confidence from which the best candidate is shown, and a later one.
-    pub threshold: f32,
-    pub runner_up_threshold: f32,
 }
 
 impl Model {
@@ -57,7 +56,7 @@ impl Model {
         self.chatter_bias + by_words + Packed::read(direction).dot(query.probe.vector())
     }
 
-    /// Log-odds that the candidate is right.
+    /// Log-odds that the candidate is right, by its subject alone.
     #[inline(always)]
     pub fn gate(&self, features: &GateFeatures) -> f32 {
         let mut units = self.gate_bias;
@@ -67,6 +66,11 @@ impl Model {
         let [linear, hidden @ ..] = units;
         linear + dot(&hidden.map(|unit| unit.max(0.0)), &self.gate_output)
     }
+}
+
+/// From log-odds to a chance.
+pub fn logistic(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
 }
 
 /// In four lanes, so that it vectorises.

@@ -2,20 +2,24 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::text;
+use crate::text::{self, is_any};
 
 /// A prompt this short is read whole.
-const SHORT_BYTES: usize = 500;
+pub const SHORT_BYTES: usize = 500;
 /// Of a longer prompt, only this much of each end is read. Questions stand at the ends.
 const HEAD_BYTES: usize = 5000;
 const TAIL_BYTES: usize = 2000;
 /// Pasted text gives hints, such as a library's name in a stack trace, among much noise.
 const PASTE_EMPHASIS: f32 = 0.3;
+/// Quoted prose is what to work on, and says still less about what to do.
+const QUOTE_EMPHASIS: f32 = 0.1;
 /// The first line of a long text is its title or its request.
 const OPENING_EMPHASIS: f32 = 2.0;
 /// A prompt is mostly a paste if fewer of its bytes than one in this many were typed.
 const TYPED_ONE_IN: usize = 3;
-const MAX_TASKS: usize = 3;
+const MAX_CLAUSES: usize = 3;
+/// With fewer words, what follows "and" is more likely an item in a list than a request.
+const MIN_CLAUSE_WORDS: usize = 3;
 
 const PASTE_OPENS: &str = "<pasted_content";
 const PASTE_CLOSES: &str = "</pasted_content";
@@ -41,10 +45,12 @@ impl<'a> Stretch<'a> {
 /// The parts of the prompt that are read, typed ones first.
 pub fn stretches(prompt: &str) -> Stretches<'_> {
     let prompt = prompt.trim();
-    if prompt.len() <= SHORT_BYTES && !prompt.contains(PASTE_OPENS) {
+    let has_quotation =
+        prompt.contains(PASTE_OPENS) || prompt.contains("\n```") || prompt.contains("\n>");
+    if prompt.len() <= SHORT_BYTES && !has_quotation {
         return smallvec![Stretch::typed(prompt)];
     }
-    let (head, tail) = ends(prompt);
+    let (head, tail) = ends(prompt, HEAD_BYTES, TAIL_BYTES);
     let mut stretches = Stretches::new();
     read_lines(head, false, &mut stretches);
     let closes_paste =
@@ -52,6 +58,7 @@ pub fn stretches(prompt: &str) -> Stretches<'_> {
     read_lines(tail, closes_paste, &mut stretches);
     if let [opening, _, ..] = &mut stretches[..]
         && opening.is_typed()
+        && prompt.len() > SHORT_BYTES
     {
         opening.emphasis = OPENING_EMPHASIS;
     }
@@ -68,7 +75,7 @@ pub fn edges<'a>(prompt: &'a str, stretches: &[Stretch]) -> SmallVec<[&'a str; 2
     if prompt.len() <= SHORT_BYTES {
         return SmallVec::new();
     }
-    let (head, tail) = ends(prompt);
+    let (head, tail) = ends(prompt, HEAD_BYTES, TAIL_BYTES);
     let tail = if tail.is_empty() { head } else { tail };
     let last =
         tail.rsplit_once('\n').map(|(_, line)| line).or_else(|| text::sentences(tail).last());
@@ -89,45 +96,68 @@ pub fn edges<'a>(prompt: &'a str, stretches: &[Stretch]) -> SmallVec<[&'a str; 2
 }
 
 /// The clauses of a short prompt that joins several requests.
-pub fn tasks(prompt: &str) -> SmallVec<[&str; MAX_TASKS]> {
-    let mut tasks = SmallVec::new();
-    if prompt.len() > SHORT_BYTES || prompt.contains("```") {
-        return tasks;
+pub fn clauses(prompt: &str) -> SmallVec<[&str; MAX_CLAUSES]> {
+    let mut clauses = SmallVec::new();
+    if prompt.len() > SHORT_BYTES || prompt.contains("```") || prompt.contains("\n>") {
+        return clauses;
     }
     let (mut start, mut end, mut before) = (0, 0, "");
     for word in text::words(prompt) {
         let at = end + word.gap.len();
-        if end > start && tasks.len() + 1 < MAX_TASKS && starts_task(before, word.gap, word.text) {
-            tasks.push(&prompt[start..end]);
+        let has_room = end > start && clauses.len() + 1 < MAX_CLAUSES;
+        if has_room && starts_clause(before, word.gap, &prompt[at..]) {
+            clauses.push(&prompt[start..end]);
             start = at;
         }
         (end, before) = (at + word.text.len(), word.text);
     }
     if start > 0 {
-        tasks.push(&prompt[start..]);
+        clauses.push(&prompt[start..]);
     }
-    tasks
+    clauses
 }
 
-#[rustfmt::skip]
-fn starts_task(before: &str, gap: &str, word: &str) -> bool {
-    let is_any = |these: &[&str]| these.iter().any(|other| word.eq_ignore_ascii_case(other));
+/// No list of verbs could be whole, so any phrase of some length after "and" may be a request. One
+/// that is not costs only time, since it then has no winner.
+fn starts_clause(before: &str, gap: &str, rest: &str) -> bool {
     let after_and = before.eq_ignore_ascii_case("and");
-    let after_pause = gap.contains([',', '.', ';', '?', '\n']);
-    (after_and || after_pause) && is_any(&["then", "also", "additionally", "afterwards", "separately", "plus"])
-        || after_and && is_any(&[
-            "add", "build", "can", "check", "convert", "create", "deploy", "draft", "find", "fix",
-            "generate", "give", "help", "how", "make", "migrate", "open", "optimize", "provide",
-            "recommend", "review", "set", "show", "suggest", "tell", "tune", "update", "what", "write",
-        ])
+    if !after_and && !gap.contains([',', '.', ';', '?', '\n']) {
+        return false;
+    }
+    let mut phrase = text::words(rest).take_while(|word| !word.gap.contains([',', ';', '?', '\n']));
+    let Some(first) = phrase.next() else { return false };
+    is_any(first.text, &["then", "also", "additionally", "afterwards", "separately", "plus"])
+        || after_and
+            && !is_any(first.text, &["the", "a", "an", "my", "our", "its", "it", "i", "we"])
+            && 1 + phrase.take(MIN_CLAUSE_WORDS).count() >= MIN_CLAUSE_WORDS
 }
 
-fn ends(prompt: &str) -> (&str, &str) {
-    if prompt.len() <= HEAD_BYTES + TAIL_BYTES {
-        return (prompt, "");
+/// The text whole if it is no longer than both together, and otherwise its start and its end.
+pub fn ends(text: &str, head_bytes: usize, tail_bytes: usize) -> (&str, &str) {
+    if text.len() <= head_bytes + tail_bytes {
+        return (text, "");
     }
-    let tail = &prompt[prompt.ceil_char_boundary(prompt.len() - TAIL_BYTES)..];
-    (&prompt[..prompt.floor_char_boundary(HEAD_BYTES)], tail)
+    let tail = &text[text.ceil_char_boundary(text.len() - tail_bytes)..];
+    (&text[..text.floor_char_boundary(head_bytes)], tail)
+}
+
+/// Where the path or address ends that holds the word at `start`, or 0 if that is in none. The gap
+/// before the word begins at `gap_start`. "CI/CD" is no path: one has a root, two slashes or a dot.
+pub fn path_end(text: &str, gap_start: usize, start: usize) -> usize {
+    let gap = &text[gap_start..start];
+    let from = match gap.rfind(|c: char| c.is_ascii_whitespace()) {
+        Some(space) => gap_start + space + 1,
+        None if gap_start == 0 => 0,
+        None => return 0,
+    };
+    let end = text[start..].find(char::is_whitespace).map_or(text.len(), |length| start + length);
+    let chunk = text[from..end].trim_matches(['`', '"', '\'', '(', ')', ',', ':', '?']);
+    let Some((folders, file)) = chunk.trim_end_matches('.').rsplit_once('/') else { return 0 };
+    let has_extension = file.contains('.') && !file.ends_with(".js") || folders == "src";
+    let has_root = folders.starts_with(['/', '~', '.', '@']);
+    let is_deep =
+        folders.contains('/') && (file.contains('.') || file.is_empty() || folders.contains('.'));
+    if has_extension || has_root || is_deep { end } else { 0 }
 }
 
 fn read_lines<'a>(text: &'a str, mut in_paste: bool, stretches: &mut Stretches<'a>) {
@@ -138,9 +168,14 @@ fn read_lines<'a>(text: &'a str, mut in_paste: bool, stretches: &mut Stretches<'
             let tag = line.split_once(if in_paste { PASTE_CLOSES } else { PASTE_OPENS });
             let text = tag.map_or(line, |(before, _)| before);
             if !text.trim().is_empty() {
-                let is_pasted = in_paste || in_code || is_machine_made(text);
-                stretches
-                    .push(Stretch { text, emphasis: if is_pasted { PASTE_EMPHASIS } else { 1.0 } });
+                let emphasis = if text.starts_with("> ") && !is_machine_made(text) {
+                    QUOTE_EMPHASIS
+                } else if in_paste || in_code || is_machine_made(text) {
+                    PASTE_EMPHASIS
+                } else {
+                    1.0
+                };
+                stretches.push(Stretch { text, emphasis });
             }
             let Some((_, rest)) = tag else { break };
             (line, in_paste) = (after_tag(rest), !in_paste);

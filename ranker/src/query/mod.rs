@@ -7,9 +7,10 @@ mod typos;
 use skillcue_index::Term;
 use smallvec::SmallVec;
 
+use super::card::{Card, Token};
 use super::fields::PART_WEIGHT;
 use super::languages::Languages;
-use super::model::lexicon::{Reader, Row, Traits};
+use super::model::lexicon::{self, Reader, Row, Traits};
 use super::shelf::Shelf;
 use super::vector::{Packed, Probe, Sum};
 use focus::Stretch;
@@ -42,6 +43,8 @@ pub struct Query<'a> {
     pub norm: f32,
     /// Words that the prompt turns down, as in "don't use jest", with their tokens' keys.
     pub refused: Vec<(&'a str, u32)>,
+    /// The same for words after "no", "without" or "avoid". They stay among the terms.
+    pub shunned: Vec<(&'a str, u32)>,
     pub probe: Probe,
     pub languages: Languages,
     /// Hashes of its first words and word pairs, stop words included.
@@ -75,7 +78,7 @@ pub struct QueryTerm<'a> {
 
 impl<'a> Query<'a> {
     pub fn new(stretches: &[Stretch<'a>], shelves: &[Shelf], lexicon: &mut Reader) -> Self {
-        let Reading { mut terms, sequence, refused, manner, .. } = Reading::of(stretches);
+        let Reading { mut terms, sequence, refused, shunned, manner, .. } = Reading::of(stretches);
         let length = terms.len();
         let (mut sum, mut directions) = (Sum::ZERO, Vec::with_capacity(length.min(MAX_TERMS)));
         let kept = if length <= MAX_TERMS {
@@ -97,6 +100,11 @@ impl<'a> Query<'a> {
             directions.extend(kept.iter().map(|&at| direction(lexicon.row(&terms[at].text))));
             kept
         };
+
+        // "avoid jest" turns down a tool, but "avoid memory leaks" is about memory.
+        let is_tool = |key| terms.iter().any(|it| it.key == key && !it.traits.is_everyday());
+        let shunned = shunned.into_iter().filter(|it| it.ends_clause || is_tool(it.key));
+        let shunned = shunned.map(|it| (it.word, it.key)).collect();
 
         let mut places = [None; MAX_DISTINCT_TERMS + 1];
         kept.iter().zip(0u8..).for_each(|(&at, place)| places[at] = Some(place));
@@ -127,6 +135,7 @@ impl<'a> Query<'a> {
             directions,
             norm,
             refused,
+            shunned,
             probe: Probe::new(&sum),
             languages,
             manner,
@@ -136,8 +145,28 @@ impl<'a> Query<'a> {
 
     /// Whether the name starts with a word that the prompt turns down.
     pub fn refuses(&self, name: &str) -> bool {
-        self.refused.iter().any(|(word, _)| name.starts_with(word))
+        self.refused.iter().chain(&self.shunned).any(|(word, _)| name.starts_with(word))
     }
+
+    /// Whether a word of the skill's name is turned down. A shunned word is not, if the skill
+    /// shuns it too: "without downtime" is just what `zero-downtime` is for.
+    #[inline(always)]
+    pub fn refuses_skill(&self, card: &Card) -> bool {
+        let is_in_name = |key| card.name_tokens().any(|token| token.key() == key);
+        self.refused.iter().any(|&(_, key)| is_in_name(key))
+            || self.shunned.iter().any(|&(_, key)| is_in_name(key) && !works_against(card, key))
+    }
+}
+
+/// Whether the name or description has the term right after a word for doing away with it.
+fn works_against(card: &Card, key: u32) -> bool {
+    let against =
+        ["zero", "anti", "without", "avoid", "prevent", "remov", "reduc", "detect", "fix"]
+            .map(|term| Token::key_of(lexicon::hash(term)));
+    let mut pairs = card.brief_lines().flat_map(|line| line.windows(2));
+    pairs.any(|pair| {
+        Token::read(pair[1]).key() == key && against.contains(&Token::read(pair[0]).key())
+    })
 }
 
 /// The places, in order, of the terms that say most and that some document holds.

@@ -3,18 +3,18 @@
 use smallvec::SmallVec;
 
 use super::QueryTerm;
-use super::focus::Stretch;
+use super::focus::{self, Stretch};
 use crate::card::Token;
 use crate::fields::PART_WEIGHT;
 use crate::model::lexicon::{self, Traits};
-use crate::text::{self, Role, Word};
+use crate::text::{self, Polarity, Role, Word, is_any};
 
 /// Bounds the work on a long prompt. Each costs a read of the lexicon.
 pub const MAX_DISTINCT_TERMS: usize = 256;
 /// A prompt shows in its opening whether it sets a task or carries on a conversation.
 const MANNER_WORDS: usize = 40;
-/// "instead of styled components" turns down two words; more would swallow the next clause.
-const REFUSED_WORDS: u8 = 2;
+/// A path says where, not what. Its words may tip a choice, but should not make one.
+const PATH_EMPHASIS: f32 = 0.3;
 /// Ends a run of adjacent terms in [`Reading::sequence`].
 const BREAK: u16 = MAX_DISTINCT_TERMS as u16;
 
@@ -25,14 +25,25 @@ pub struct Reading<'a> {
     /// The prompt's whole words, as places in `terms`.
     pub sequence: Vec<u16>,
     pub refused: Vec<(&'a str, u32)>,
+    pub shunned: Vec<Shunned<'a>>,
     pub manner: Vec<u32>,
+    /// A long text has words enough that no path can decide alone, and its paths name its subject.
+    is_short: bool,
     /// Typed sentences that have ended.
     sentences: u16,
 }
 
+/// A term after "no", "without" or "avoid".
+pub struct Shunned<'a> {
+    pub word: &'a str,
+    pub key: u32,
+    pub ends_clause: bool,
+}
+
 impl<'a> Reading<'a> {
     pub fn of(stretches: &[Stretch<'a>]) -> Self {
-        let mut reading = Self::default();
+        let bytes: usize = stretches.iter().map(|it| it.text.len()).sum();
+        let mut reading = Self { is_short: bytes <= focus::SHORT_BYTES, ..Self::default() };
         for stretch in stretches {
             reading.read(stretch);
             reading.sequence.push(BREAK);
@@ -47,34 +58,47 @@ impl<'a> Reading<'a> {
     }
 
     fn read(&mut self, stretch: &Stretch<'a>) {
-        let mut words = text::words(stretch.text).peekable();
-        let (mut before, mut refusing) = (Word { text: "", gap: "" }, 0);
-        while let Some(word) = words.next() {
-            let after =
-                words.peek().copied().filter(|next| next.gap == " ").map_or("", |next| next.text);
+        let key_of = |term: &str| Token::key_of(lexicon::hash(term));
+        let mut words = text::polarities(stretch.text).peekable();
+        let (mut before, mut end, mut path_end) = (Word { text: "", gap: "" }, 0, 0);
+        while let Some((word, polarity)) = words.next() {
+            let next = words.peek().map(|&(next, _)| next);
+            let after = next.filter(|next| next.gap == " ").map_or("", |next| next.text);
+            let start = end + word.gap.len();
+            if self.is_short && start >= path_end && (word.gap != " " || after.is_empty()) {
+                path_end = focus::path_end(stretch.text, end, start);
+            }
+            end = start + word.text.len();
+            let emphasis = if start < path_end {
+                stretch.emphasis.min(PATH_EMPHASIS)
+            } else {
+                stretch.emphasis
+            };
             if stretch.is_typed() {
                 self.note_manner(before, word);
                 if word.gap != " " && ends_sentence(word.gap) {
                     self.end_sentence(word.gap.contains(QUESTION_MARKS));
                 }
             }
-            if word.gap.contains([',', '.', ';', ':', '!', '?', '\n', ')'])
-                || is_any(word.text, &ENDS_REFUSAL)
-            {
-                refusing = 0;
-            }
-            if starts_refusal(before, word) && stretch.is_typed() {
-                refusing = REFUSED_WORDS;
-            } else if refusing > 0 {
-                let count = self.refused.len();
-                text::terms(word.text, |term, _| {
-                    self.refused.push((word.text, Token::key_of(lexicon::hash(term))))
-                });
-                refusing -= u8::from(
-                    self.refused.len() > count && words.peek().is_none_or(|next| next.gap != "-"),
-                );
-            } else if !is_verb_go(before, word, after) {
-                text::terms(word.text, |term, role| self.count(term, role, word.text, stretch));
+            match if stretch.is_typed() { polarity } else { Polarity::Wanted } {
+                Polarity::Marker => {}
+                Polarity::Refused => {
+                    text::terms(word.text, |term, _| self.refused.push((word.text, key_of(term))));
+                }
+                _ if is_verb_go(before, word, after) => {}
+                polarity => text::terms(word.text, |term, role| {
+                    self.count(term, role, word.text, &Stretch { emphasis, ..*stretch });
+                    // A plural, as in "no errors", is hardly ever the name of a tool.
+                    if let Polarity::Shunned { ends_clause } = polarity
+                        && (!word.text.ends_with('s') || term.ends_with('s'))
+                    {
+                        self.shunned.push(Shunned {
+                            word: word.text,
+                            key: key_of(term),
+                            ends_clause,
+                        });
+                    }
+                }),
             }
             before = word;
         }
@@ -141,29 +165,6 @@ fn ends_sentence(gap: &str) -> bool {
     gap.contains(QUESTION_MARKS) || gap.contains(['!', '\n', '。']) || gap.contains(". ")
 }
 
-const ENDS_REFUSAL: [&str; 12] =
-    ["use", "but", "and", "for", "to", "in", "on", "with", "because", "just", "when", "here"];
-
-/// Whether what follows `word` is turned down. A bare "not" is left alone: "does not build" is
-/// about the build.
-fn starts_refusal(before: Word, word: Word) -> bool {
-    let follows = |these: &[&str]| is_any(before.text, these);
-    match word.text.len() {
-        2 => is_any(word.text, &["of"]) && follows(&["instead"]),
-        3 if is_any(word.text, &["not"]) => {
-            word.gap.contains([',', '(', '—']) || follows(&["but", "and"])
-        }
-        4 if is_any(word.text, &["than"]) => follows(&["rather"]),
-        _ if is_any(word.text, &["use", "using", "want", "need"]) => {
-            follows(&[
-                "don't", "don’t", "dont", "not", "never", "without", "stop", "avoid", "longer",
-                "of",
-            ]) && (!follows(&["of"]) || is_any(word.text, &["using"]))
-        }
-        _ => false,
-    }
-}
-
 /// "go ahead" and "let's go" are not about the language.
 #[rustfmt::skip]
 fn is_verb_go(before: Word, word: Word, after: &str) -> bool {
@@ -171,8 +172,4 @@ fn is_verb_go(before: Word, word: Word, after: &str) -> bool {
     (word.text == "go" || word.text == "Go" && starts_sentence)
         && (is_any(before.text, &["let's", "let’s", "lets", "to", "we", "i", "you", "can", "will", "should", "things", "just", "it", "they"])
             || is_any(after, &["ahead", "back", "to", "on", "for", "with", "through", "over", "into", "live", "wrong", "away", "up", "down", "out", "from", "and", "there", "in"]))
-}
-
-fn is_any(word: &str, these: &[&str]) -> bool {
-    these.iter().any(|other| word.eq_ignore_ascii_case(other))
 }

@@ -51,7 +51,7 @@ impl Explain {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let (prompt, index) = (prompt::read(self.prompt)?, globals.index()?);
         let asked = self.element.map(|name| find(&index, &name)).transpose()?;
-        let left_out = index.screen(&prompt, MAX_SHOWN)?.left_out;
+        let left_out = index.screen(&prompt, MAX_SHOWN, None)?.left_out;
         let explanation = index.with_ranker(MAX_SHOWN, |shelves, options| {
             vendors::without(&left_out, shelves, |it| {
                 explanation::explain(&prompt, it, options, asked)
@@ -172,6 +172,12 @@ impl<'a> Inquiry<'a> {
                 format!("outranked by {leader}: it is in place {place}")
             }
             (Verdict::UnderThreshold(least), _) => format!("under the threshold of {least:.2}"),
+            (Verdict::OfLittleUse, _) => {
+                "not shown: harmless, but the prompt hardly needs it".into()
+            }
+            (Verdict::DoesMore(step), _) => {
+                format!("not shown: it goes on to {}, which was not asked for", step.wording())
+            }
             (Verdict::Refused, _) => "not shown: the prompt turns it down".into(),
             (Verdict::SecondAgent, _) => "not shown: one agent at most is named".into(),
             (Verdict::LeftToHost, _) => {

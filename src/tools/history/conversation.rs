@@ -12,7 +12,7 @@ use crate::index::{self, Index};
 use crate::indexer::{self, Silent};
 use crate::session::Memory;
 use crate::session::usage::{self, Event, Tool};
-use crate::suggest::{Advice, Usable};
+use crate::suggest::{Advice, Depth, Usable};
 
 /// Enough of a prompt to recognise it, and to teach it as an example.
 const MAX_PROMPT_CHARS: usize = 200;
@@ -87,7 +87,13 @@ impl Conversation {
         prompt: &str,
     ) -> anyhow::Result<()> {
         let mut memory = Memory::at_next_prompt(environment, &self.id);
-        let mut advice = Advice::for_prompt(index, &Usable::new(index, environment), prompt)?;
+        let mut advice = Advice::for_prompt(
+            index,
+            &Usable::new(index, environment),
+            prompt,
+            &memory,
+            Depth::Shown,
+        )?;
         advice.drop_repeats(&mut memory);
         for cue in advice.cues {
             let key = (Tool::of(cue.element.kind), cue.element.name);

@@ -15,7 +15,7 @@ use crate::index::Index;
 use crate::indexer;
 use crate::session::Memory;
 use crate::session::usage::{self, Entry, Event, Tool};
-use crate::suggest::{Advice, Usable};
+use crate::suggest::{Advice, Depth, Usable};
 
 pub struct Machine<'a> {
     /// Of what is installed. It is closed before the folder is removed.
@@ -78,7 +78,13 @@ impl<'a> Machine<'a> {
             return Ok(Vec::new());
         };
         let mut memory = Memory::at_next_prompt(environment, conversation);
-        let mut advice = Advice::for_prompt(index, &Usable::new(index, environment), prompt)?;
+        let mut advice = Advice::for_prompt(
+            index,
+            &Usable::new(index, environment),
+            prompt,
+            &memory,
+            Depth::Shown,
+        )?;
         advice.drop_repeats(&mut memory);
         memory.save()?;
 

@@ -1,0 +1,132 @@
+"""Gathers what the judge learns from: each prompt's contenders, with their features and labels."""
+
+import random
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from .conversations import FOLDS, Conversations, Turn
+from .data import Case, Skill, read_cases, read_skills, written_for, written_silent
+from .exporter import Exporter, as_json
+from .trials import authors_trials, small_trial, without_body
+
+# As in src/shelf.rs.
+OUT, SKILL, USER_ONLY = range(3)
+PADDING = 300
+WRITTEN_SIZES = (1, 3, 3, 8, 8, 20, 20, 60, 150)
+# The largest trials are thinned to this many prompts.
+MAX_CASES = 260
+
+
+@dataclass
+class Prompt:
+    # real, own-only, padded, authors, authors-small or written
+    family: str
+    fold: int
+    # A Turn in the first three families, and otherwise a Case.
+    labels: Turn | Case
+    # By contender.
+    names: list[str]
+    is_refused: list[bool]
+    features: np.ndarray
+
+
+class Sources:
+    def __init__(self, data: Path, conversations: Conversations) -> None:
+        self.conversations = conversations
+        self.scale = read_skills(data / "scale")
+        self.authors = read_skills(data / "authors-dev"), read_cases(data / "authors-dev")
+        self.cases = self.authors[1] + written_for(self.scale)
+        sources = sorted({case.source for case in self.cases})
+        self.folds = {source: at % FOLDS for at, source in enumerate(sources)}
+
+    def gather(self, fold: int, exporter: Exporter) -> list[Prompt]:
+        """The exporter must have tables that were fitted without this fold."""
+        projects = [name for name, own in self.conversations.folds.items() if own == fold]
+        real = [prompt for name in projects for prompt in self.of_project(name, fold, exporter)]
+        return real + self.of_authors(fold, exporter) + self.of_written(fold, exporter)
+
+    def of_project(self, project: str, fold: int, exporter: Exporter) -> list[Prompt]:
+        turns = [turn for turn in self.conversations.turns if turn.project == project]
+        own = [skill for skill in self.conversations.own if skill.source == project]
+        popular = self.conversations.popular
+        strangers = random.Random(project).sample(self.scale, PADDING)
+        padding = [Skill(f"more:{it.id}", it.source, it.text) for it in strangers]
+        files = [file for file in self.conversations.files if file["project"] == project]
+        prompts = []
+        with tempfile.TemporaryDirectory() as folder:
+            for file in files:
+                Path(folder, file["path"]).parent.mkdir(parents=True, exist_ok=True)
+                Path(folder, file["path"]).write_text(file["text"], encoding="utf-8")
+            for family, others in ("real", popular), ("own-only", []), ("padded", popular + padding):
+                skills = list({skill.id: skill for skill in own + others}.values())
+                always = {skill.id for skill in others}
+                usual = [(skill.id, standing(skill)) for skill in skills]
+                standings = {
+                    names: [it if name in names or name in always else OUT for name, it in usual]
+                    for names in {turn.installed for turn in turns}
+                }
+                setting = {
+                    "project": folder,
+                    "documents": [it["text"] for it in files if it["path"].endswith(".md")],
+                    "prompts": [(turn.prompt, standings[turn.installed]) for turn in turns],
+                }
+                prompts += ask(family, fold, skills, list(turns), setting, exporter)
+        return prompts
+
+    def of_authors(self, fold: int, exporter: Exporter) -> list[Prompt]:
+        skills, cases = self.authors
+        prompts = []
+        for trial in authors_trials(skills, cases, seed=1)[::5]:
+            kept = [case for case in trial.cases if self.folds[case.source] == fold]
+            prompts += ask_cases(trial.family, fold, trial.skills, kept, exporter)
+        return prompts
+
+    def of_written(self, fold: int, exporter: Exporter) -> list[Prompt]:
+        """Short requests in small libraries, half of whose skills are one line long."""
+        chance = random.Random(fold)
+        cases = written_for([skill for skill in self.scale if self.folds.get(skill.source) == fold])
+        wanted = {name for case in cases for name in case.relevant}
+        skills = [skill for skill in self.scale if skill.id in wanted]
+        descriptions = {it.skill.id: it.description for it in exporter.outlines(skills)}
+        skills[::2] = [without_body(skill, descriptions, chance) for skill in skills[::2]]
+        prompts = []
+        for size in WRITTEN_SIZES:
+            trial = small_trial("written", skills, cases + written_silent(), size, chance)
+            kept = chance.sample(trial.cases, min(MAX_CASES, len(trial.cases)))
+            prompts += ask_cases("written", fold, trial.skills, kept, exporter)
+        return prompts
+
+
+def standing(skill: Skill) -> int:
+    if re.search(r"^paths:", skill.text, re.MULTILINE):
+        return OUT
+    is_manual = re.search(r"^disable-model-invocation: *['\"]?true", skill.text, re.MULTILINE)
+    return USER_ONLY if is_manual else SKILL
+
+
+def ask_cases(
+    family: str, fold: int, skills: list[Skill], cases: list[Case], exporter: Exporter
+) -> list[Prompt]:
+    prompts = [(case.prompt, [SKILL] * len(skills)) for case in cases]
+    return ask(family, fold, skills, list(cases), {"documents": [], "prompts": prompts}, exporter)
+
+
+def ask(
+    family: str,
+    fold: int,
+    skills: list[Skill],
+    labels: list[Turn | Case],
+    setting: dict[str, object],
+    exporter: Exporter,
+) -> list[Prompt]:
+    answers, floats = exporter.ask({"cues": {"skills": [as_json(it) for it in skills], **setting}})
+    rows = floats.reshape(-1, len(exporter.names["cue"]))
+    features = np.split(rows, np.cumsum([len(answer) for answer in answers], dtype=int))
+    return [
+        Prompt(family, fold, own, [skills[d].id for d, _ in answer], [r for _, r in answer], values)
+        for own, answer, values in zip(labels, answers, features, strict=False)
+    ]

@@ -1,0 +1,73 @@
+"""Fits the classifier that tells what kinds of task a prompt asks for, and if it sets a subject."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import classifier
+from .classifier import HALF_BUCKETS, Classifier, Traces
+from .contenders import Sources
+from .conversations import NO_FOLD, Turn
+from .data import written_turns
+from .exporter import Exporter
+
+# What a model wrote is tidier than what people type, and has the tasks in other proportions.
+WRITTEN_WEIGHT = 0.5
+PENALTY = 0.25
+# A turn on which a skill for some task would be harmless is a little like that task.
+HARMLESS_SHARE = 0.25
+
+
+@dataclass
+class Example:
+    prompt: str
+    fold: int
+    weight: float
+    # Each is None where it is not known.
+    tasks: dict[str, float] | None
+    sets_subject: bool | None
+
+
+class Problem:
+    """The real turns come first, in their order."""
+
+    def __init__(self, sources: Sources, general: dict[str, str], exporter: Exporter) -> None:
+        """`general` has the main task of each skill that needs no subject."""
+        folds = sources.conversations.folds
+        examples = [
+            Example(it.prompt, folds[it.project], 1, asked(it, general), bool(it.relevant - {*general}))
+            for it in sources.conversations.turns
+        ]
+        examples += [Example(p, NO_FOLD, WRITTEN_WEIGHT, dict.fromkeys(tasks, 1.0), None) for p, tasks in written_turns()]
+        examples += [
+            Example(it.prompt, sources.folds[it.source], WRITTEN_WEIGHT, None, True)
+            for it in sources.cases
+            if it.kind == "positive"
+        ]
+        request: dict[str, object] = {"intents": [it.prompt for it in examples]}
+        self.traces = Traces.of(request, 2 * HALF_BUCKETS, exporter)
+        self.folds = np.array([it.fold for it in examples])
+
+        names = exporter.names["task"]
+        self.targets = np.array(
+            [[*((it.tasks or {}).get(n, 0) for n in names), bool(it.sets_subject)] for it in examples], "f4"
+        )
+        is_known = np.array(
+            [[it.tasks is not None] * len(names) + [it.sets_subject is not None] for it in examples]
+        )
+        # Some people paste one template again and again, which is one lesson and not many.
+        openings = [it.prompt[:12] + it.prompt[30:90] for it in examples]
+        _, group, sizes = np.unique(openings, return_inverse=True, return_counts=True)
+        weights = np.array([it.weight for it in examples]) / np.sqrt(sizes[group])
+        self.weights = (weights[:, None] * is_known).astype("f4")
+
+    def fit(self, left_out: int | None) -> Classifier:
+        weights = self.weights * (self.folds != left_out)[:, None]
+        return classifier.fit(self.traces, self.targets, weights, PENALTY)
+
+
+def asked(turn: Turn, general: dict[str, str]) -> dict[str, float]:
+    """A turn has two tasks at most by its labels, and the skills that suit it tell of more."""
+    tasks = {general[name]: HARMLESS_SHARE for name in turn.acceptable if name in general}
+    tasks |= {general[name]: 1.0 for name in turn.relevant if name in general}
+    return tasks | dict.fromkeys(turn.tasks, 1.0)

@@ -1,0 +1,58 @@
+//! From a kind of task to the general skills for it, which may share no word with the prompt.
+//!
+//! Each task is a key in the corpus's dictionary, whose postings are the skills that serve it.
+
+use skillcue_index::Error;
+use smallvec::SmallVec;
+
+use super::{Intent, Purpose, Task};
+use crate::shelf::{Shelf, Spot, Standing};
+
+/// Sets a task apart from the terms in the same dictionary.
+const KEY_MARK: char = '#';
+/// A skill that serves a task less than this could not win by it.
+const LEAST_SERVICE: f32 = 0.1;
+/// Generality is only a guess, so a skill that seems to need its subject still fills a free place.
+const NARROW_SERVICE: f32 = 0.15;
+/// Each task and each skill costs the reading of a card, and those past these hardly ever win.
+const LEAST_CHANCE: f32 = 0.12;
+const MAX_TASKS: usize = 2;
+const SKILLS_PER_TASK: usize = 4;
+
+/// A skill's dictionary keys, each with how well it serves the task.
+pub fn keys(purpose: &Purpose) -> impl Iterator<Item = (String, u8)> {
+    let breadth = NARROW_SERVICE + (1.0 - NARROW_SERVICE) * purpose.generality;
+    let services = Task::ALL.map(|task| (task, purpose.chance(task) * breadth));
+    let served = services.into_iter().filter(|&(_, service)| service >= LEAST_SERVICE);
+    served.map(|(task, service)| (key(task), (service * f32::from(u8::MAX)) as u8))
+}
+
+fn key(task: Task) -> String {
+    format!("{KEY_MARK}{}", task.name())
+}
+
+/// The skills that best serve the likeliest tasks. Agents are left out: they are costly to follow,
+/// and the toolbox has routes to them.
+pub fn find(intent: &Intent, shelves: &[Shelf], buffer: &mut Vec<u8>) -> Result<Vec<Spot>, Error> {
+    let is_work = |task: &Task| !matches!(task, Task::Continue | Task::Ask | Task::Change);
+    let mut found = Vec::new();
+    for task in intent.likeliest(LEAST_CHANCE).filter(is_work).take(MAX_TASKS) {
+        let key = key(task);
+        let mut best = SmallVec::<[(u8, Spot); SKILLS_PER_TASK + 1]>::new();
+        for (at, shelf) in shelves.iter().enumerate() {
+            let Some(term) = shelf.corpus.term(&key) else { continue };
+            shelf.corpus.postings(term, buffer)?.for_each(|posting| {
+                let service = match shelf.standing_of(posting.doc()) {
+                    Standing::Skill => posting.weight(),
+                    Standing::UserOnly | Standing::Library => posting.weight() / 2,
+                    Standing::Agent | Standing::Bundled | Standing::Out => return,
+                };
+                let place = best.partition_point(|&(other, _)| other >= service);
+                best.insert(place, (service, Spot { shelf: at, doc: posting.doc() }));
+                best.truncate(SKILLS_PER_TASK);
+            });
+        }
+        found.extend(best.into_iter().map(|(_, spot)| spot));
+    }
+    Ok(found)
+}

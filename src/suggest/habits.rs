@@ -1,0 +1,41 @@
+//! What this person has done with each element, for the ranker to choose among skills for one task.
+
+use std::cell::OnceCell;
+
+use ranker::Habit;
+
+use crate::catalog::Element;
+use crate::host::Environment;
+use crate::session::Memory;
+use crate::session::usage::{self, Entry, Event, Tool};
+
+/// About 150 entries, or some days of work. More would take longer to read than the prompt to rank.
+const RECENT_LOG_BYTES: u64 = 16 << 10;
+
+/// Reads the usage log only when it is first asked, which most prompts never do.
+pub struct Habits<'a> {
+    environment: &'a Environment,
+    memory: &'a Memory,
+    recent: OnceCell<Vec<Entry>>,
+}
+
+impl<'a> Habits<'a> {
+    pub fn new(environment: &'a Environment, memory: &'a Memory) -> Self {
+        Self { environment, memory, recent: OnceCell::new() }
+    }
+
+    pub fn of(&self, element: &Element) -> Habit {
+        let tool = Tool::of(element.kind);
+        let recent =
+            self.recent.get_or_init(|| usage::read_latest(self.environment, RECENT_LOG_BYTES));
+        let own = || recent.iter().filter(|it| it.tool == tool && it.name == element.name);
+        let uses = || own().filter(|it| it.event != Event::Suggested);
+        let last_use = uses().map(|it| it.at).max();
+        let ignored = own().filter(|it| it.event == Event::Suggested && Some(it.at) > last_use);
+        Habit {
+            uses: uses().count() as u32,
+            ignored: ignored.count() as u32,
+            is_current: self.memory.has(tool.as_str(), &element.name),
+        }
+    }
+}
