@@ -5,7 +5,7 @@
 
 SUITE holds `conversations.jsonl.gz`, `skills.jsonl.gz` and `popular.jsonl.gz`. In each round every
 project is taught one short prompt that skillcue missed: the first for the skill that it misses most
-often, then for the next skill. `docs/settings.md` defines the figures.
+often, then for the next skill. `docs/evaluation.md` has the figures.
 """
 
 from __future__ import annotations
