@@ -12,7 +12,7 @@ use crate::tech::vendor::Vendor;
 /// Each costs a ranking. A vendor's further skills are then only kept from being shown.
 const MAX_REPEATS: usize = 2;
 /// A candidate under this is not shown, and takes too little from the others to matter.
-const MIN_CONFIDENCE: f32 = 0.15;
+const MIN_CONFIDENCE: f32 = 0.3;
 
 pub struct Screened {
     pub ranking: Ranking,

@@ -10,6 +10,7 @@ mod envelopes;
 mod eval;
 mod eval_conversations;
 mod events;
+mod explain;
 mod faults;
 mod freshness;
 mod hook_answers;

@@ -1,17 +1,20 @@
-mod report;
+mod inquiry;
+mod json;
+mod reason;
+mod text;
 
 use clap::Args;
-use ranker::explanation::{self, Account, Explanation};
-use ranker::{MAX_SHOWN, Spot, Verdict};
+use ranker::{MAX_SHOWN, Spot, explanation};
 
 use super::{BadInput, Globals, Outcome, prompt, terminal};
 use crate::base::{inert, name};
-use crate::catalog::{Access, Element};
-use crate::host;
-use crate::index::tuning::Trigger;
+use crate::catalog::Element;
 use crate::index::{Index, vendors};
-use crate::settings::{self, SUGGESTED_KINDS, Settings, why_silenced};
 use crate::suggest::{self, Depth};
+use crate::tech::facets::distinct;
+use crate::{host, settings};
+use inquiry::{Finding, Inquiry};
+use text::Text;
 
 /// Show why a prompt gets one suggestion and not another
 #[derive(Args)]
@@ -24,27 +27,9 @@ pub struct Explain {
     /// Also say why this skill, command or agent is or is not shown
     #[arg(long, value_name = "NAME")]
     element: Option<String>,
-    /// Print JSON
+    /// Print JSON, with every term and feature behind each score
     #[arg(long)]
     json: bool,
-}
-
-/// One element, and what became of it.
-struct Finding<'a> {
-    element: Element,
-    shown: bool,
-    reason: String,
-    /// Absent if it took no part in ranking.
-    account: Option<&'a Account>,
-}
-
-struct Inquiry<'a> {
-    index: &'a Index,
-    settings: Settings,
-    prompt: &'a str,
-    explanation: &'a Explanation,
-    /// What the hook names.
-    shown: Vec<Element>,
 }
 
 impl Explain {
@@ -57,32 +42,38 @@ impl Explain {
                 explanation::explain(&prompt, it, options, asked)
             })
         })?;
-        let shown = suggest::suggest(&index, &prompt, Depth::Shown)?
-            .into_iter()
-            .map(|it| it.element)
-            .collect();
-        let settings = settings::load(&globals.environment()?).settings;
-        let inquiry =
-            Inquiry { index: &index, settings, prompt: &prompt, explanation: &explanation, shown };
+        let chosen = suggest::suggest(&index, &prompt, Depth::Shown)?;
+        let inquiry = Inquiry {
+            index: &index,
+            settings: settings::load(&globals.environment()?).settings,
+            prompt: &prompt,
+            explanation: &explanation,
+            chosen: chosen.into_iter().map(|it| it.element).collect(),
+            injected: suggest::injected_skills(&index, globals.host, &prompt)?,
+        };
 
-        let triggered =
-            index.fired(&prompt)?.named.into_iter().map(|own| index.locate(own[0].document));
-        let mut spots: Vec<_> = triggered
-            .map(|it| it.map(|(shelf, doc)| Spot { shelf, doc }))
-            .collect::<Result<_, _>>()?;
-        for account in explanation.candidates.iter().take(MAX_SHOWN).filter(|it| it.place.is_some())
-        {
-            if !spots.contains(&account.spot) {
-                spots.push(account.spot);
-            }
+        let mut spots = Vec::new();
+        for triggers in index.fired(&prompt)?.named {
+            let (shelf, doc) = index.locate(triggers[0].document)?;
+            spots.push(Spot { shelf, doc });
         }
+        let ranked = explanation.candidates.iter().take(MAX_SHOWN).filter(|it| it.place.is_some());
+        let spots = distinct(
+            spots.into_iter().chain(ranked.map(|it| it.spot)).chain(left_out.first().copied()),
+        );
         let results =
             spots.iter().map(|&spot| inquiry.finding(spot)).collect::<anyhow::Result<Vec<_>>>()?;
         let asked = asked.map(|spot| inquiry.finding(spot)).transpose()?;
         if self.json {
-            terminal::print_json(&report::json(&explanation, &results, asked.as_ref()))?;
+            terminal::print_json(&json::of(&explanation, &results, asked.as_ref()))?;
         } else {
-            report::print(&explanation, &results, asked.as_ref())?;
+            let text = Text {
+                explanation: &explanation,
+                host: globals.host,
+                is_request: host::is_request(&prompt),
+                room_to_speak: index.tuning()?.threshold() - ranker::thresholds().eager,
+            };
+            text.print(&results, asked.as_ref())?;
         }
         Ok(Outcome::Fine)
     }
@@ -101,88 +92,4 @@ fn find(index: &Index, name: &str) -> anyhow::Result<Spot> {
         let name = inert::escaped(name);
         BadInput(format!("{name} is not installed here, or its plugin is disabled{hint}")).into()
     })
-}
-
-impl<'a> Inquiry<'a> {
-    fn finding(&self, spot: Spot) -> anyhow::Result<Finding<'a>> {
-        let element = self.index.element(spot.shelf, spot.doc)?;
-        let element =
-            element.ok_or_else(|| anyhow::anyhow!("the index ranks a file that has no name"))?;
-        let account = self.explanation.candidates.iter().find(|account| account.spot == spot);
-        let shown = self.shown.contains(&element);
-        let mut reason = match self.overruled(spot, &element)? {
-            Some(reason) => reason,
-            None => self.verdict(account, shown)?,
-        };
-        if let Access::UserOnly(why) = &element.access {
-            reason += &format!("; not invocable by the model: {why}");
-        }
-        Ok(Finding { element, shown, reason, account })
-    }
-
-    /// What decides before the ranker has a say.
-    fn overruled(&self, spot: Spot, element: &Element) -> anyhow::Result<Option<String>> {
-        let fired = self.index.fired(self.prompt)?;
-        let is_ours = |it: &&Trigger| {
-            self.index.locate(it.document).is_ok_and(|at| at == (spot.shelf, spot.doc))
-        };
-        Ok(if let Access::Withheld(why) = &element.access {
-            Some(format!("not invocable: {why}"))
-        } else if !SUGGESTED_KINDS.contains(&element.kind) {
-            Some(format!("not invocable: the host applies each {} by itself", element.kind))
-        } else if let Some(why) = why_silenced(&self.settings, element) {
-            Some(format!("disabled: {why}"))
-        } else if !host::is_request(self.prompt) {
-            Some("not shown: the hook is silent on slash commands and task notices".into())
-        } else if let Some(veto) = fired.vetoes.iter().find(is_ours) {
-            Some(format!("not shown: the prompt has {veto}"))
-        } else if let Some(vendor) = self
-            .index
-            .vendor(spot)?
-            .filter(|it| it.is_missing_from(self.prompt) && !self.shown.contains(element))
-        {
-            Some(format!(
-                "not shown: it is for {}, and neither the prompt nor the project points to that",
-                vendor.name
-            ))
-        } else {
-            let trigger =
-                fired.named.iter().flatten().find(is_ours).filter(|_| self.shown.contains(element));
-            trigger.map(|trigger| format!("shown: the prompt matches {trigger}"))
-        })
-    }
-
-    fn verdict(&self, account: Option<&Account>, shown: bool) -> anyhow::Result<String> {
-        let Some(account) = account else { return Ok("outranked".into()) };
-        let name_of = |spot: Option<Spot>| -> anyhow::Result<String> {
-            let facts = spot.map(|spot| self.index.facts(spot.shelf, spot.doc)).transpose()?;
-            Ok(facts.and_then(|facts| facts.name).unwrap_or_default())
-        };
-        let leader = name_of(self.explanation.candidates.first().map(|first| first.spot))?;
-        Ok(match (account.verdict, account.place) {
-            (Verdict::Shown, _) if shown => "shown".into(),
-            (_, None) if self.explanation.candidates[0].place.is_none() => {
-                "under the threshold: it has nothing in common with the prompt".into()
-            }
-            (_, None) => format!(
-                "outranked by {leader}: it is too far from the prompt to be a candidate, or a copy of one"
-            ),
-            (Verdict::Shown, _) => "outranked by your own keywords and patterns".into(),
-            (Verdict::Outranked, Some(place)) => {
-                format!("outranked by {leader}: it is in place {place}")
-            }
-            (Verdict::UnderThreshold(least), _) => format!("under the threshold of {least:.2}"),
-            (Verdict::OfLittleUse, _) => {
-                "not shown: harmless, but the prompt hardly needs it".into()
-            }
-            (Verdict::DoesMore(step), _) => {
-                format!("not shown: it goes on to {}, which was not asked for", step.wording())
-            }
-            (Verdict::Refused, _) => "not shown: the prompt turns it down".into(),
-            (Verdict::SecondAgent, _) => "not shown: one agent at most is named".into(),
-            (Verdict::LeftToHost, _) => {
-                format!("outranked by the host's own skill {}", name_of(self.explanation.bundled)?)
-            }
-        })
-    }
 }
