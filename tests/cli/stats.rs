@@ -237,16 +237,11 @@ fn the_hosts_own_counts_tell_what_can_go_on_the_first_day() {
 #[test]
 fn skills_for_the_same_task_stand_together_the_most_used_first() {
     let sandbox = Sandbox::with_skills();
-    sandbox.skill("tdd", "Red, green and refactor");
+    sandbox.skill("tdd", "Test-driven development: write tests first, then red, green, refactor");
     sandbox.skill("test-driven-development", "Write the failing test before the code");
     sandbox.load_skill("s", "test-driven-development");
     let skills =
         json!([{"name": "test-driven-development", "used": 1}, {"name": "tdd", "used": 0}]);
-    assert_eq!(
-        sandbox.stats()["same_task"],
-        json!([{"task": "test-driven development", "skills": skills}])
-    );
-    assert!(
-        sandbox.run(&["stats"]).succeeds().contains("test-driven development     1  test-driven")
-    );
+    assert_eq!(sandbox.stats()["same_task"], json!([{"task": "writing tests", "skills": skills}]));
+    assert!(sandbox.run(&["stats"]).succeeds().contains("writing tests     1  test-driven"));
 }
