@@ -5,12 +5,12 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use skillcue_index::ContainerWriter;
 
 use super::Progress;
-use crate::base::state;
+use crate::base::{files, state};
 use crate::host::Environment;
 use crate::index::Error;
 
@@ -22,9 +22,6 @@ const HEARTBEAT: Duration = Duration::from_millis(500);
 const MAX_SILENCE: Duration = Duration::from_secs(10);
 /// Most builds are over sooner than a word about waiting could be read.
 const QUIET_WAIT: Duration = Duration::from_secs(1);
-/// A hook has the index open for milliseconds, and a virus scanner can have it for seconds.
-const READER_PATIENCE: Duration = Duration::from_secs(10);
-const RETRY_AFTER: Duration = Duration::from_millis(2);
 
 /// One builder at a time, or one could sweep away a corpus that another is about to use.
 ///
@@ -59,7 +56,7 @@ impl BuildLock {
             .parent()
             .map_or(Ok(()), state::create_folder)
             .and_then(|()| write(&self.draft, contents))
-            .and_then(|()| rename_past_readers(&self.draft, path));
+            .and_then(|()| files::rename_past_readers(&self.draft, path));
         if written.is_err() {
             // Most likely the disk is full, and the draft is part of the problem.
             let _ = fs::remove_file(&self.draft);
@@ -89,24 +86,6 @@ fn wait_for(lock: &File, progress: &dyn Progress) -> io::Result<()> {
         if silence > MAX_SILENCE {
             let cause = "a stopped skillcue process holds this lock; resume it or end it";
             return Err(io::Error::other(cause));
-        }
-    }
-}
-
-/// Windows refuses to replace a file while any process has it mapped.
-fn rename_past_readers(from: &Path, to: &Path) -> io::Result<()> {
-    const SHARING_VIOLATION: i32 = 32;
-    let is_busy = |error: &io::Error| {
-        error.kind() == ErrorKind::PermissionDenied
-            || error.raw_os_error() == Some(SHARING_VIOLATION)
-    };
-    let start = Instant::now();
-    loop {
-        match fs::rename(from, to) {
-            Err(error) if cfg!(windows) && is_busy(&error) && start.elapsed() < READER_PATIENCE => {
-                thread::sleep(RETRY_AFTER);
-            }
-            result => return result,
         }
     }
 }

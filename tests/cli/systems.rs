@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::events::{ALEMBIC, context, names, prompt_event};
+use crate::events::{ALEMBIC, POSTGRES, context, names, prompt_event};
 use crate::sandbox::{Run, Sandbox};
 
 fn ignores_case(sandbox: &Sandbox) -> bool {
@@ -50,6 +50,25 @@ fn launched_in_the_home_folder_one_installation_counts_once() {
     sandbox.run(&["install"]).succeeds();
     let report = sandbox.run(&["doctor", "--project", "../home"]).stdout;
     assert!(report.contains("registered once"), "{report}");
+}
+
+#[test]
+fn a_reader_only_delays_the_replacing_of_the_index_and_of_the_settings() {
+    let sandbox = Sandbox::started();
+    sandbox.write("home/.claude/skillcue.toml", "stats = true\n");
+    sandbox.run(&["reindex"]).succeeds();
+    let files =
+        [sandbox.path("home/.claude/skillcue.toml"), sandbox.state_files("views").remove(0)];
+    let readers = files.map(|path| std::fs::File::open(path).unwrap());
+    let mut mute = sandbox.command(&["mute", "alembic-repair"]);
+    let mute = mute.stdout(Stdio::null()).spawn().unwrap();
+    for reader in readers {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        drop(reader);
+    }
+    assert!(mute.wait_with_output().unwrap().status.success());
+    assert_eq!(sandbox.named(ALEMBIC), [""; 0]);
+    assert_eq!(sandbox.named(POSTGRES), ["postgres-tuning"]);
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub use program::{can_run, copy_program, is_on_path};
 pub use read::{
     open_without_waiting, read_exact_at, read_optional_bytes, read_optional_text, read_text,
 };
-pub use replace::is_draft;
+pub use replace::{is_draft, rename_past_readers};
 pub use stamp::Stamp;
 pub use text::Text;
 pub use transient::saw_transient_error;

@@ -3,6 +3,8 @@
 use std::fs::{self, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
@@ -11,6 +13,9 @@ use super::owner;
 use super::read::read_regular;
 
 const DRAFT_PREFIX: &str = ".skillcue-draft-";
+/// A hook has a file open for milliseconds, and a virus scanner can have it for seconds.
+const READER_PATIENCE: Duration = Duration::from_secs(10);
+const RETRY_AFTER: Duration = Duration::from_millis(2);
 
 /// Gives `target` the bytes `new`, unless it no longer holds `old`. `None` is a missing file.
 pub fn replace_if_unchanged(target: &Path, old: Option<&[u8]>, new: &[u8]) -> io::Result<bool> {
@@ -80,8 +85,28 @@ fn swap(draft: NamedTempFile, target: &Path, old: &[u8]) -> io::Result<bool> {
             return Ok(is_unchanged);
         }
     }
-    draft.persist(target)?;
+    let draft = draft.into_temp_path().keep()?;
+    rename_past_readers(&draft, target).inspect_err(|_| drop(fs::remove_file(&draft)))?;
     Ok(true)
+}
+
+/// Windows can refuse to replace a file that another process has open, and always does if it is mapped.
+pub fn rename_past_readers(from: &Path, to: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_busy = |error: &io::Error| {
+        let is_writable = to.metadata().is_ok_and(|it| !it.permissions().readonly());
+        error.raw_os_error() == Some(SHARING_VIOLATION)
+            || error.kind() == ErrorKind::PermissionDenied && is_writable
+    };
+    let start = Instant::now();
+    loop {
+        match fs::rename(from, to) {
+            Err(error) if cfg!(windows) && is_busy(&error) && start.elapsed() < READER_PATIENCE => {
+                thread::sleep(RETRY_AFTER);
+            }
+            result => return result,
+        }
+    }
 }
 
 /// Only this keeps a file's other names, or an owner whom we may not give a file to. It is not
