@@ -53,7 +53,8 @@ pub fn discard_caches(environment: &Environment) {
     }
     let lock = BuildLock::wait(environment, &super::Silent);
     let index = [state.views(), state.corpora()];
-    let sessions = [state.conversations(), state.listings(), state.starts(), state.runs()];
+    let sessions =
+        [state.conversations(), state.listings(), state.starts(), state.runs(), state.nested()];
     for folder in index.into_iter().chain(sessions) {
         state::files_in(&folder).for_each(remove);
         let _ = fs::remove_dir(folder);
