@@ -102,7 +102,7 @@ mod running {
     fn the_plugin_stands_by_for_just_what_the_settings_run() {
         let sandbox = Sandbox::with_skills();
         sandbox.add_executable();
-        sandbox.write("project/pyproject.toml", "");
+        sandbox.write("project/.agents.yml", "tech_stack: python");
         sandbox.run(&["install"]).succeeds();
         let installed = sandbox.read(SETTINGS);
         assert_eq!(sandbox.plugin_event("SessionStart"), "");

@@ -85,7 +85,7 @@ fn a_writer_that_stalls_is_given_up_on() {
 #[test]
 fn as_the_plugins_launcher_the_executable_provides_itself_and_stands_by() {
     let sandbox = Sandbox::with_skills();
-    sandbox.write("project/pyproject.toml", "");
+    sandbox.write("project/.agents.yml", "tech_stack: python");
     let launcher = sandbox.copy_executable("plugin/launcher");
     let send = |program: &std::path::Path, event: serde_json::Value| {
         let mut hook = sandbox.program(program);

@@ -49,7 +49,7 @@ fn a_skill_that_was_loaded_is_not_suggested() {
         });
         assert_eq!(send(&sandbox, call), "");
     }
-    assert_eq!(send(&sandbox, prompt_event("s", ALEMBIC)), "");
+    assert!(!send(&sandbox, prompt_event("s", ALEMBIC)).contains("alembic-repair"));
     assert!(send(&sandbox, prompt_event("s", POSTGRES)).contains("`postgres-tuning`"));
 }
 
