@@ -16,6 +16,7 @@ class Plugin(HostTest):
         super().setUp()
         self.element("home/.claude/skills/alembic-patterns/SKILL.md", description=DESCRIPTION)
         self.write("app/pyproject.toml", '[project]\nname = "app"\n')
+        self.element("app/.claude/agents/python-pro.md", "name: python-pro")
 
     def test_the_marketplace_and_the_plugin_are_valid(self) -> None:
         for folder in (REPOSITORY, REPOSITORY / "hooks"):
