@@ -10,8 +10,6 @@ pub mod listing;
 mod tool_call;
 mod usable;
 
-use ranker::tasks::Intent;
-
 use crate::index::{Error, Index};
 use crate::session::Memory;
 use crate::session::usage::Tool;
@@ -29,9 +27,6 @@ const TOOLBOX_CATEGORY: &str = "toolbox";
 pub struct Advice {
     /// The elements to use now, the best first.
     pub cues: Vec<Suggestion>,
-    /// What kinds of task the prompt asks for.
-    #[allow(dead_code)]
-    pub intent: Intent,
     pub toolbox_lines: Vec<ToolboxLine>,
     /// The best that are not cued, if they were asked for.
     pub runners_up: Vec<Suggestion>,
@@ -50,7 +45,13 @@ impl Advice {
         let (found, intent) = candidates::suggest_with(index, prompt, depth, Some(&habits))?;
         let (mut cues, runners_up): (Vec<_>, _) = found.into_iter().partition(|it| it.shown);
         cues.retain(|cue| usable.is_on(&cue.element));
-        Ok(Self { cues, intent, toolbox_lines: usable.toolbox_lines(prompt)?, runners_up })
+        let mut toolbox_lines = usable.toolbox_lines(prompt, &intent)?;
+        // A cue and a route each say how to go about the task. The cue is the more specific, unless
+        // it only names one of the route's agents.
+        toolbox_lines.retain(|line| {
+            !line.is_route() || cues.iter().all(|cue| line.names.contains(&cue.element.name))
+        });
+        Ok(Self { cues, toolbox_lines, runners_up })
     }
 
     pub fn is_empty(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use ranker::tasks::Intent;
+
 use crate::catalog::{Element, Source};
 use crate::host::Environment;
 use crate::index::{Error, Index};
@@ -26,9 +28,9 @@ impl<'a> Usable<'a> {
     }
 
     /// The toolbox's lines for the prompt, less any that names what is muted or cannot be invoked.
-    pub fn toolbox_lines(&self, prompt: &str) -> Result<Vec<ToolboxLine>, Error> {
+    pub fn toolbox_lines(&self, prompt: &str, intent: &Intent) -> Result<Vec<ToolboxLine>, Error> {
         let toolbox_lines = self.index.toolbox_lines()?;
-        let fired = toolbox_lines.fire(prompt);
+        let fired = toolbox_lines.fire(prompt, intent);
         // A merged toolbox does not say which plugin a line came from.
         if fired.is_empty() || !self.turned_off().is_empty() {
             return Ok(Vec::new());

@@ -213,10 +213,10 @@ pub struct Route {
     pub supporting: Option<List>,
     /// One short sentence for the model.
     pub reminder: Option<PlacedText>,
-    /// Whole words and phrases that clearly mark this type; `fix + bug` needs both, anywhere.
-    /// `[]` keeps the route off prompts.
+    /// Whole words and phrases that mark this type, in place of the ranker's reading of a prompt.
+    /// `fix + bug` needs both, anywhere. `[]` keeps the route off prompts.
     pub phrases: Option<List>,
-    /// Weaker words, which count only for `skillcue toolbox --task`.
+    /// Words of which a prompt of this type must open with one. For `--task` one is enough by itself.
     pub hints: Option<List>,
 }
 

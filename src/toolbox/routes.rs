@@ -1,11 +1,21 @@
 //! Which type a task is of, and who is installed to do it.
 
+use ranker::tasks::{Intent, Task};
 use serde::Serialize;
 
 use super::format::{List, Route, Routes};
 use super::names::Installed;
 use crate::base::triggers::{Boundary, Hit, Matcher};
 
+/// The ranker's kind of task for each route, in the order of [`Routes::TYPES`].
+const TASKS: [Task; 6] =
+    [Task::Feature, Task::Debug, Task::Perf, Task::Security, Task::Research, Task::Docs];
+/// From this chance on, a text counts as being of a kind.
+const MIN_CHANCE: f32 = 0.4;
+/// A request opens with its verb or its subject. A hint further on is mostly in a paste.
+const OPENING_BYTES: usize = 40;
+/// The types after this one are about a subject, which even a hint shows.
+const BUG_FIX: usize = 1;
 /// More would be a crowd, not a route.
 const MAX_SUPPORTING: usize = 3;
 /// A prompt with phrases of two types is clearly of one only if that has this many more.
@@ -62,17 +72,38 @@ pub fn clear_type(hits: &[Hit]) -> Option<usize> {
     hits.iter().all(is_behind).then_some(best.rule)
 }
 
-/// The type with the most phrases in a task, else with the most hints. On a tie the later type
-/// wins, as the more specific: "fix the XSS bug" is about security.
-pub fn likeliest_type(routes: &[Route; 6], task: &str) -> Option<usize> {
-    let (mut phrases, mut hints) = (Matcher::default(), Matcher::default());
-    add_phrases(routes, &mut phrases, 0);
-    for (number, route) in routes.iter().enumerate() {
+/// The route of the one kind of task that a prompt is of and openly asks for.
+///
+/// A route is advice to hand the work over. One turn in five is of a route's kind, but most of those
+/// paste an error or carry on with work that is under way. So the prompt must also open with one of
+/// the route's `hints`, whose rule numbers are those of the routes.
+pub fn clear_kind(prompt: &str, intent: &Intent, hints: &Matcher) -> Option<usize> {
+    let mut likely = (0..TASKS.len()).filter(|&at| intent.chance(TASKS[at]) >= MIN_CHANCE);
+    let only = likely.next().filter(|_| likely.next().is_none())?;
+    let opening = &prompt[..prompt.floor_char_boundary(OPENING_BYTES)];
+    hints.matches(opening).iter().any(|hit| hit.rule == only).then_some(only)
+}
+
+/// For those of the routes that are `wanted`, by their numbers.
+pub fn hints(routes: &[Route; 6], wanted: impl Fn(&Route) -> bool) -> Matcher {
+    let mut hints = Matcher::default();
+    for (number, route) in routes.iter().enumerate().filter(|it| wanted(it.1)) {
         words(&route.hints).for_each(|hint| hints.add_phrase(number, hint, Boundary::WholeWord));
     }
+    hints
+}
+
+/// The type by the configured phrases, else by the ranker, else by hints. Of two the later type
+/// wins, as the more specific: "fix the XSS bug" is about security.
+pub fn likeliest_type(routes: &[Route; 6], task: &str) -> Option<usize> {
+    let (mut phrases, hints) = (Matcher::default(), hints(routes, |_| true));
+    add_phrases(routes, &mut phrases, 0);
     let best =
         |matcher: Matcher| matcher.matches(task).into_iter().max_by_key(|hit| hit.conditions);
-    best(phrases).or_else(|| best(hints)).map(|hit| hit.rule)
+    let intent = Intent::of(task);
+    let by_kind = TASKS.iter().rposition(|&kind| intent.chance(kind) >= MIN_CHANCE);
+    let (by_phrase, by_hint) = (best(phrases).map(|hit| hit.rule), best(hints).map(|hit| hit.rule));
+    by_phrase.or(by_kind.max(by_hint.filter(|&it| by_kind.is_none() || it > BUG_FIX)))
 }
 
 pub fn words(list: &Option<List>) -> impl Iterator<Item = &str> {

@@ -140,6 +140,10 @@ impl Source {
         Self { name, priority: layer.priority, is_preset: layer.is_preset }
     }
 
+    pub fn is_users(&self) -> bool {
+        self.priority == Self::user().priority
+    }
+
     /// An `.agents.yml`, which is above every priority.
     pub fn user() -> Self {
         Self { name: "user".to_owned(), priority: i64::MAX, is_preset: false }

@@ -8,6 +8,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use ranker::tasks::{Purpose, Task};
 use serde::Deserialize;
 
 use crate::base::config::{Syntax, decode};
@@ -18,6 +19,8 @@ use crate::tech::{Technology, mentions, serves};
 use crate::toolbox::names::own_name;
 
 const BACKEND: &str = "backend";
+/// How sure the ranker must be of a kind of task, and that no subject is needed, where the name is no help.
+const MIN_PURPOSE: f32 = 0.6;
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let root =
@@ -104,6 +107,37 @@ impl Role {
             _ => true,
         };
         is_clear.then_some(Fit { reach, subject, word: word.unwrap_or(0), extra_words })
+    }
+
+    /// For an agent whose name does not give its role away, such as `sherlock`.
+    pub fn fit_by_purpose(self, element: &Element, stack: &Stack) -> Option<Fit> {
+        let task = match self {
+            Self::Fixer => Task::Debug,
+            Self::Researcher => Task::Research,
+            Self::Reviewer => Task::Review,
+            Self::Security => Task::Security,
+            Self::Tester => Task::Test,
+            Self::Optimizer => Task::Perf,
+            Self::Documenter => Task::Docs,
+            Self::Builder | Self::Style => return None,
+        };
+        let name = own_name(&element.name);
+        // A name that has the role's word, and was refused, is about another subject.
+        let has_word = TABLE.roles[&self].words.split(' ').any(|word| name.contains(word));
+        if has_word || !mentions(&name).is_empty() {
+            return None;
+        }
+        let purpose = Purpose::of(&name, &element.description);
+        let sureness = purpose.chance(task).min(purpose.generality);
+        let (reach, subject) = described_reach(&element.description, stack, Reach::AnyStack)?;
+        // The surest takes the place of the most telling word.
+        let word = ((1.0 - sureness) * 100.0) as usize;
+        (purpose.main() == Some(task) && sureness >= MIN_PURPOSE).then_some(Fit {
+            reach,
+            subject,
+            word,
+            extra_words: 0,
+        })
     }
 }
 

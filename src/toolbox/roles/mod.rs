@@ -113,9 +113,14 @@ impl Candidates<'_> {
 
     /// The best first. Between equals a project's own wins, then the user's, then the shorter name.
     fn ranked(&self, role: Role, kind: Kind) -> Vec<(&Element, Fit)> {
-        let elements = self.installed.elements().filter(|element| element.kind == kind);
-        let mut fitting: Vec<_> =
-            elements.filter_map(|it| Some((it, role.fit(it, &self.stack)?))).collect();
+        let fitting_by = |fit: fn(Role, &Element, &Stack) -> Option<Fit>| -> Vec<_> {
+            let elements = self.installed.elements().filter(|element| element.kind == kind);
+            elements.filter_map(|it| Some((it, fit(role, it, &self.stack)?))).collect()
+        };
+        let mut fitting = fitting_by(Role::fit);
+        if fitting.is_empty() {
+            fitting = fitting_by(Role::fit_by_purpose);
+        }
         fitting.sort_by_cached_key(|(element, fit)| {
             // Only a builder is the better for an area or a list of languages.
             let is_named_for_it = matches!(fit.reach, Reach::Language | Reach::Framework);

@@ -10,9 +10,9 @@ use crate::sandbox::{Run, Sandbox};
 fn started() -> Sandbox {
     let sandbox = Sandbox::with_skills();
     fs::rename(sandbox.path("home/.claude"), sandbox.path("home/.copilot")).unwrap();
-    sandbox.write("project/.agents.yml", "tech_stack: python");
+    sandbox.write("project/.agents.yml", "tech_stack: cobol");
     let start = json!({"hook_event_name": "SessionStart", "session_id": "s", "source": "new"});
-    assert!(send(&sandbox, start).contains("python"));
+    assert!(send(&sandbox, start).contains("cobol"));
     sandbox
 }
 

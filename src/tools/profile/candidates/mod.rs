@@ -20,8 +20,7 @@ use fit::{Fit, Text};
 
 /// The least share of the best score for each tier.
 const TIER_SHARES: [f32; 3] = [0.60, 0.30, 0.15];
-/// The least strength for each tier, which does not depend on how good the best one is. An agent
-/// with no skill at the first gets none: the rest would be strangers.
+/// The least strength for each tier, which does not depend on how good the best one is.
 const TIER_STRENGTHS: [f32; 3] = [15.0, 11.0, 9.0];
 /// Enough to fill the tiers after a draft's exclusions.
 const MAX_SKILLS: usize = 40;
@@ -101,9 +100,6 @@ impl<'a> Search<'a> {
         }
         let mut fitting: Vec<_> = scored.into_values().collect();
         fitting.retain(|candidate| candidate.strength >= TIER_STRENGTHS[lowest_tier]);
-        if kind == Kind::Skill && fitting.iter().all(|it| it.strength < TIER_STRENGTHS[0]) {
-            fitting.clear();
-        }
         fitting.sort_by(|a, b| b.score.total_cmp(&a.score));
         rescale(&mut fitting);
         fitting.retain(|candidate| candidate.score >= TIER_SHARES[lowest_tier]);

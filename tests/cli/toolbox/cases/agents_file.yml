@@ -84,6 +84,7 @@
 - case: an invalid file is an error here, and one message in the hook
   config: "tech_stack: rails\ntoolbox:\n  build_task:\n    executor: [a]\n"
   files: {go.mod: ""}
+  agents: [debugger]
   steps:
     - {code: 2, says: [".agents.yml:4: toolbox.build_task.executor: expected a map"]}
     - {args: [check], code: 1, says: [".agents.yml:4"]}

@@ -40,7 +40,7 @@
   files: {Gemfile: "gem 'rails'"}
   steps:
     - {start: true, silent: true}
-    - {prompt: &ask add authorization to invoices, silent: true}
+    - {prompt: &ask implement an authorization feature for invoices, silent: true}
     - {write: {.agents.yml: "tech_stack: rails"}, start: true}
     - prompt: *ask
       says: ["auth_patterns applies: agent `general-purpose`, on \\\"Rails authorization patterns"]
@@ -51,7 +51,7 @@
   agents: [best-practices-researcher]
   steps:
     - {start: true, says: ["Stack: ruby, rails (detected).", auth_patterns]}
-    - {prompt: move it to Sidekiq, says: ["job_patterns applies: agent `best-practices-researcher`"]}
+    - {prompt: implement a feature that sends mail with Sidekiq, says: ["job_patterns applies: agent `best-practices-researcher`"]}
 
 - case: the three kinds of trigger, and mode
   config: |
@@ -79,7 +79,7 @@
     toolbox: {build_task: {research_hooks: [{id: mine, agent: Plan, triggers: {any_substring: pundit}}]}}
   steps:
     - {start: true}
-    - {prompt: pundit with sidekiq and rspec, says: [mine, auth_patterns], never: [job_patterns]}
+    - {prompt: implement a feature with pundit and sidekiq and rspec, says: [mine, auth_patterns], never: [job_patterns]}
 
 - case: configured text stays on its line and in its quotes
   config: |
@@ -94,3 +94,17 @@
   steps:
     - {start: true, says: ["Stack: co'bol"], never: &escapes ["`b`", "`run`", </system]}
     - {prompt: a zebra, says: ["hook a 'b' applies"], never: *escapes}
+
+- case: a manifest's word fires on work, and not on talk
+  agents: [scout]
+  config: "tech_stack: cobol"
+  plugins:
+    kit: |
+      {schema_version: 1, plugin: kit, tech_stack: cobol,
+       build_task: {research_hooks: {id: jobs, agent: scout, triggers: {any_substring: job}}}}
+  steps:
+    - {start: true}
+    - {prompt: "good job, now rename the variable", silent: true}
+    - {prompt: "good job! next, implement a feature that exports invoices as CSV", never: [hook jobs]}
+    - {prompt: "that job is done so commit and push", silent: true}
+    - {prompt: implement a background job that sends invoices, says: [hook jobs applies]}

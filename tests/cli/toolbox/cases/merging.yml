@@ -36,7 +36,7 @@
   steps:
     - {json: {warnings: []}, says: [pytest, react testing library]}
     - {start: true}
-    - {prompt: mock it with renderHook, says: [testing_patterns]}
+    - {prompt: write unit tests for the cart with renderHook, says: [testing_patterns]}
 
 - case: united groups of all_substring stay apart
   config: "tech_stack: one"

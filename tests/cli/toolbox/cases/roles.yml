@@ -71,3 +71,11 @@
     - {args: [init], json: {chosen: {build_task: {executor: {build_agent: python-pro}}}}}
     - write: {~/agents/a.md: "---\nname: python\ndescription: Zzz\n---\n"}
       json: {build_task.executor.build_agent: python-pro, warnings: [], overrides_applied: [build_task.executor]}
+
+- case: where no name gives a role away, the ranker reads the descriptions
+  files:
+    go.mod: ""
+    ~/agents/a.md: "---\nname: sherlock\ndescription: Debugging specialist. Finds the root cause of any bug, error or failing test.\n---\n"
+    ~/agents/b.md: "---\nname: paul\ndescription: Bakes bread and plans the ovens\n---\n"
+  steps:
+    - {start: true, says: ["Fixes with: agent `sherlock`"], never: [paul]}

@@ -22,9 +22,9 @@
           `backend-specialist`, `test-engineer`."
     - {prompt: *bug, never: [Toolbox route]}
     - {prompt: add an export feature for invoices, says: ["primary agent `backend-specialist`"]}
-    - {prompt: the dashboard is too slow, says: ["primary agent `performance-optimizer`."]}
+    - {prompt: the dashboard is too slow so optimize its performance, says: ["primary agent `performance-optimizer`."]}
     - {prompt: check the login for SQL injection, says: ["primary agent `security-auditor`"]}
-    - {prompt: research which queue suits us, says: ["primary agent `technical-researcher`"]}
+    - {prompt: do some web research on the best queue libraries and compare them, says: ["primary agent `technical-researcher`"]}
     - {prompt: write the documentation for billing, says: ["primary agent `documenter`"]}
 
 - case: without any stack only a task gets a route
@@ -67,3 +67,15 @@
     - {start: true}
     - {prompt: *bug, says: ["`sleuth`", Reproduce it first.], never: [ghost]}
     - {prompt: write the documentation, never: [Toolbox route]}
+
+- case: a turn that gets a cue gets no route, and configured phrases replace the ranker
+  agents: [debugger]
+  files:
+    ~/skillcue.toml: "elements.carts.keywords = 'cart'"
+  skills: [carts]
+  config: "{tech_stack: go, toolbox: {routes: {research: {reminder: Cite sources., phrases: [dig + deeper]}}}}"
+  steps:
+    - {start: true}
+    - {prompt: *bug, says: ["`carts`"], never: [Toolbox route]}
+    - {prompt: research which queue suits us, never: [Cite sources.]}
+    - {prompt: dig a bit deeper, says: [Cite sources.]}
