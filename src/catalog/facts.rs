@@ -247,9 +247,6 @@ fn standard_name(
     naming: &StandardNaming,
 ) -> Result<String, Diagnostic> {
     let name = required_name(file, header, naming.fallback.as_deref())?;
-    if let Some(fault) = naming.needs_valid_yaml.then(|| header.strict_fault()).flatten() {
-        return Err(Diagnostic::new(&file.path, &fault.cause).at_line(fault.line));
-    }
     let description = header.text("description").unwrap_or_default();
     for (key, text, max) in [
         ("name", &name, naming.max_chars),
@@ -283,7 +280,9 @@ fn required_name(
     let missing = |key| field_problem(file, header, key, &format!("the {key} is missing"));
     let name =
         header.text("name").or(fallback.map(str::to_owned)).ok_or_else(|| missing("name"))?;
-    header.text("description").ok_or_else(|| missing("description"))?;
+    if header.text("description").is_none() && file.naming.dialect() != Some(Dialect::Copilot) {
+        return Err(missing("description"));
+    }
     Ok(name)
 }
 

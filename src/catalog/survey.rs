@@ -111,8 +111,6 @@ pub struct StandardNaming {
     pub ascii_with: Option<&'static str>,
     /// The host skips a file with a longer description.
     pub max_description_chars: Option<usize>,
-    /// The host skips a header that Claude Code would repair, such as one with an unquoted `a: b`.
-    pub needs_valid_yaml: bool,
     /// How the host reads a header, if not as Claude Code does.
     pub dialect: Option<Dialect>,
 }

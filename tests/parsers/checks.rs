@@ -222,7 +222,11 @@ pub fn prompt(bytes: &[u8]) {
             .collect()
     };
     let text = Text::decode(bytes.to_vec()).into_string();
-    assert!(named(&text).iter().all(|name| SKILLS.iter().any(|(known, _)| known == name)));
+    assert!(
+        named(without_envelopes(&text))
+            .iter()
+            .all(|name| SKILLS.iter().any(|(known, _)| known == name))
+    );
 }
 
 /// `changes` has two bytes of place and one of new value for each.

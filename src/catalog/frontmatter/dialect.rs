@@ -2,6 +2,8 @@
 //!
 //! The rules were found by running the hosts, and `tests/host/test_differential.py` holds them.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value};
 
 use super::{Cause, FENCE, Frontmatter, SyntaxError, after_opening_fence, lenient};
@@ -17,6 +19,8 @@ pub enum Dialect {
     Gemini,
     /// Takes a value with a colon as a block of text, and is strict about all else.
     Opencode,
+    /// Repairs nothing, and does without a description.
+    Copilot,
 }
 
 impl Dialect {
@@ -48,45 +52,46 @@ impl Dialect {
     }
 
     fn fields(self, block: &str) -> Result<Map<String, Value>, YamlError> {
-        let is_text = |fields: &Map<_, _>, key: &str| fields.get(key).is_some_and(Value::is_string);
-        let repaired = || block.lines().map(|line| self.repaired(line) + "\n").collect::<String>();
-        let fields = match lenient::fields(block) {
-            Err(error) if !error.is_past_limit && self != Self::Gemini => {
-                lenient::fields(&repaired())
+        let fields = lenient::fields(block);
+        let has_texts = |fields: &Map<_, _>| {
+            REQUIRED_KEYS.iter().all(|key| fields.get(*key).is_some_and(Value::is_string))
+        };
+        let fields = match (self, fields) {
+            (Self::Gemini, fields) => {
+                return Ok(fields.ok().filter(has_texts).unwrap_or_else(|| required_lines(block)));
             }
-            fields => fields,
+            (Self::Codex | Self::Opencode, Err(error)) if !error.is_past_limit => lenient::fields(
+                &block.lines().map(|line| self.repaired(line) + "\n").collect::<String>(),
+            )?,
+            (_, fields) => fields?,
         };
-        let has_texts =
-            fields.as_ref().is_ok_and(|it| REQUIRED_KEYS.iter().all(|key| is_text(it, key)));
-        if self == Self::Gemini {
-            return if has_texts { fields } else { Ok(required_lines(block)) };
+        match self.objection(block, &fields) {
+            Some(cause) => Err(YamlError { line: None, cause, is_past_limit: false }),
+            None => Ok(fields),
         }
-        let fields = fields?;
-        let lines: Vec<_> = block.lines().filter_map(lenient::split_field).collect();
-        let is_refused_twice =
-            |key| self == Self::Opencode || key == "metadata" || REQUIRED_KEYS.contains(&key);
-        let mut seen = std::collections::HashSet::new();
-        let cause = if let Some((key, _)) =
-            lines.iter().find(|it| is_refused_twice(it.0) && !seen.insert(it.0))
-        {
-            format!("the key {key} is repeated")
-        } else if self == Self::Codex
-            && fields.get("metadata").is_some_and(|it| !it.is_object() && !it.is_null())
-        {
-            "metadata is not a mapping".to_owned()
-        } else if self == Self::Opencode
-            && lines.iter().any(|it| it.1.starts_with('!') && !it.1.starts_with("!!"))
-        {
-            "a value has an unknown tag".to_owned()
-        } else if self == Self::Opencode
-            && !has_texts
-            && REQUIRED_KEYS.iter().all(|it| fields.contains_key(*it))
-        {
-            "the name or the description is not text".to_owned()
-        } else {
-            return Ok(fields);
+    }
+
+    /// Why the host refuses a header that our own parser takes.
+    fn objection(self, block: &str, fields: &Map<String, Value>) -> Option<String> {
+        let mut seen = HashSet::new();
+        for (key, value) in block.lines().filter_map(lenient::split_field) {
+            let is_known = key == "metadata" || REQUIRED_KEYS.contains(&key);
+            if !seen.insert(key) && (is_known || self != Self::Codex) {
+                return Some(format!("the key {key} is repeated"));
+            }
+            if self == Self::Opencode && value.starts_with('!') && !value.starts_with("!!") {
+                return Some(format!("the value of {key} has an unknown tag"));
+            }
+        }
+        let is_not = |key: &str, fits: fn(&Value) -> bool| {
+            fields.get(key).is_some_and(|value| !fits(value) && !value.is_null())
         };
-        Err(YamlError { line: None, cause, is_past_limit: false })
+        if self == Self::Codex {
+            return is_not("metadata", Value::is_object)
+                .then(|| "metadata is not a mapping".into());
+        }
+        let key = REQUIRED_KEYS.into_iter().find(|key| is_not(key, Value::is_string))?;
+        Some(format!("the {key} is not text"))
     }
 
     fn repaired(self, line: &str) -> String {

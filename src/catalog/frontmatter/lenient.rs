@@ -43,7 +43,7 @@ pub fn split_field(line: &str) -> Option<(&str, &str)> {
     (is_key && value.chars().next().is_none_or(char::is_whitespace)).then(|| (key, value.trim()))
 }
 
-pub fn strict(block: &str) -> Result<Map<String, Value>, YamlError> {
+fn strict(block: &str) -> Result<Map<String, Value>, YamlError> {
     if let line @ Some(_) = unindented_continuation(block) {
         let cause = "a value goes on in a line that is not indented".into();
         return Err(YamlError { line, cause, is_past_limit: false });

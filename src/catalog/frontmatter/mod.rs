@@ -91,13 +91,6 @@ impl<'a> Frontmatter<'a> {
         parsed
     }
 
-    /// What is wrong with the header for a host that makes no repairs.
-    pub fn strict_fault(&self) -> Option<SyntaxError> {
-        let error = lenient::strict(after_opening_fence(self.head)?).err()?;
-        let line = error.line.map_or(1, |line| line + 1);
-        Some(SyntaxError { line, cause: Cause::Yaml(error.cause) })
-    }
-
     /// Whether the host acts as if the file had no fields.
     pub fn is_dropped(&self) -> bool {
         self.fault.as_ref().is_some_and(|fault| fault.cause != Cause::CutShort)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::base::paths;
+use crate::catalog::frontmatter::Dialect;
 use crate::catalog::{Denial, Kind, NamePattern, Plugin, Source, StandardNaming, Survey};
 use crate::host::Environment;
 use crate::host::scanner::Scanner;
@@ -23,7 +24,7 @@ const SKILLS: SkillTree = SkillTree {
         max_chars: Some(64),
         ascii_with: Some(" ._:-"),
         max_description_chars: Some(1024),
-        needs_valid_yaml: true,
+        dialect: Some(Dialect::Copilot),
         ..StandardNaming::default()
     },
 };
