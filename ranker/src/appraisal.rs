@@ -19,6 +19,13 @@ const SERVES_TASK: f32 = 0.15;
 const WORTH_A_HABIT: f32 = 0.4;
 /// From this share of a match, the words of paths and pastes have made it alone.
 const ONLY_ASIDES: f32 = 0.9;
+/// Skills for one task whose confidences differ by less than this are equally good. Their
+/// usefulness, which varies more, may differ by twice as much.
+const AS_GOOD_WITHIN: f32 = 0.04;
+/// One that this person uses, or that the conversation already has, may be this far behind.
+const HABIT_REACH: f32 = 0.25;
+/// Between such skills most of the difference in usefulness is chance, so only this much of it counts.
+const USEFULNESS_SHARE: f32 = 0.4;
 
 // In log-odds.
 /// A path or a log may tip a choice. To make one, it must be beyond all doubt.
@@ -26,9 +33,13 @@ const ASIDE_PENALTY: f32 = 2.5;
 /// Where the prompt sets a subject or the gate is sure, the reranker tells close rivals apart better than the judge.
 const SUBJECT_PREFERENCE: f32 = 4.0;
 /// Among skills for one task, this person's own choice beats a slightly better description.
-const USED_PREFERENCE: f32 = 1.0;
+const USED_PREFERENCE: f32 = 3.0;
+const STACK_PREFERENCE: f32 = 1.0;
+/// For each factor of e in a description's length, down to the shortest.
+const LENGTH_PENALTY: f32 = 2.0;
+const SHORTEST_DESCRIPTION: f32 = 6.0;
 /// Two skills for one task in one conversation would give the model two sets of instructions.
-const CURRENT_PREFERENCE: f32 = 2.0;
+const CURRENT_PREFERENCE: f32 = 4.0;
 /// A model that already knows its way passes over a right cue too, so backing off starts late, grows
 /// slowly, and stops where a clear request still gets its cue.
 const PATIENCE: f32 = 8.0;
@@ -56,8 +67,11 @@ pub struct Appraisal {
     pub usefulness: f32,
     /// The kind of task by which it suits the turn, if it is a general skill for one that is asked.
     pub task: Option<Task>,
-    /// Orders the candidates: the log-odds of usefulness, with this person's preferences.
+    /// Orders the candidates: the log-odds of usefulness, and a preference for the reranker's first.
     merit: f32,
+    /// Chooses among skills that would serve one task about equally well.
+    favour: f32,
+    is_habitual: bool,
 }
 
 /// The best few by subject and all that came by task or name, the best first.
@@ -77,7 +91,32 @@ pub fn contenders(pass: &Pass, options: &Options) -> Vec<Appraisal> {
         let place = appraisals.partition_point(|old| old.precedence() >= new.precedence());
         appraisals.insert(place, new);
     }
+    put_favourite_first(&mut appraisals, options.threshold);
     appraisals
+}
+
+/// Several general skills for one task are all as right as each other, and which of them matches a
+/// turn's words best is chance. If that decided, the cue would change from one turn to the next. So
+/// the choice goes to what does not change: this person's habits, the stack, and how plain the skill
+/// is, since each further thing that a description promises is one that was not asked for.
+fn put_favourite_first(appraisals: &mut [Appraisal], threshold: f32) {
+    let Some(&leader) = appraisals.first().filter(|it| it.task.is_some() && !it.is_named()) else {
+        return;
+    };
+    let mut favourite = 0;
+    for (at, rival) in appraisals.iter().enumerate() {
+        let reach = if rival.is_habitual { HABIT_REACH } else { AS_GOOD_WITHIN };
+        // The choice must not cost the turn its cue.
+        let least = (leader.confidence - reach).max(threshold.min(leader.confidence));
+        let is_as_good = rival.task == leader.task
+            && !rival.placed.is_refused
+            && rival.confidence >= least
+            && rival.usefulness >= leader.usefulness - 2.0 * reach;
+        if is_as_good && rival.favour > appraisals[favourite].favour {
+            favourite = at;
+        }
+    }
+    appraisals[..=favourite].rotate_right(1);
 }
 
 impl Appraisal {
@@ -104,13 +143,20 @@ impl Appraisal {
             right -= ASIDE_PENALTY;
         }
 
-        let is_first = pass.order[0].spot == placed.spot;
-        let trust = features.sets_subject.max(logistic(features.subject)).powi(2);
-        let mut merit = useful + SUBJECT_PREFERENCE * trust * f32::from(is_first);
+        let preference = SUBJECT_PREFERENCE * f32::from(pass.order[0].spot == placed.spot);
+        let merit =
+            useful + preference * features.sets_subject.max(logistic(features.subject)).powi(2);
+        let mut favour = USEFULNESS_SHARE * useful
+            + preference * features.sets_subject.powi(2)
+            + STACK_PREFERENCE * features.suits_stack
+            - LENGTH_PENALTY
+                * pass.scored(placed).description_length.max(SHORTEST_DESCRIPTION).ln();
+        let mut is_habitual = false;
         if let Some(habits) = options.habits.filter(|_| logistic(right) >= WORTH_A_HABIT) {
             let habit = habits(placed.spot);
             right -= habit.back_off();
-            merit += if task.is_some() { habit.preference() } else { 0.0 };
+            favour += habit.preference();
+            is_habitual = habit.preference() > 0.0;
         }
         let floor = match placed.mention {
             Some(Mention::Called) => CALLED_CONFIDENCE,
@@ -119,7 +165,17 @@ impl Appraisal {
         };
         // `max` also turns the NaN of a damaged card into the floor.
         let [confidence, usefulness] = [right, useful].map(|it| logistic(it).max(floor));
-        Self { placed: *placed, purpose, features, confidence, usefulness, task, merit }
+        Self {
+            placed: *placed,
+            purpose,
+            features,
+            confidence,
+            usefulness,
+            task,
+            merit,
+            favour,
+            is_habitual,
+        }
     }
 
     /// Whether the prompt asks for it by name.

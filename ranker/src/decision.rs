@@ -21,7 +21,7 @@ const COSTLY_MARGIN: f32 = 0.15;
 /// A clause is short and out of its context, so it must be plain what it asks for.
 const CLAUSE_MARGIN: f32 = 0.1;
 /// A second name makes the first read as optional.
-const RUNNER_UP_MARGIN: f32 = 0.08;
+const RUNNER_UP_MARGIN: f32 = 0.06;
 /// However quiet the user wants it, a candidate this sure is shown.
 const HIGHEST_BAR: f32 = 0.95;
 /// A runner-up is shown only if it is about as likely as not to be of use.

@@ -5,7 +5,7 @@ use skillcue_index::Error;
 use super::card::Card;
 use super::evidence::Matcher;
 use super::features::{DocumentFeatures, MatchFeatures, RoleFeatures, TermMatch, TermSpread};
-use super::fields::Norms;
+use super::fields::{Field, Norms};
 use super::model::{self, Model};
 use super::query::Query;
 use super::shelf::Shelf;
@@ -30,6 +30,8 @@ pub struct Scored<'a> {
     pub listed: Listed<'a>,
     pub features: DocumentFeatures,
     pub fullness: f32,
+    /// In terms.
+    pub description_length: f32,
     /// Its name has a word that the prompt turns down.
     pub is_refused: bool,
     pub suits_stack: bool,
@@ -122,6 +124,7 @@ impl<'a> Reranked<'a> {
                 ..DocumentFeatures::new(query, matcher, card, &evidence)
             },
             fullness: card.fullness(),
+            description_length: card.lengths[Field::Description as usize],
             is_refused: query.refuses_skill(card),
             suits_stack: stack.suits(card),
             is_for_other_language: stack.excludes(card)

@@ -13,7 +13,7 @@ const MAX_CHARS: usize = 255;
 
 /// The last segment: `commit` of `kit:git:commit`.
 pub fn short(name: &str) -> &str {
-    name.rsplit(SEPARATOR).next().unwrap_or(name)
+    ranker::text::split_name(name).1
 }
 
 /// The first of several segments, which for a plugin's element is the plugin.

@@ -3,54 +3,29 @@
 import argparse
 from pathlib import Path
 
-from . import baselines, lexicon, report
-from .collection import training_outlines
-from .data import read_cases, read_skills, written_short
-from .exporter import Exporter
-from .fitting import EVERYTHING, fit_all
-from .teacher import Teacher
-from .trials import Trial, authors_trials, written_trials
+from . import figures, tasks
+
+STAGES = "lexicon", "reranker", "tasks"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m ranker.model.train", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds the suites")
     parser.add_argument(
-        "--keep-lexicon", action="store_true", help="fit only the reranker and the gate"
+        "--from", dest="first", choices=STAGES, default="lexicon", help="the first stage to run"
     )
     parser.add_argument("--baselines", action="store_true", help="also score BM25 and the teacher")
     arguments = parser.parse_args()
 
-    exporter, teacher = Exporter(), Teacher()
-    outlines = training_outlines(arguments.data, exporter)
-    if not arguments.keep_lexicon:
-        lexicon.make(outlines, exporter, teacher)
-        exporter = Exporter()
+    if arguments.first != "tasks":
+        # Only these stages need PyTorch, which takes gigabytes.
+        from . import subjects
 
-    def suite(name: str) -> Trial:
-        return Trial(name, read_skills(arguments.data / name), read_cases(arguments.data / name))
-
-    authors = suite("authors-dev")
-    models = fit_all(
-        written_trials(outlines, teacher) + authors_trials(authors.skills, authors.cases, seed=1),
-        exporter,
-    )
-    models[EVERYTHING].ship(exporter)
-
-    numbers = {source: model.register(exporter) for source, model in models.items()}
-    for trial in (authors, suite("swe-skills-bench"), suite("toole")):
-        report.print_row(trial.family, report.score([trial], numbers, exporter))
-        if arguments.baselines:
-            for method, outcomes in baselines.score(trial, exporter, teacher).items():
-                report.print_row(f"  {method}", outcomes)
-    outcomes = report.score([authors], numbers, exporter)
-    report.print_row("right, by confidence", outcomes, report.BANDS)
-    small = authors_trials(authors.skills, authors.cases, seed=2)[1:]
-    for size in sorted({len(trial.skills) for trial in small}):
-        drawn = [trial for trial in small if len(trial.skills) == size]
-        report.print_row(f"{size} skills of authors-dev", report.score(drawn, numbers, exporter))
-    short = Trial("short", authors.skills, written_short())
-    report.print_row("short prompts", report.score([short], numbers, exporter))
+        subjects.make(arguments.data, arguments.first == "lexicon", arguments.baselines)
+    tables = tasks.fit_all(arguments.data)
+    tasks.ship(tables[None])
+    figures.print_conversations(arguments.data, tables)
+    figures.print_languages(arguments.data)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ import torch
 from torch.nn import functional
 
 from .optimise import minimise
-from .reranker import Observation
 from .packing import DIMENSIONS, pack
+from .reranker import Observation
 
 # As in ranker/src/model/mod.rs.
 MANNER_BUCKETS = 8192

@@ -45,7 +45,9 @@ class Classifier:
     bias: np.ndarray
 
     def chances(self, traces: Traces) -> np.ndarray:
-        return special.expit(traces.grams @ self.rows + traces.vectors @ self.directions + self.bias)
+        return special.expit(
+            traces.grams @ self.rows + traces.vectors @ self.directions + self.bias
+        )
 
     def table(self) -> bytes:
         rows, directions, bias = (

@@ -9,21 +9,23 @@ from pathlib import Path
 import numpy as np
 
 from .conversations import FOLDS, Conversations, Turn
-from .data import Case, Skill, read_cases, read_skills, written_for, written_silent
+from .data import Case, Skill, read_cases, read_skills, written_for, written_silent, written_twins
 from .exporter import Exporter, as_json
 from .trials import authors_trials, small_trial, without_body
 
 # As in src/shelf.rs.
 OUT, SKILL, USER_ONLY = range(3)
 PADDING = 300
+PADDED = "more:"
 WRITTEN_SIZES = (1, 3, 3, 8, 8, 20, 20, 60, 150)
+TWIN_LIBRARIES = 3
 # The largest trials are thinned to this many prompts.
 MAX_CASES = 260
 
 
 @dataclass
 class Prompt:
-    # real, own-only, padded, authors, authors-small or written
+    # real, own-only, padded, authors, authors-small, written or twins
     family: str
     fold: int
     # A Turn in the first three families, and otherwise a Case.
@@ -39,7 +41,8 @@ class Sources:
         self.conversations = conversations
         self.scale = read_skills(data / "scale")
         self.authors = read_skills(data / "authors-dev"), read_cases(data / "authors-dev")
-        self.cases = self.authors[1] + written_for(self.scale)
+        self.twins = written_twins()
+        self.cases = self.authors[1] + written_for(self.scale) + self.twins[1]
         sources = sorted({case.source for case in self.cases})
         self.folds = {source: at % FOLDS for at, source in enumerate(sources)}
 
@@ -47,21 +50,26 @@ class Sources:
         """The exporter must have tables that were fitted without this fold."""
         projects = [name for name, own in self.conversations.folds.items() if own == fold]
         real = [prompt for name in projects for prompt in self.of_project(name, fold, exporter)]
-        return real + self.of_authors(fold, exporter) + self.of_written(fold, exporter)
+        others = self.of_authors, self.of_written, self.of_twins
+        return real + [prompt for gather in others for prompt in gather(fold, exporter)]
 
     def of_project(self, project: str, fold: int, exporter: Exporter) -> list[Prompt]:
         turns = [turn for turn in self.conversations.turns if turn.project == project]
         own = [skill for skill in self.conversations.own if skill.source == project]
         popular = self.conversations.popular
         strangers = random.Random(project).sample(self.scale, PADDING)
-        padding = [Skill(f"more:{it.id}", it.source, it.text) for it in strangers]
+        padding = [Skill(PADDED + it.id, it.source, it.text) for it in strangers]
         files = [file for file in self.conversations.files if file["project"] == project]
         prompts = []
         with tempfile.TemporaryDirectory() as folder:
             for file in files:
                 Path(folder, file["path"]).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, file["path"]).write_text(file["text"], encoding="utf-8")
-            for family, others in ("real", popular), ("own-only", []), ("padded", popular + padding):
+            for family, others in (
+                ("real", popular),
+                ("own-only", []),
+                ("padded", popular + padding),
+            ):
                 skills = list({skill.id: skill for skill in own + others}.values())
                 always = {skill.id for skill in others}
                 usual = [(skill.id, standing(skill)) for skill in skills]
@@ -69,7 +77,7 @@ class Sources:
                     names: [it if name in names or name in always else OUT for name, it in usual]
                     for names in {turn.installed for turn in turns}
                 }
-                setting = {
+                setting: dict[str, object] = {
                     "project": folder,
                     "documents": [it["text"] for it in files if it["path"].endswith(".md")],
                     "prompts": [(turn.prompt, standings[turn.installed]) for turn in turns],
@@ -98,6 +106,16 @@ class Sources:
             trial = small_trial("written", skills, cases + written_silent(), size, chance)
             kept = chance.sample(trial.cases, min(MAX_CASES, len(trial.cases)))
             prompts += ask_cases("written", fold, trial.skills, kept, exporter)
+        return prompts
+
+    def of_twins(self, fold: int, exporter: Exporter) -> list[Prompt]:
+        """Each skill stands among a few others, as in the library of an ordinary user."""
+        skills = [skill for skill in self.twins[0] if self.folds[skill.source] == fold]
+        prompts = []
+        for library in (skills[start::TWIN_LIBRARIES] for start in range(TWIN_LIBRARIES)):
+            names = {skill.id for skill in library}
+            cases = [it for it in self.twins[1] if names & (it.relevant | it.not_relevant)]
+            prompts += ask_cases("twins", fold, library, cases, exporter)
         return prompts
 
 

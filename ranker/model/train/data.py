@@ -88,16 +88,44 @@ def written_short() -> list[Case]:
 
 
 def written_turns() -> list[tuple[str, tuple[str, ...]]]:
-    """Each with its tasks, which a line such as "# debug,ci" gives for the lines after it."""
-    turns = []
-    for path in sorted((MODEL_DIR / "prompts" / "turns").glob("*.txt")):
-        tasks: tuple[str, ...] = ()
-        for line in path.read_text(encoding="utf-8").splitlines():
-            if re.fullmatch("# [a-z,]+", line):
-                tasks = tuple(line[2:].split(","))
-            elif line:
-                turns.append((line.replace("\\n", "\n"), tasks))
-    return turns
+    paths = sorted((MODEL_DIR / "prompts" / "turns").glob("*.txt"))
+    return [turn for path in paths for turn in labelled_lines(path)]
+
+
+def written_subjects() -> list[tuple[str, bool]]:
+    """Short prompts of kinds that the other sources lack, each with whether it sets a subject."""
+    lines = labelled_lines(MODEL_DIR / "prompts" / "subjects.txt")
+    return [(prompt, labels == ("yes",)) for prompt, labels in lines]
+
+
+def labelled_lines(path: Path) -> list[tuple[str, tuple[str, ...]]]:
+    """A line such as "# debug,ci" gives the labels of the lines after it."""
+    lines = []
+    labels: tuple[str, ...] = ()
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if re.fullmatch("# [a-z,]+", line):
+            labels = tuple(line[2:].split(","))
+        elif line:
+            lines.append((line.replace("\\n", "\n"), labels))
+    return lines
+
+
+def written_twins() -> tuple[list[Skill], list[Case]]:
+    """Invented skills, each with two requests for it and three turns that only touch on it."""
+    skills, cases = {}, []
+    lines = (MODEL_DIR / "prompts" / "twins.txt").read_text(encoding="utf-8").splitlines()
+    for name, description, *prompts in (line.split(" | ") for line in lines):
+        # The source decides the fold, so a skill and its prompts are left out together.
+        source, named = f"twins-{len(name) % 5}", frozenset([name])
+        skills[name] = one_line_skill(name, source, description)
+        cases += [Case(prompt, "positive", source, named) for prompt in prompts[:2]]
+        cases += [Case(prompt, "near-miss", source, not_relevant=named) for prompt in prompts[2:]]
+    return list(skills.values()), cases
+
+
+def one_line_skill(name: str, source: str, description: str) -> Skill:
+    quoted = json.dumps(description, ensure_ascii=False)
+    return Skill(name, source, f"---\ndescription: {quoted}\n---\n")
 
 
 def everyday_texts() -> list[str]:

@@ -1,6 +1,5 @@
-"""Fits the gate, which gives the chance that a candidate is right, and chooses its thresholds."""
+"""Fits the gate, which gives the chance that a candidate is right by its subject alone."""
 
-import itertools
 import math
 from dataclasses import dataclass
 
@@ -29,17 +28,6 @@ KIND_WEIGHTS = {"positive": 1.0, "near-miss": 2.0, "silent": 5.0}
 ABSENT_WEIGHTS = {70: 0.3, 150: 1.0, math.inf: 3.0}
 PENALTY = 2e-3
 STEPS = 70
-# The thresholds are those that come nearest to all of these at once, on authors' prompts.
-# `found` is set above its target, since it falls most on collections that fitting has not seen.
-GOALS = {
-    "found": 0.76,
-    "precision": 0.76,
-    "quiet": 0.95,
-    "near_miss": 0.88,
-    "found_small": 0.80,
-    "absent": 0.85,
-}
-THRESHOLDS = np.arange(0.14, 0.5, 0.01)
 
 
 @dataclass
@@ -47,8 +35,6 @@ class Gate:
     weights: np.ndarray
     bias: np.ndarray
     output: np.ndarray
-    threshold: float = 0.5
-    runner_up_threshold: float = 0.5
 
 
 class Problem:
@@ -99,43 +85,7 @@ class Problem:
 
         minimise(loss, [first, bias, output], STEPS)
         scaled = first.numpy() / self.deviation[:, None]
-        thresholds = self.thresholds(log_odds(self.features).sigmoid().numpy(), left_out)
-        return Gate(scaled, bias.numpy() - self.mean @ scaled, output.numpy(), *thresholds)
-
-    def thresholds(self, confidence: np.ndarray, left_out: str) -> tuple[float, float]:
-        kept = np.char.startswith(self.family, "authors") & (self.source != left_out)
-        confidence, kind, right, barred = (
-            confidence[kept],
-            self.kind[kept],
-            self.right[kept],
-            self.barred[kept],
-        )
-        is_first, is_large = self.place[kept] == 0, self.family[kept] == "authors"
-        prompt = np.cumsum(is_first) - 1
-        confidence = np.minimum(confidence, confidence[is_first][prompt])
-        positive, silent, near_miss, absent = (
-            kind == name for name in ("positive", "silent", "near-miss", "absent")
-        )
-
-        def shortfall(pair: tuple[float, float]) -> float:
-            shown = confidence >= np.where(is_first, *pair)
-
-            def share(hits: np.ndarray, among: np.ndarray) -> float:
-                return len(np.unique(prompt[shown & hits & among])) / int((is_first & among).sum())
-
-            measures = {
-                "found": share(right, positive & is_large),
-                "precision": right[shown & positive & is_large].mean(),
-                "quiet": 1 - share(shown, silent & is_large),
-                "near_miss": 1 - share(barred, near_miss & is_large),
-                "found_small": share(right, positive & ~is_large),
-                "absent": 1 - share(shown, absent),
-            }
-            return sum(math.exp(60 * (goal - measures[name])) for name, goal in GOALS.items())
-
-        return min(
-            itertools.combinations_with_replacement(THRESHOLDS.round(2).tolist(), 2), key=shortfall
-        )
+        return Gate(scaled, bias.numpy() - self.mean @ scaled, output.numpy())
 
 
 def weight_of(trial: Trial, case: Case) -> float:

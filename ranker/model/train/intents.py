@@ -8,12 +8,14 @@ from . import classifier
 from .classifier import HALF_BUCKETS, Classifier, Traces
 from .contenders import Sources
 from .conversations import NO_FOLD, Turn
-from .data import written_turns
+from .data import Case, written_shop_talk, written_subjects, written_turns
 from .exporter import Exporter
 
 # What a model wrote is tidier than what people type, and has the tasks in other proportions.
 WRITTEN_WEIGHT = 0.5
-PENALTY = 0.25
+# Long specifications are few. So are twins, which differ only in whether they set a subject.
+SCARCE_WEIGHT = 2.0
+PENALTY = 0.5
 # A turn on which a skill for some task would be harmless is a little like that task.
 HARMLESS_SHARE = 0.25
 
@@ -35,22 +37,35 @@ class Problem:
         """`general` has the main task of each skill that needs no subject."""
         folds = sources.conversations.folds
         examples = [
-            Example(it.prompt, folds[it.project], 1, asked(it, general), bool(it.relevant - {*general}))
+            Example(
+                it.prompt, folds[it.project], 1, asked(it, general), bool(it.relevant - {*general})
+            )
             for it in sources.conversations.turns
         ]
-        examples += [Example(p, NO_FOLD, WRITTEN_WEIGHT, dict.fromkeys(tasks, 1.0), None) for p, tasks in written_turns()]
         examples += [
-            Example(it.prompt, sources.folds[it.source], WRITTEN_WEIGHT, None, True)
-            for it in sources.cases
-            if it.kind == "positive"
+            Example(p, NO_FOLD, WRITTEN_WEIGHT, dict.fromkeys(tasks, 1.0), None)
+            for p, tasks in written_turns()
         ]
+        examples += [
+            Example(it.prompt, sources.folds[it.source], weight_of(it), None, it.kind == "positive")
+            for it in sources.cases
+            if it.kind == "positive" or it.source.startswith("twins")
+        ]
+        examples += [
+            Example(it.prompt, NO_FOLD, WRITTEN_WEIGHT, None, False) for it in written_shop_talk()
+        ]
+        examples += [Example(p, NO_FOLD, 2 * SCARCE_WEIGHT, None, it) for p, it in written_subjects()]
         request: dict[str, object] = {"intents": [it.prompt for it in examples]}
         self.traces = Traces.of(request, 2 * HALF_BUCKETS, exporter)
         self.folds = np.array([it.fold for it in examples])
 
         names = exporter.names["task"]
         self.targets = np.array(
-            [[*((it.tasks or {}).get(n, 0) for n in names), bool(it.sets_subject)] for it in examples], "f4"
+            [
+                [*((it.tasks or {}).get(n, 0) for n in names), bool(it.sets_subject)]
+                for it in examples
+            ],
+            "f4",
         )
         is_known = np.array(
             [[it.tasks is not None] * len(names) + [it.sets_subject is not None] for it in examples]
@@ -71,3 +86,8 @@ def asked(turn: Turn, general: dict[str, str]) -> dict[str, float]:
     tasks = {general[name]: HARMLESS_SHARE for name in turn.acceptable if name in general}
     tasks |= {general[name]: 1.0 for name in turn.relevant if name in general}
     return tasks | dict.fromkeys(turn.tasks, 1.0)
+
+
+def weight_of(case: Case) -> float:
+    is_scarce = case.source.startswith("twins") or case.style == "long"
+    return SCARCE_WEIGHT if is_scarce else WRITTEN_WEIGHT

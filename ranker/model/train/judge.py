@@ -6,7 +6,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from .contenders import Prompt
+from .contenders import PADDED, Prompt
 from .conversations import Turn
 
 # As in src/model/judge.rs.
@@ -14,7 +14,7 @@ DEPTH = 4
 LEAVES = 1 << DEPTH
 TREES = 160
 
-# Each real turn stands three times, and a padded skill counts as wrong even where it is not.
+# Each real turn stands three times, once in each of its libraries.
 FAMILY_WEIGHTS = {
     "real": 1.0,
     "own-only": 0.6,
@@ -22,27 +22,32 @@ FAMILY_WEIGHTS = {
     "authors": 1.0,
     "authors-small": 0.7,
     "written": 0.3,
+    "twins": 1.0,
 }
 # Suites of single prompts label one skill where several would do, so a "wrong" one may be right.
 UNLABELLED_WEIGHT = 0.2
-# Those suites know nothing of skills for a kind of task, so they cannot say that one is wrong.
+# Those suites know nothing of skills for a kind of task, so they cannot say that one is wrong,
+# except where a person's turn is labelled as needing no skill of the whole library.
 SERVES_TASK = 0.15
+# A padded skill for the turn's task has no label, and may be as good as the one that has.
+PADDED_RIVAL_WEIGHT = 0.5
 
 # More of these can never lower a chance, and more of the others can never raise it.
-FAVOURABLE = """subject log_share covered_brief best_term best_jargon held_brief name_covered meaning
-meaning_brief meaning_name best_word_rank best_word_capitalised mention suits_stack same_task
+FAVOURABLE = """subject log_share covered_brief best_term best_jargon held_brief name_covered
+meaning meaning_brief meaning_name best_word_rank best_word_capitalised mention suits_stack same_task
 same_task_general task_right task_useful task_right_general task_useful_general task_lead
 sets_subject subject_as_request"""
 UNFAVOURABLE = """jargon_gap name_missing chatter by_project_nouns by_asides other_language
 library_size carries_on edits overreach"""
 SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.07,
+    "learning_rate": 0.1,
     "max_depth": DEPTH,
     "num_leaves": LEAVES,
-    "min_data_in_leaf": 80,
+    "min_data_in_leaf": 40,
     "lambda_l2": 10.0,
-    "feature_fraction": 0.5,
+    "feature_fraction": 0.35,
+    "monotone_constraints_method": "intermediate",
     "max_bin": 63,
     "num_threads": 1,
     "deterministic": True,
@@ -108,9 +113,11 @@ def label(prompt: Prompt, name: str, serves_task: bool) -> tuple[bool, bool, flo
     labels, weight = prompt.labels, FAMILY_WEIGHTS[prompt.family]
     if name in labels.relevant:
         return True, True, weight
-    if isinstance(labels, Turn):
+    if isinstance(labels, Turn) and not name.startswith(PADDED):
         return name in labels.acceptable, False, weight
-    if serves_task:
+    if isinstance(labels, Turn):
+        return False, False, weight * (PADDED_RIVAL_WEIGHT if serves_task else 1)
+    if serves_task and (prompt.family, labels.kind) != ("authors", "silent"):
         return False, False, 0
     is_known = labels.kind == "silent" or name in labels.not_relevant
     return False, False, weight if is_known else weight * UNLABELLED_WEIGHT

@@ -1,7 +1,6 @@
 """Fits the classifier that tells what kinds of task a skill is for, and how general it is."""
 
 import hashlib
-import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import numpy as np
 from . import classifier
 from .classifier import HALF_BUCKETS, Classifier, Traces
 from .conversations import Conversations
-from .data import MODEL_DIR, Skill, read_skills
+from .data import MODEL_DIR, Skill, one_line_skill, read_skills
 from .exporter import Exporter, as_json
 
 # General, general within one language, and in need of its subject.
@@ -89,7 +88,7 @@ def public(data: Path, conversations: Conversations) -> list[Labelled]:
 def written() -> list[Labelled]:
     return [
         Labelled(
-            Skill(name, "written", f"---\ndescription: {json.dumps(description)}\n---\n"),
+            one_line_skill(name, "written", description),
             tasks.split(","),
             GENERALITY[scope],
         )

@@ -8,8 +8,8 @@ import torch
 from .data import Case
 from .exporter import Exporter
 from .optimise import minimise
-from .trials import Trial
 from .packing import DIMENSIONS
+from .trials import Trial
 
 # Authors' prompts are few, and are the ones that skills are written for.
 FAMILY_WEIGHTS = {"written": 1.0, "mixed": 0.5, "bodiless": 0.7, "authors": 9.0}

@@ -1,4 +1,4 @@
-"""Fits the two classifiers of tasks and the judge: once without each fold, and once on everything."""
+"""Fits the two classifiers of tasks and the judge, without each fold and on everything."""
 
 from pathlib import Path
 
@@ -31,7 +31,10 @@ def fit_all(data: Path) -> dict[int | None, Tables]:
         model = turns.fit(fold)
         rows = np.flatnonzero(turns.folds[: len(unseen)] == fold)
         unseen[rows] = model.chances(turns.traces[rows])[:, : len(tasks)]
-        tables[fold] = {"intents.bin": model.table(), "purposes.bin": purposes.table(skills.fit(fold))}
+        tables[fold] = {
+            "intents.bin": model.table(),
+            "purposes.bin": purposes.table(skills.fit(fold)),
+        }
     spill = {f: affinities.fit(conversations, skills.general(), unseen, tasks, f) for f in tables}
 
     prompts: list[Prompt] = []
@@ -50,9 +53,12 @@ def fit_all(data: Path) -> dict[int | None, Tables]:
         rows = problem.folds == fold
         log_odds[:, rows] = [forest.log_odds(problem.features[rows]) for forest in forests[fold]]
     leaders = Leaders(problem, *log_odds)
+    leaders.print_calibration()
     for fold, (right, useful) in forests.items():
         right.slope, right.shift = leaders.calibration(fold)
-        tables[fold]["judge.bin"] = leaders.table(fold) + spill[fold] + right.table() + useful.table()
+        tables[fold]["judge.bin"] = (
+            leaders.table(fold) + spill[fold] + right.table() + useful.table()
+        )
     return tables
 
 

@@ -55,6 +55,17 @@ class Leaders:
         chosen = [bars[np.argmax(shares >= goal)] for goal in GOALS]
         return struct.pack("<4f", *chosen, LEAST_USEFULNESS)
 
+    def print_calibration(self) -> None:
+        confidence = np.zeros(len(self.right))
+        for fold in set(self.folds):
+            slope, shift = self.calibration(fold)
+            own = special.expit(np.maximum(slope * self.right + shift, self.as_request))
+            confidence[self.folds == fold] = own[self.folds == fold]
+        for band in range(5):
+            inside = np.minimum(5 * confidence, 4.5).astype(int) == band
+            cells = f"{confidence[inside].mean():.2f}", f"right {self.is_right[inside].mean():.2f}"
+            print(f"{f'confidence to {(band + 1) / 5}':<32}", *cells, inside.sum(), sep="  ")
+
     def share_right(self, is_shown: np.ndarray) -> float:
         """Of the names that get past conversation memory."""
         outcomes = []

@@ -1,6 +1,5 @@
 """Libraries of many sizes, each with the prompts to try on it."""
 
-import json
 import random
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -8,7 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .data import Case, Skill, written, written_for, written_shop_talk, written_silent
+from .data import (
+    Case,
+    Skill,
+    one_line_skill,
+    written,
+    written_for,
+    written_shop_talk,
+    written_silent,
+)
 from .exporter import Outline
 
 if TYPE_CHECKING:
@@ -115,9 +122,7 @@ def small_trial(
 def without_body(skill: Skill, descriptions: dict[str, str], chance: random.Random) -> Skill:
     """Like a command, or a skill written in a minute."""
     words = descriptions[skill.id].split()[: chance.choice([8, 14, 25, 90])]
-    return replace(
-        skill, text=f"---\ndescription: {json.dumps(' '.join(words), ensure_ascii=False)}\n---\n"
-    )
+    return one_line_skill(skill.id, skill.source, " ".join(words))
 
 
 def framed(case: Case, frames: list[str], chance: random.Random) -> Case:

@@ -192,5 +192,3 @@ def unit(rows: np.ndarray) -> np.ndarray:
 
 def with_mean_length_one(rows: np.ndarray) -> np.ndarray:
     return rows / np.linalg.norm(rows, axis=1).mean()
-
-

@@ -27,8 +27,6 @@ class Model:
             "gate": self.gate.weights,
             "gate_bias": self.gate.bias,
             "gate_output": self.gate.output,
-            "threshold": self.gate.threshold,
-            "runner_up_threshold": self.gate.runner_up_threshold,
         }
 
     def register(self, exporter: Exporter) -> int:

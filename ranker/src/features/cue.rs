@@ -9,7 +9,7 @@ use crate::tasks::{Intent, PerTask, Purpose, Task};
 // In log-odds.
 /// The gate was fitted to labels that accept one skill where several would do, so it errs low. This
 /// takes the chance from which it does best on authors' prompts, 0.26, to the usual threshold.
-const REQUEST_SHIFT: f32 = 1.75;
+const REQUEST_SHIFT: f32 = 1.9;
 /// Leaves no floor to speak of under a prompt that more likely than not sets no subject.
 const PASSING_PENALTY: f32 = 8.0;
 

@@ -11,7 +11,7 @@ pub enum Block {
 pub fn blocks(markdown: &str) -> impl Iterator<Item = (Block, &str)> {
     let mut in_code = false;
     markdown.lines().map(str::trim_ascii_start).filter(|line| !line.is_empty()).map(move |line| {
-        let is_fence = line.starts_with("```") || line.starts_with("~~~");
+        let is_fence = is_fence(line);
         in_code ^= is_fence;
         let block = match line.as_bytes()[0] {
             _ if in_code || is_fence => Block::Code,
@@ -20,6 +20,15 @@ pub fn blocks(markdown: &str) -> impl Iterator<Item = (Block, &str)> {
         };
         (block, line)
     })
+}
+
+/// Whether the line opens or closes a block of code.
+///
+/// The ranker only counts such lines. A wrong guess merely weighs a few words as prose or as code,
+/// which is not worth a Markdown parser's pass over every prompt and every skill.
+pub fn is_fence(line: &str) -> bool {
+    let line = line.trim_ascii_start();
+    line.starts_with("```") || line.starts_with("~~~")
 }
 
 /// Cuts after each full stop, question mark, exclamation mark or semicolon that ends something.

@@ -3,28 +3,14 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use ranker::text;
+use ranker::text::{self, Polarity};
 
 use crate::tech::facets::distinct;
 use crate::tech::stack;
 use crate::tech::{self, Family, Technology, serves};
 
-/// After one of these, a requirement names what is not wanted.
-const NEGATIONS: [&str; 11] = [
-    "no",
-    "not",
-    "never",
-    "without",
-    "avoid",
-    "instead",
-    "rather",
-    "replace",
-    "replacing",
-    "don't",
-    "drop",
-];
-/// How many words a negation reaches: "do not use any Vue".
-const NEGATION_REACH: usize = 3;
+/// A prompt that says "replace Vue" is about Vue. A requirement that says so does not want it.
+const LEAVING: [&str; 4] = ["replace", "replacing", "drop", "not"];
 
 #[derive(Debug, Clone, Default)]
 pub struct Stack {
@@ -103,14 +89,10 @@ impl Stack {
 }
 
 fn wanted_in(line: &str) -> Vec<&'static str> {
-    let words: Vec<_> = text::words(line).collect();
+    let words: Vec<_> = text::polarities(line).collect();
     let is_negated = |at: usize| {
-        let in_clause = (0..at)
-            .rev()
-            .take_while(|before| !words[before + 1].gap.contains([',', '.', ':', ')']));
-        let mut near =
-            in_clause.take(NEGATION_REACH).map(|before| words[before].text.to_lowercase());
-        near.any(|word| NEGATIONS.contains(&&*word))
+        let is_leaving = at > 0 && LEAVING.contains(&&*words[at - 1].0.text.to_lowercase());
+        is_leaving || words[at].1 != Polarity::Wanted
     };
     let mentions = tech::mentions(line).into_iter();
     mentions

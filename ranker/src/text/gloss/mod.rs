@@ -63,7 +63,7 @@ pub fn gloss(text: &str) -> Cow<'_, str> {
 fn lines(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let mut in_code = false;
     text.split_inclusive('\n').map(move |line| {
-        let is_fence = line.trim_ascii_start().starts_with("```");
+        let is_fence = super::is_fence(line);
         in_code ^= is_fence;
         (line, in_code || is_fence)
     })

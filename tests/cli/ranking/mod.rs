@@ -2,6 +2,10 @@
 
 use serde_json::Value;
 
+mod languages;
+mod reading;
+mod tasks;
+
 use crate::sandbox::{Run, Sandbox};
 
 const SKILLS: [(&str, &str); 22] = [
@@ -38,6 +42,14 @@ const SKILLS: [(&str, &str); 22] = [
 fn library() -> Sandbox {
     let sandbox = Sandbox::new();
     for (name, description) in SKILLS {
+        sandbox.skill(name, description);
+    }
+    sandbox
+}
+
+fn library_with(more: &[(&str, &str)]) -> Sandbox {
+    let sandbox = library();
+    for (name, description) in more {
         sandbox.skill(name, description);
     }
     sandbox
