@@ -182,6 +182,11 @@ pub fn rank(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Rankin
     Ok(Ranking { candidates, intent: decision.passes[0].intent })
 }
 
+/// What a document is for, as its corpus has stored it.
+pub fn purpose_of(corpus: &skillcue_index::Corpus, doc: DocId) -> Result<tasks::Purpose, Error> {
+    Ok(tasks::Purpose::from_bytes(card::Card::read(corpus.card(doc)?.bytes())?.purpose))
+}
+
 /// The `count` documents nearest to a description of any length, by `score`, with no gate.
 pub fn relevant(text: &str, shelves: &[Shelf], count: usize) -> Result<Vec<Relevant>, Error> {
     let options = Options::default();

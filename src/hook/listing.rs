@@ -12,7 +12,7 @@ use crate::suggest::Suggestion;
 use crate::suggest::listing::{Curated, Interests, note_listing};
 
 /// A subagent has been told what to do, and nobody watches it, so its cue must be a clear one.
-const MIN_SUBAGENT_CONFIDENCE: f32 = 0.6;
+const MIN_SUBAGENT_CONFIDENCE: f32 = 0.8;
 /// The host's listings end without a line break.
 const PARAGRAPH: &str = "\n\n";
 

@@ -30,7 +30,7 @@ use crate::tech::vendor::Vendor;
 use crate::toolbox::ToolboxLines;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 13;
+const REVISION: u64 = 14;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use ranker::tasks::Purpose;
+use skillcue_index::{Corpus, DocId};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::corpus::{Builder, Input};
@@ -18,6 +20,7 @@ use crate::host::Environment;
 use crate::index::aliases::Aliases;
 use crate::index::freshness::Freshness;
 use crate::index::loaded::LoadKeys;
+use crate::index::mapped::Mapped;
 use crate::index::plugin_settings::PluginSettings;
 use crate::index::tool_rules::ToolRules;
 use crate::index::view::{self, Briefing, Contents, Head, ShelfHead};
@@ -126,10 +129,9 @@ fn build_from(
     let tuned = tuning::compile(environment, settings, &elements, |at| facts.get(order[at]));
     let notices = [tuned.notice, toolbox.notice].into_iter().flatten();
     let for_user = notices.reduce(|first, second| first + "\n" + &second);
-    let descriptions: Vec<&str> =
-        order.iter().map(|&at| facts.get(at).map_or("", |it| &it.description)).collect();
+    let purposes = purposes(environment, &shelves)?;
     let documents =
-        Documents { elements: &elements, descriptions: &descriptions, silenced: &tuned.silenced };
+        Documents { elements: &elements, purposes: &purposes, silenced: &tuned.silenced };
     let listables = listables::find(&documents, &survey.policy, &toolbox.stack);
     let stamps = stamps.chain(tuned.watched).collect();
     let (freshness, file_stamps) =
@@ -168,6 +170,19 @@ fn build_from(
     };
     lock.replace(&view_path, &contents.lay_out())?;
     Index::open(environment)
+}
+
+/// What each document is for. The ranker worked that out as it built the corpora.
+fn purposes(environment: &Environment, shelves: &[ShelfHead]) -> Result<Vec<Purpose>, Error> {
+    let mut purposes = Vec::new();
+    for shelf in shelves {
+        let file = Mapped::open(&environment.state.corpus(&shelf.corpus))?;
+        let corpus = Corpus::open(file.bytes())?;
+        for doc in 0..corpus.doc_count() as DocId {
+            purposes.push(ranker::purpose_of(&corpus, doc)?);
+        }
+    }
+    Ok(purposes)
 }
 
 type Stamps = Vec<(PathBuf, Stamp)>;

@@ -1,5 +1,7 @@
 //! Which elements a listing can name, and how likely each is to be needed.
 
+use ranker::tasks::Purpose;
+
 use super::demand;
 use crate::base::glob::Glob;
 use crate::catalog::{Access, Element, Facts, Kind, Override, Policy, Source, WAITS_FOR_FILE};
@@ -16,7 +18,7 @@ const HAND_PICKED: f32 = 12.0;
 /// What a reindex knows of each document. Each slice has one entry for each.
 pub struct Documents<'a> {
     pub elements: &'a [Option<Element>],
-    pub descriptions: &'a [&'a str],
+    pub purposes: &'a [Purpose],
     pub silenced: &'a [bool],
 }
 
@@ -52,9 +54,9 @@ pub fn find(documents: &Documents, policy: &Policy, stack: &[String]) -> Vec<Lis
 }
 
 fn set_demand(rivals: Vec<&mut Listable>, documents: &Documents, stack: &[String]) {
-    let texts: Vec<_> =
-        rivals.iter().map(|it| (it.name.as_str(), documents.descriptions[it.document])).collect();
-    let by_task = demand::estimate(&texts, stack);
+    let purposes: Vec<_> =
+        rivals.iter().map(|it| (it.name.as_str(), &documents.purposes[it.document])).collect();
+    let by_task = demand::estimate(&purposes, stack);
     let source = |it: &Listable| documents.elements[it.document].as_ref().map(|it| &it.source);
     let share = |wanted: Source, demand: f32| {
         let count = rivals.iter().filter(|it| source(it) == Some(&wanted)).count();

@@ -19,8 +19,9 @@ use crate::session::{Memory, Seen, Shown};
 use crate::settings::ListingMode;
 use crate::suggest::{Advice, Suggestion, Usable};
 
-/// Under this confidence a candidate is only the nearest of many that do not fit.
-const MIN_CONFIDENCE: f32 = 0.01;
+/// Under this confidence a candidate is only the nearest of many that do not fit. At a tenth of it,
+/// over a third of real turns got a line, and no more of the needed skills were described.
+const MIN_CONFIDENCE: f32 = 0.1;
 /// Bounds what a long conversation can cost, at about 1,400 tokens for each listing.
 const MAX_A_CONVERSATION: usize = 40;
 /// A listing with fewer than one in this many of the expected names only tells of additions.

@@ -59,7 +59,9 @@ fn the_prompt_chooses_and_a_description_is_cut_at_a_sentence() {
 fn use_and_the_project_choose_too() {
     let sandbox = crowded("");
     let theirs = host_text(2) + "\n- release";
-    let chosen = ["bulk:ledger-77", "bulk:ledger-88", "release"];
+    let (all, before) = (all_names(&theirs), sandbox.rewritten(&theirs, "hello").unwrap());
+    let mut bare = all.iter().filter(|name| !descriptions(&before).contains_key(name.as_str()));
+    let chosen = [bare.next().unwrap().as_str(), bare.next().unwrap().as_str(), "release"];
     let described = || {
         let ours = sandbox.rewritten(&theirs, "hello").unwrap();
         chosen.map(|name| descriptions(&ours).contains_key(name))
@@ -79,7 +81,7 @@ fn a_general_skill_for_a_common_task_comes_before_one_that_needs_its_subject() {
     let sandbox = crowded("");
     let skills = [
         ("tidy-commits", "Split the changes into commits, each with a clear message"),
-        ("find-the-bug", "Work from a failing test back to its cause"),
+        ("debugging", "Debug any bug or failing test, and find its root cause"),
         ("kafka-lag-debugging", "Trace lag in Kafka, Flink and Zookeeper"),
         ("rust-patterns", "Ownership and lifetimes"),
         ("elixir-patterns", "Processes and supervisors"),
@@ -96,9 +98,10 @@ fn a_general_skill_for_a_common_task_comes_before_one_that_needs_its_subject() {
         let ours = sandbox.rewritten(&(host_text(count) + &bare), "").unwrap();
         skills.map(|(name, _)| ours.contains(&format!("- crafts:{name}: ")))
     };
-    assert_eq!(described_in_the_room_of(0), [true, true, false, false, false]);
-    // With more room, the project's stack counts.
-    assert_eq!(described_in_the_room_of(3)[3..], [true, false]);
+    assert_eq!(described_in_the_room_of(0)[..3], [true, true, false]);
+    // The project's language comes before another.
+    let with_rust = (0..4).map(described_in_the_room_of).find(|described| described[3]);
+    assert_eq!(with_rust.map(|described| described[4]), Some(false));
 }
 
 #[test]
@@ -166,7 +169,9 @@ fn lean_cuts_agents_down_and_keeps_their_tools() {
     assert_eq!(descriptions(&ours)["Explore"], "The host's own. (Tools: *)");
     assert!(descriptions(&ours)["crafts-kiln"].ends_with("afterwards. (Tools: Read, Bash)"));
 
-    // An agent must be a strong match for a cue, so this one is only described.
+    // This listing has room for no description, and the prompt is too weak a match for a cue.
+    let bare: Vec<_> = agents.iter().map(|(name, _)| format!("- {name}")).collect();
+    sandbox.rewritten(&(AGENTS.to_owned() + &bare.join("\n")), "");
     let said = sandbox
         .prompt("s", "the mites are back this spring, and I wonder about the tomatoes")
         .unwrap();
