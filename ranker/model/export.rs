@@ -15,7 +15,7 @@ use ranker::pass::{Pass, Ranker};
 use ranker::query::focus;
 use ranker::tasks::{Intent, Purpose, Task, Traces};
 use ranker::text::{self, Role};
-use ranker::{MAX_SHOWN, Options, Prompt, Shelf, Size, appraisal};
+use ranker::{MAX_SHOWN, Options, Prompt, Segment, Size, appraisal};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use skillcue::tools::eval::library::{Library, parse};
@@ -48,7 +48,7 @@ struct Setting {
     project: Option<PathBuf>,
     /// The project's `README.md` and its instructions.
     documents: Vec<String>,
-    /// Each with the standings of the skills.
+    /// Each with the eligibilities of the skills.
     prompts: Vec<(String, Vec<u8>)>,
 }
 
@@ -127,12 +127,12 @@ impl Trial {
     fn each(
         &self,
         models: &[&Model],
-        mut describe: impl FnMut(&str, &[Shelf], &Options) -> Result<Value, Error>,
+        mut describe: impl FnMut(&str, &[Segment], &Options) -> Result<Value, Error>,
     ) -> Result<Value, Error> {
-        Library::new(&self.skills)?.with_shelves(|shelves| {
+        Library::new(&self.skills)?.with_segments(|segments| {
             let described = self.prompts.iter().map(|(prompt, number)| {
                 let model = models[*number];
-                describe(prompt, shelves, &Options { model, ..Options::default() })
+                describe(prompt, segments, &Options { model, ..Options::default() })
             });
             described.collect()
         })
@@ -143,8 +143,8 @@ impl Trial {
         models: &[&Model],
         mut describe: impl FnMut(&Pass) -> Value,
     ) -> Result<Value, Error> {
-        self.each(models, |prompt, shelves, options| {
-            Ok(describe(&Ranker::new(shelves, options).pass(
+        self.each(models, |prompt, segments, options| {
+            Ok(describe(&Ranker::new(segments, options).pass(
                 &focus::stretches(prompt),
                 None,
                 Size::CONTENDERS,
@@ -161,17 +161,19 @@ impl Setting {
         let stack = &self.project.as_ref().map(|it| detect(it).names()).unwrap_or_default();
         let project_nouns = &ranker::project::nouns(self.documents.iter().map(String::as_str));
         let options = Options { stack, project_nouns, ..Options::default() };
-        Library::new(&self.skills)?.with_shelves(|shelves| {
+        Library::new(&self.skills)?.with_segments(|segments| {
             let mut answers = Vec::new();
             for (prompt, own) in &self.prompts {
-                let standing = &[own, &shelves[0].standing[own.len()..]].concat();
-                let (shelves, prompt) = ([Shelf { standing, ..shelves[0] }], Prompt::new(prompt));
-                let mut ranker = Ranker::new(&shelves, &options);
+                let eligibility = &[own, &segments[0].eligibility[own.len()..]].concat();
+                let (segments, prompt) =
+                    ([Segment { eligibility, ..segments[0] }], Prompt::new(prompt));
+                let mut ranker = Ranker::new(&segments, &options);
                 let pass = ranker.whole_pass(&prompt, Size::CONTENDERS, None)?;
                 let contenders = appraisal::contenders(&pass, &options);
                 floats.extend(contenders.iter().flat_map(|it| it.features.values()));
-                let rows =
-                    contenders.iter().map(|it| json!([it.placed.spot.doc, it.placed.is_refused]));
+                let rows = contenders
+                    .iter()
+                    .map(|it| json!([it.placed.address.doc, it.placed.is_refused]));
                 answers.push(rows.collect::<Value>());
             }
             Ok(answers.into())
@@ -185,8 +187,8 @@ fn traces(traces: &Traces, floats: &mut Vec<f32>) -> Value {
     traces.grams.0.iter().map(|&(bucket, _)| bucket).collect()
 }
 
-fn answers(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Value, Error> {
-    let candidates = ranker::rank(prompt, shelves, options)?.candidates;
+fn answers(prompt: &str, segments: &[Segment], options: &Options) -> Result<Value, Error> {
+    let candidates = ranker::rank(prompt, segments, options)?.candidates;
     Ok(candidates.iter().map(|it| json!([it.doc, it.confidence, it.shown])).collect())
 }
 
@@ -218,7 +220,7 @@ fn gate_features(pass: &Pass, floats: &mut Vec<f32>) -> Value {
 }
 
 fn docs(pass: &Pass) -> Vec<u32> {
-    pass.order.iter().map(|placed| placed.spot.doc).collect()
+    pass.order.iter().map(|placed| placed.address.doc).collect()
 }
 
 /// Separated by spaces, with a tilde before each piece of a word.

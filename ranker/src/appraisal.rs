@@ -5,7 +5,7 @@ use crate::model::judge::{self, Question};
 use crate::model::logistic;
 use crate::names::Mention;
 use crate::pass::{Pass, Placed};
-use crate::shelf::Standing;
+use crate::segment::Eligibility;
 use crate::tasks::{Purpose, Task};
 use crate::{MAX_SHOWN, Options};
 
@@ -77,7 +77,7 @@ pub struct Appraisal {
 /// The best few by subject and all that came by task or name, the best first.
 pub fn contenders(pass: &Pass, options: &Options) -> Vec<Appraisal> {
     let contends = |&(place, placed): &(usize, &Placed)| {
-        place < MAX_SHOWN || placed.mention.is_some() || pass.routed.contains(&placed.spot)
+        place < MAX_SHOWN || placed.mention.is_some() || pass.routed.contains(&placed.address)
     };
     let demand = Demand::new(pass.intent);
     let chosen = pass.order.iter().enumerate().filter(contends);
@@ -143,7 +143,7 @@ impl Appraisal {
             right -= ASIDE_PENALTY;
         }
 
-        let preference = SUBJECT_PREFERENCE * f32::from(pass.order[0].spot == placed.spot);
+        let preference = SUBJECT_PREFERENCE * f32::from(pass.order[0].address == placed.address);
         let merit =
             useful + preference * features.sets_subject.max(logistic(features.subject)).powi(2);
         let mut favour = USEFULNESS_SHARE * useful
@@ -153,7 +153,7 @@ impl Appraisal {
                 * pass.scored(placed).description_length.max(SHORTEST_DESCRIPTION).ln();
         let mut is_habitual = false;
         if let Some(habits) = options.habits.filter(|_| logistic(right) >= WORTH_A_HABIT) {
-            let habit = habits(placed.spot);
+            let habit = habits(placed.address);
             right -= habit.back_off();
             favour += habit.preference();
             is_habitual = habit.preference() > 0.0;
@@ -216,7 +216,7 @@ fn features(pass: &Pass, placed: &Placed, demand: &Demand, options: &Options) ->
 /// An agent is named only for its subject, however general it is.
 fn purpose(pass: &Pass, placed: &Placed) -> Purpose {
     let purpose = Purpose::from_bytes(pass.scored(placed).purpose);
-    if placed.standing == Standing::Agent {
+    if placed.eligibility == Eligibility::Agent {
         Purpose { generality: 0.0, ..purpose }
     } else {
         purpose

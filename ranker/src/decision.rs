@@ -10,7 +10,7 @@ use super::appraisal::{self, Appraisal};
 use super::model::judge;
 use super::pass::{Pass, Placed, Ranker};
 use super::query::focus;
-use super::shelf::Standing;
+use super::segment::Eligibility;
 use super::shortlist::Size;
 use super::tasks::{Purpose, Task};
 use super::{MAX_SHOWN, Options, Prompt};
@@ -126,7 +126,7 @@ fn unasked_step(pass: &Pass, purpose: &Purpose) -> Option<Task> {
 
 impl Appraisal {
     fn is(&self, placed: &Placed) -> bool {
-        self.placed.spot == placed.spot
+        self.placed.address == placed.address
     }
 
     /// Whether it leaves nothing for the other to do.
@@ -200,9 +200,9 @@ impl<'a> Decision<'a> {
         let leader = earlier.iter().find(|it| !matches!(it.verdict, Verdict::DoesMore(_)));
         let leader = leader.filter(|_| *number == 0 && !own.is_named());
 
-        let margin = match placed.standing {
+        let margin = match placed.eligibility {
             _ if own.is_named() => 0.0,
-            Standing::Agent | Standing::UserOnly => COSTLY_MARGIN,
+            Eligibility::Agent | Eligibility::UserOnly => COSTLY_MARGIN,
             _ if leader.is_some() => RUNNER_UP_MARGIN,
             _ => 0.0,
         };
@@ -217,7 +217,7 @@ impl<'a> Decision<'a> {
                 || own.usefulness < RUNNER_UP_USEFULNESS
                 || shown().any(|it| it.appraisal.rivals(own))
         };
-        let is_agent = |placed: &Placed| placed.standing == Standing::Agent;
+        let is_agent = |placed: &Placed| placed.eligibility == Eligibility::Agent;
 
         if placed.is_refused {
             Verdict::Refused

@@ -8,7 +8,7 @@ use super::features::{CueFeatures, DocumentFeatures};
 use super::fields::Field;
 use super::pass::{Pass, Placed, Ranker};
 use super::tasks::{Intent, Purpose, Task};
-use super::{Options, Prompt, Shelf, Size, Spot};
+use super::{DocAddress, Options, Prompt, Segment, Size};
 
 pub struct Explanation {
     /// The prompt in English, if it was written in another language.
@@ -24,7 +24,7 @@ pub struct Explanation {
     /// Best first. The one asked about comes last if it is not among the best.
     pub candidates: Vec<Account>,
     /// The host's own skill, if it ranks above all that is installed.
-    pub bundled: Option<Spot>,
+    pub bundled: Option<DocAddress>,
 }
 
 pub struct Term {
@@ -37,7 +37,7 @@ pub struct Term {
 
 /// How one candidate came by its score. The contributions add up to it.
 pub struct Account {
-    pub spot: Spot,
+    pub address: DocAddress,
     /// Counted from 1. Absent if it was not on the shortlist.
     pub place: Option<usize>,
     pub verdict: Verdict,
@@ -71,16 +71,16 @@ pub struct FeatureAccount {
 /// Accounts for the first `options.top` candidates, and for `about` if it competes.
 pub fn explain(
     prompt: &str,
-    shelves: &[Shelf],
+    segments: &[Segment],
     options: &Options,
-    about: Option<Spot>,
+    about: Option<DocAddress>,
 ) -> Result<Explanation, Error> {
     let prompt = Prompt::new(prompt);
-    let mut ranker = Ranker::new(shelves, options);
+    let mut ranker = Ranker::new(segments, options);
     let decision = decide(&mut ranker, &prompt, usize::MAX)?;
     let wanted = (1..)
         .zip(&decision.choices)
-        .filter(|(place, it)| *place <= options.top || Some(it.appraisal.placed.spot) == about);
+        .filter(|(place, it)| *place <= options.top || Some(it.appraisal.placed.address) == about);
     let mut candidates: Vec<_> = wanted
         .map(|(place, it)| Account {
             place: Some(place),
@@ -88,12 +88,12 @@ pub fn explain(
             ..account(&decision.passes[it.pass], &it.appraisal, options)
         })
         .collect();
-    if let Some(about) = about.filter(|about| candidates.iter().all(|it| it.spot != *about)) {
+    if let Some(about) = about.filter(|about| candidates.iter().all(|it| it.address != *about)) {
         let pass = ranker.whole_pass(&prompt, Size::CONTENDERS, Some(about))?;
         candidates.extend(
             pass.order
                 .iter()
-                .find(|it| it.spot == about)
+                .find(|it| it.address == about)
                 .map(|it| account(&pass, &Appraisal::of(&pass, it, options), options)),
         );
     }
@@ -119,7 +119,7 @@ pub fn explain(
             .collect(),
         chatter: main.intent.chance(Task::Continue),
         candidates,
-        bundled: main.bundled.filter(leads).map(|bundled| bundled.spot),
+        bundled: main.bundled.filter(leads).map(|bundled| bundled.address),
     })
 }
 
@@ -144,7 +144,7 @@ fn account(pass: &Pass, appraisal: &Appraisal, options: &Options) -> Account {
     let learnt = learnt.map(|((name, value), weight)| (name, value, weight));
     let features = learnt.chain(placed.adjustments()).filter(|&(_, value, _)| value != 0.0);
     Account {
-        spot: placed.spot,
+        address: placed.address,
         place: None,
         verdict: Verdict::Outranked,
         confidence: appraisal.confidence,

@@ -19,7 +19,7 @@ pub mod pass;
 pub mod project;
 pub mod query;
 mod rerank;
-mod shelf;
+mod segment;
 mod shortlist;
 mod stack;
 pub mod tasks;
@@ -39,7 +39,7 @@ pub use model::judge::{Thresholds, thresholds};
 pub use names::Mention;
 use pass::{Pass, Ranker};
 use query::focus::Stretch;
-pub use shelf::{Shelf, Spot, Standing};
+pub use segment::{DocAddress, Eligibility, Segment};
 pub use shortlist::Size;
 use tasks::{Intent, Task};
 
@@ -70,7 +70,7 @@ pub struct Options<'a> {
     pub project_nouns: &'a [u32],
     pub boosts: &'a [Boost],
     /// Asked only about a candidate that has a chance.
-    pub habits: Option<&'a dyn Fn(Spot) -> Habit>,
+    pub habits: Option<&'a dyn Fn(DocAddress) -> Habit>,
     /// The confidence from which the best candidate is shown.
     pub threshold: f32,
     /// A cheaper way to read the embedded lexicon, for a process that ranks one prompt.
@@ -81,7 +81,7 @@ pub struct Options<'a> {
 /// The user's preference for or against one document.
 #[derive(Debug, Clone, Copy)]
 pub struct Boost {
-    pub shelf: usize,
+    pub segment: usize,
     pub doc: DocId,
     /// In log-odds.
     pub amount: f32,
@@ -97,7 +97,7 @@ pub struct Ranking {
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
-    pub shelf: usize,
+    pub segment: usize,
     pub doc: DocId,
     /// The chance that it is right, from 0 to 1.
     pub confidence: f32,
@@ -111,7 +111,7 @@ pub struct Candidate {
 
 #[derive(Debug, Clone)]
 pub struct Relevant {
-    pub shelf: usize,
+    pub segment: usize,
     pub doc: DocId,
     /// BM25F as a share of the best, plus a part for meaning. At least 0.
     pub score: f32,
@@ -150,14 +150,14 @@ impl<'a> Prompt<'a> {
 impl Candidate {
     fn new(pass: &Pass, appraisal: &Appraisal, shown: bool) -> Self {
         let Appraisal { placed, confidence, task, .. } = *appraisal;
-        let Spot { shelf, doc } = placed.spot;
-        Self { shelf, doc, confidence, shown, task, matched: pass.matched(&placed) }
+        let DocAddress { segment, doc } = placed.address;
+        Self { segment, doc, confidence, shown, task, matched: pass.matched(&placed) }
     }
 }
 
-pub fn rank(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Ranking, Error> {
+pub fn rank(prompt: &str, segments: &[Segment], options: &Options) -> Result<Ranking, Error> {
     let prompt = Prompt::new(prompt);
-    let mut ranker = Ranker::new(shelves, options);
+    let mut ranker = Ranker::new(segments, options);
     let decision = decision::decide(&mut ranker, &prompt, options.top.max(MAX_SHOWN))?;
     let mut candidates = Vec::with_capacity(decision.choices.len());
     for choice in &decision.choices {
@@ -166,10 +166,13 @@ pub fn rank(prompt: &str, shelves: &[Shelf], options: &Options) -> Result<Rankin
     }
 
     if options.top > candidates.len().max(MAX_SHOWN) {
-        let documents = shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum();
+        let documents = segments.iter().map(|segment| segment.corpus.doc_count()).sum();
         let wider = ranker.whole_pass(&prompt, Size::exactly(options.top.min(documents)), None)?;
         for placed in &wider.order {
-            if candidates.iter().all(|it| Spot { shelf: it.shelf, doc: it.doc } != placed.spot) {
+            if candidates
+                .iter()
+                .all(|it| DocAddress { segment: it.segment, doc: it.doc } != placed.address)
+            {
                 let mut next =
                     Candidate::new(&wider, &Appraisal::of(&wider, placed, options), false);
                 let ceiling = candidates.last().map_or(1.0, |last| last.confidence);
@@ -188,20 +191,20 @@ pub fn purpose_of(corpus: &skillcue_index::Corpus, doc: DocId) -> Result<tasks::
 }
 
 /// The `count` documents nearest to a description of any length, by `score`, with no gate.
-pub fn relevant(text: &str, shelves: &[Shelf], count: usize) -> Result<Vec<Relevant>, Error> {
+pub fn relevant(text: &str, segments: &[Segment], count: usize) -> Result<Vec<Relevant>, Error> {
     let options = Options::default();
     let english = text::gloss(text);
-    let pass = Ranker::new(shelves, &options).pass(
+    let pass = Ranker::new(segments, &options).pass(
         &[Stretch::typed(&english)],
         None,
         Size::exactly(count),
         None,
     )?;
     let relevant = pass.order.iter().map(|placed| {
-        let (Spot { shelf, doc }, scored) = (placed.spot, pass.scored(placed));
+        let (DocAddress { segment, doc }, scored) = (placed.address, pass.scored(placed));
         let (score, similarity) = (scored.listed.score.max(0.0), scored.features.meaning);
         Relevant {
-            shelf,
+            segment,
             doc,
             score,
             similarity,

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::query::Query;
 use super::query::focus::Stretch;
-use super::shelf::{Shelf, Spot};
+use super::segment::{DocAddress, Segment};
 use crate::text::{self, is_any};
 
 /// Sets a name apart from the terms in the same dictionary.
@@ -62,9 +62,9 @@ fn key(mark: char, name: &str) -> String {
 pub fn mentioned(
     stretches: &[Stretch],
     query: &Query,
-    shelves: &[Shelf],
+    segments: &[Segment],
     buffer: &mut Vec<u8>,
-) -> Result<Vec<(Spot, Mention)>, Error> {
+) -> Result<Vec<(DocAddress, Mention)>, Error> {
     let is_break = |c: char| {
         c.is_whitespace() || (!c.is_ascii() && (text::is_unspaced(c) || !c.is_alphanumeric()))
     };
@@ -73,16 +73,16 @@ pub fn mentioned(
     let chunks: Vec<_> = chunks.filter(|chunk| !chunk.is_empty()).map(Chunk::new).collect();
     let spellings = (0..chunks.len()).flat_map(|at| spellings(&chunks[..at], &chunks[at..], query));
 
-    let mut found: Vec<(Spot, Mention)> = Vec::new();
+    let mut found: Vec<(DocAddress, Mention)> = Vec::new();
     for (key, mut mention) in spellings.take(MAX_LOOKUPS) {
-        for (shelf, at) in shelves.iter().zip(0..) {
-            let Some(term) = shelf.corpus.term(&key) else { continue };
-            shelf.corpus.postings(term, buffer)?.for_each(|posting| {
-                let spot = Spot { shelf: at, doc: posting.doc() };
-                if shelf.standing_of(spot.doc).competes()
-                    && found.iter().all(|&(known, _)| known != spot)
+        for (segment, at) in segments.iter().zip(0..) {
+            let Some(term) = segment.corpus.term(&key) else { continue };
+            segment.corpus.postings(term, buffer)?.for_each(|posting| {
+                let address = DocAddress { segment: at, doc: posting.doc() };
+                if segment.eligibility_of(address.doc).competes()
+                    && found.iter().all(|&(known, _)| known != address)
                 {
-                    found.push((spot, mention));
+                    found.push((address, mention));
                     mention = mention.min(Mention::Coined);
                 }
             });

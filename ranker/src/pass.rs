@@ -9,7 +9,7 @@ use super::names::{self, Mention};
 use super::query::Query;
 use super::query::focus::{self, Stretch};
 use super::rerank::{Reranked, Scored};
-use super::shelf::{Shelf, Spot, Standing};
+use super::segment::{DocAddress, Eligibility, Segment};
 use super::shortlist::{Request, Shortlist, Size};
 use super::stack::Stack;
 use super::tasks::{Grams, Intent, Traces, routes};
@@ -42,7 +42,7 @@ pub struct Pass<'a> {
     pub prompt: PromptFeatures,
     pub intent: Intent,
     /// The general skills for the tasks that the text asks for.
-    pub routed: Vec<Spot>,
+    pub routed: Vec<DocAddress>,
     model: &'a Model,
 }
 
@@ -51,8 +51,8 @@ pub struct Pass<'a> {
 pub struct Placed {
     /// Its place in [`Reranked::candidates`].
     pub candidate: usize,
-    pub spot: Spot,
-    pub standing: Standing,
+    pub address: DocAddress,
+    pub eligibility: Eligibility,
     pub mention: Option<Mention>,
     pub is_stack_boosted: bool,
     /// Its name has a word that the prompt turns down.
@@ -66,16 +66,16 @@ pub struct Placed {
 
 /// What all passes over one prompt share.
 pub struct Ranker<'a> {
-    pub shelves: &'a [Shelf<'a>],
+    pub segments: &'a [Segment<'a>],
     pub options: &'a Options<'a>,
     lexicon: Reader<'a>,
     buffer: Vec<u8>,
 }
 
 impl<'a> Ranker<'a> {
-    pub fn new(shelves: &'a [Shelf], options: &'a Options) -> Self {
+    pub fn new(segments: &'a [Segment], options: &'a Options) -> Self {
         let buffer = Vec::with_capacity(BUFFER_BYTES);
-        Self { shelves, options, lexicon: Reader::new(options.lexicon), buffer }
+        Self { segments, options, lexicon: Reader::new(options.lexicon), buffer }
     }
 
     /// The whole prompt, by subject and by task. `also` is examined whatever it scores.
@@ -83,7 +83,7 @@ impl<'a> Ranker<'a> {
         &mut self,
         prompt: &'a Prompt,
         size: Size,
-        also: Option<Spot>,
+        also: Option<DocAddress>,
     ) -> Result<Pass<'a>, Error> {
         let grams = Intent::grams(prompt.written, &prompt.english);
         self.pass(&focus::stretches(&prompt.english), Some(grams), size, also)
@@ -100,28 +100,29 @@ impl<'a> Ranker<'a> {
         stretches: &[Stretch<'a>],
         grams: Option<Grams>,
         size: Size,
-        also: Option<Spot>,
+        also: Option<DocAddress>,
     ) -> Result<Pass<'a>, Error> {
-        let Self { shelves, options, lexicon, buffer } = self;
-        let query = Query::new(stretches, shelves, lexicon);
-        let mentions = names::mentioned(stretches, &query, shelves, buffer)?;
+        let Self { segments, options, lexicon, buffer } = self;
+        let query = Query::new(stretches, segments, lexicon);
+        let mentions = names::mentioned(stretches, &query, segments, buffer)?;
         let traces = grams.map(|grams| Traces { grams, vector: query.probe.packed });
         let intent = traces.as_ref().map_or_else(Intent::default, Intent::new);
-        let routed = routes::find(&intent, shelves, buffer)?;
-        let named = mentions.iter().map(|&(spot, _)| spot);
+        let routed = routes::find(&intent, segments, buffer)?;
+        let named = mentions.iter().map(|&(address, _)| address);
         let required: Vec<_> =
             also.into_iter().chain(named).chain(routed.iter().copied()).collect();
         let stack = Stack::new(options.stack, query.languages);
         let request =
             Request { query: &query, stack: &stack.terms, required: &required, size, prunes: true };
-        let listed = Shortlist::new(&request, shelves, buffer)?.listed;
-        let reranked = Reranked::new(&query, &listed, &stack, options.model, shelves, buffer)?;
+        let listed = Shortlist::new(&request, segments, buffer)?.listed;
+        let reranked = Reranked::new(&query, &listed, &stack, options.model, segments, buffer)?;
 
         let mut order = place(&reranked.candidates, &mentions, options);
-        let bundled = order.iter().copied().find(|placed| placed.standing == Standing::Bundled);
-        order.retain(|placed| placed.standing != Standing::Bundled);
+        let bundled =
+            order.iter().copied().find(|placed| placed.eligibility == Eligibility::Bundled);
+        order.retain(|placed| placed.eligibility != Eligibility::Bundled);
         share_out(&mut order);
-        let documents = shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum();
+        let documents = segments.iter().map(|segment| segment.corpus.doc_count()).sum();
         let prompt = PromptFeatures::new(&query, options.model.chatter(&query), documents);
         Ok(Pass { query, reranked, order, bundled, prompt, intent, routed, model: options.model })
     }
@@ -188,18 +189,26 @@ impl Placed {
             ("named", f32::from(self.mention.is_some()), NAMED_BOOST),
             ("suits_stack", f32::from(self.is_stack_boosted), STACK_BOOST),
             ("turned_down", f32::from(self.is_refused), -REFUSED_PENALTY),
-            ("not_installed", f32::from(self.standing == Standing::Library), -LIBRARY_PENALTY),
+            (
+                "not_installed",
+                f32::from(self.eligibility == Eligibility::Library),
+                -LIBRARY_PENALTY,
+            ),
         ]
     }
 }
 
 /// Best first, and what the prompt names before all else.
-fn place(candidates: &[Scored], mentions: &[(Spot, Mention)], options: &Options) -> Vec<Placed> {
+fn place(
+    candidates: &[Scored],
+    mentions: &[(DocAddress, Mention)],
+    options: &Options,
+) -> Vec<Placed> {
     let leader = candidates.iter().max_by(|a, b| a.score.total_cmp(&b.score));
     let mut order: Vec<Placed> = Vec::with_capacity(candidates.len());
     for (candidate, scored) in candidates.iter().enumerate() {
-        let (spot, standing) = (scored.listed.spot, scored.listed.standing);
-        let mention = match mentions.iter().find(|(named, _)| *named == spot) {
+        let (address, eligibility) = (scored.listed.address, scored.listed.eligibility);
+        let mention = match mentions.iter().find(|(named, _)| *named == address) {
             Some((_, Mention::Initials)) => {
                 (scored.features.meaning >= INITIALS_COSINE).then_some(Mention::Called)
             }
@@ -210,12 +219,12 @@ fn place(candidates: &[Scored], mentions: &[(Spot, Mention)], options: &Options)
         let boosts = options
             .boosts
             .iter()
-            .filter(|boost| Spot { shelf: boost.shelf, doc: boost.doc } == spot);
+            .filter(|boost| DocAddress { segment: boost.segment, doc: boost.doc } == address);
         let boost: f32 = boosts.map(|boost| boost.amount).sum();
         let mut placed = Placed {
             candidate,
-            spot,
-            standing,
+            address,
+            eligibility,
             mention,
             is_stack_boosted,
             is_refused: scored.is_refused,

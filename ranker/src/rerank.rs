@@ -8,7 +8,7 @@ use super::features::{DocumentFeatures, MatchFeatures, RoleFeatures, TermMatch, 
 use super::fields::{Field, Norms};
 use super::model::{self, Model};
 use super::query::Query;
-use super::shelf::Shelf;
+use super::segment::Segment;
 use super::shortlist::Listed;
 use super::stack::Stack;
 use super::tasks::Purpose;
@@ -56,7 +56,7 @@ impl<'a> Reranked<'a> {
         listed: &[Listed<'a>],
         stack: &Stack,
         model: &Model,
-        shelves: &[Shelf],
+        segments: &[Segment],
         buffer: &mut Vec<u8>,
     ) -> Result<Self, Error> {
         let (candidates, matches) = (
@@ -69,7 +69,7 @@ impl<'a> Reranked<'a> {
             #[inline(always)]
             || {
                 for listed in listed {
-                    let card = shelves[listed.spot.shelf].corpus.card(listed.spot.doc)?;
+                    let card = segments[listed.address.segment].corpus.card(listed.address.doc)?;
                     reranked.examine(
                         *listed,
                         &Card::read(card.fetch(buffer))?,

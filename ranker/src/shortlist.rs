@@ -4,7 +4,7 @@ use skillcue_index::{DocId, Error, Posting, Postings};
 
 use super::card::Sketch;
 use super::query::Query;
-use super::shelf::{Shelf, Spot, Standing};
+use super::segment::{DocAddress, Eligibility, Segment};
 use super::vector::{BLOCK, accelerated, bits_where, places};
 
 /// What meaning counts for, where the best match by words scores 1.
@@ -43,8 +43,8 @@ impl Size {
 
 #[derive(Clone, Copy)]
 pub struct Listed<'a> {
-    pub spot: Spot,
-    pub standing: Standing,
+    pub address: DocAddress,
+    pub eligibility: Eligibility,
     /// BM25F as a share of the best document's, or of a [`FAIR_MATCH`].
     pub by_words: f32,
     pub score: f32,
@@ -62,7 +62,7 @@ pub struct Request<'a> {
     /// The terms of the project's stack.
     pub stack: &'a [String],
     /// Documents that make the list whatever they score, ahead of their copies.
-    pub required: &'a [Spot],
+    pub required: &'a [DocAddress],
     pub size: Size,
     /// Whether to skip the documents that provably cannot make the list. Only tests do not.
     pub prunes: bool,
@@ -71,34 +71,35 @@ pub struct Request<'a> {
 impl<'a> Shortlist<'a> {
     pub fn new(
         request: &Request,
-        shelves: &[Shelf<'a>],
+        segments: &[Segment<'a>],
         buffer: &mut Vec<u8>,
     ) -> Result<Self, Error> {
-        let mut scores = vec![0; shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum()];
+        let mut scores = vec![0; segments.iter().map(|segment| segment.corpus.doc_count()).sum()];
         accelerated(
             #[inline(always)]
             || {
                 let mut rest = &mut scores[..];
-                for (at, shelf) in shelves.iter().enumerate() {
-                    let scores = rest.split_off_mut(..shelf.corpus.doc_count()).unwrap_or_default();
-                    score_words(request, at, shelf, scores, buffer)?;
+                for (at, segment) in segments.iter().enumerate() {
+                    let scores =
+                        rest.split_off_mut(..segment.corpus.doc_count()).unwrap_or_default();
+                    score_words(request, at, segment, scores, buffer)?;
                 }
-                Self::choose(request, shelves, &scores)
+                Self::choose(request, segments, &scores)
             },
         )
     }
 
     #[inline(always)]
-    fn choose(request: &Request, shelves: &[Shelf<'a>], scores: &[u16]) -> Result<Self, Error> {
+    fn choose(request: &Request, segments: &[Segment<'a>], scores: &[u16]) -> Result<Self, Error> {
         let best = f32::from(scores.iter().copied().max().unwrap_or(0).max(1));
         let unit = 1.0 / best.max(fair_score(request.query));
         let mut list =
             Self { listed: Vec::with_capacity(request.size.most + 1), size: request.size };
         let mut required = Vec::new();
         let mut rest = scores;
-        for (at, shelf) in shelves.iter().enumerate() {
-            let scores = rest.split_off(..shelf.corpus.doc_count()).unwrap_or_default();
-            let sketches = shelf.corpus.sketches().bytes().as_chunks().0;
+        for (at, segment) in segments.iter().enumerate() {
+            let scores = rest.split_off(..segment.corpus.doc_count()).unwrap_or_default();
+            let sketches = segment.corpus.sketches().bytes().as_chunks().0;
             if sketches.len() != scores.len() {
                 return Err(Error::Damaged("sketches of the wrong size"));
             }
@@ -108,8 +109,8 @@ impl<'a> Shortlist<'a> {
                 let similarity = request.query.probe.similarity(sketch.signs()).min(MAX_SIMILARITY);
                 let score = by_words + MEANING_WEIGHT * similarity;
                 Listed {
-                    spot: Spot { shelf: at, doc },
-                    standing: shelf.standing_of(doc),
+                    address: DocAddress { segment: at, doc },
+                    eligibility: segment.eligibility_of(doc),
                     by_words,
                     score,
                     sketch,
@@ -118,8 +119,8 @@ impl<'a> Shortlist<'a> {
             let ours = request
                 .required
                 .iter()
-                .filter(|spot| spot.shelf == at && (spot.doc as usize) < scores.len());
-            required.extend(ours.map(|spot| listed(spot.doc)));
+                .filter(|address| address.segment == at && (address.doc as usize) < scores.len());
+            required.extend(ours.map(|address| listed(address.doc)));
 
             let mut to_beat = list.score_to_beat();
             let may_beat = |to_beat: f32, score: u16, similarity: f32| {
@@ -136,7 +137,7 @@ impl<'a> Shortlist<'a> {
                         continue;
                     }
                     let listed = listed((first + at) as DocId);
-                    if listed.score > to_beat && listed.standing.competes() {
+                    if listed.score > to_beat && listed.eligibility.competes() {
                         list.offer(listed);
                         to_beat = list.score_to_beat();
                     }
@@ -161,7 +162,9 @@ impl<'a> Shortlist<'a> {
     fn offer(&mut self, new: Listed<'a>) {
         if let Some(at) = self.listed.iter().position(|old| old.sketch.is_copy_of(new.sketch)) {
             let old = self.listed[at];
-            if (new.standing.preference(), new.score) <= (old.standing.preference(), old.score) {
+            if (new.eligibility.preference(), new.score)
+                <= (old.eligibility.preference(), old.score)
+            {
                 return;
             }
             self.listed.remove(at);
@@ -189,12 +192,12 @@ fn fair_score(query: &Query) -> f32 {
     FAIR_MATCH * f32::sqrt(squares) / total * TOTAL_TERM_WEIGHT * full_posting
 }
 
-/// BM25F for each of a shelf's documents, in arbitrary units. Those that do not compete get 0.
+/// BM25F for each of a segment's documents, in arbitrary units. Those that do not compete get 0.
 #[inline(always)]
 fn score_words(
     request: &Request,
     at: usize,
-    shelf: &Shelf,
+    segment: &Segment,
     scores: &mut [u16],
     buffer: &mut Vec<u8>,
 ) -> Result<(), Error> {
@@ -207,14 +210,14 @@ fn score_words(
             *score = score
                 .saturating_add(((u32::from(weight) * u32::from(factor)) >> PRODUCT_SHIFT) as u16);
         };
-        each_score(shelf.corpus.postings(entry, buffer)?, scores, add);
+        each_score(segment.corpus.postings(entry, buffer)?, scores, add);
     }
     // A document gains once, however many of the stack's terms it has: the low bit marks it.
-    scores.iter_mut().zip(shelf.standing).for_each(|(score, &standing)| {
-        *score = if standing == Standing::Out as u8 { 0 } else { *score & !1 };
+    scores.iter_mut().zip(segment.eligibility).for_each(|(score, &eligibility)| {
+        *score = if eligibility == Eligibility::Out as u8 { 0 } else { *score & !1 };
     });
-    for entry in request.stack.iter().filter_map(|term| shelf.corpus.term(term)) {
-        each_score(shelf.corpus.postings(entry, buffer)?, scores, |score, weight| {
+    for entry in request.stack.iter().filter_map(|term| segment.corpus.term(term)) {
+        each_score(segment.corpus.postings(entry, buffer)?, scores, |score, weight| {
             let gains = weight >= BRIEF_WEIGHT && *score & 1 == 0 && *score > 0;
             *score = if gains { score.saturating_add(*score / STACK_SHARE) | 1 } else { *score };
         });
@@ -284,14 +287,14 @@ mod tests {
                 record: Vec::new(),
             })?;
             let corpus = Corpus::open(&bytes)?;
-            let standing: Vec<_> = skills.iter().map(|skill| skill.2).collect();
-            let shelves = [Shelf { corpus: &corpus, standing: &standing }];
+            let eligibility: Vec<_> = skills.iter().map(|skill| skill.2).collect();
+            let segments = [Segment { corpus: &corpus, eligibility: &eligibility }];
             for prompt in &prompts {
-                let query = Query::new(&[Stretch::typed(prompt)], &shelves, &mut Reader::new(None));
+                let query = Query::new(&[Stretch::typed(prompt)], &segments, &mut Reader::new(None));
                 let [pruned, exhaustive] = [true, false].map(|prunes| {
                     let request = Request { query: &query, stack: &["go".into()], required: &[], size, prunes };
-                    let listed = Shortlist::new(&request, &shelves, &mut Vec::new()).unwrap().listed;
-                    listed.iter().map(|it| (it.spot, it.score)).collect::<Vec<_>>()
+                    let listed = Shortlist::new(&request, &segments, &mut Vec::new()).unwrap().listed;
+                    listed.iter().map(|it| (it.address, it.score)).collect::<Vec<_>>()
                 });
                 prop_assert_eq!(pruned, exhaustive);
             }

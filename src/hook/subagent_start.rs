@@ -2,7 +2,7 @@
 //!
 //! This is not the prompt path, so it reads the profile and the agent's file as they are now.
 
-use ranker::Standing;
+use ranker::Eligibility;
 
 use super::background::{self, Job};
 use super::{Failure, Outcome, Silence, with_links_resolved};
@@ -26,7 +26,7 @@ pub fn answer(
     let mut index =
         Index::open(&environment).inspect_err(|_| background::start(Job::Repair, &environment))?;
     let mut elements =
-        index.documents().filter_map(|(shelf, doc)| index.element(shelf, doc).ok()?);
+        index.documents().filter_map(|(segment, doc)| index.element(segment, doc).ok()?);
     let Some(element) = elements.find(|it| it.kind == Kind::Agent && it.name == agent) else {
         return Ok(Outcome::Silent(Silence::NoProfile));
     };
@@ -50,9 +50,9 @@ pub fn answer(
         Section::TIERS.into_iter().flat_map(|tier| profile.names(tier).take(*tier.limits().end()));
     let mut lines = String::new();
     for item in listed.filter_map(|name| find(name)) {
-        let (shelf, doc) = item.document;
-        let standing = index.with_shelves(|shelves| shelves[shelf].standing_of(doc))?;
-        let works = standing == Standing::Skill
+        let (segment, doc) = item.document;
+        let eligibility = index.with_segments(|segments| segments[segment].eligibility_of(doc))?;
+        let works = eligibility == Eligibility::Skill
             && usable.is_on(&item.element)
             && item.element.path.exists();
         if works && !had.contains(&item.name()) {

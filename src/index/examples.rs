@@ -22,8 +22,8 @@ const EXAMPLE_SIDE_WEIGHT: f32 = 0.65;
 /// Two terms' cosine is noise up to the first of these, and marks a synonym from the second.
 const UNRELATED_COSINE: f32 = 0.15;
 const SYNONYM_COSINE: f32 = 0.65;
-/// The sway of an ordinary word, which stands in for that of a term without a vector.
-const USUAL_SWAY: f32 = 2.0;
+/// The magnitude of an ordinary word, which stands in for that of a term without a vector.
+const USUAL_MAGNITUDE: f32 = 2.0;
 
 /// What a text says: each term's hash in the lexicon, and its weight.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -61,8 +61,9 @@ impl Gist {
 }
 
 fn weight(term: &QueryTerm) -> f32 {
-    let sway = if term.traits.sway > 0.0 { term.traits.sway } else { USUAL_SWAY };
-    term.emphasis * term.topicality * sway
+    let magnitude =
+        if term.traits.magnitude > 0.0 { term.traits.magnitude } else { USUAL_MAGNITUDE };
+    term.emphasis * term.topicality * magnitude
 }
 
 /// From 0 for unrelated terms to 1 for the same one.

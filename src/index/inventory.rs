@@ -18,7 +18,7 @@ pub struct Inventory {
 pub struct Item {
     pub element: Element,
     pub facts: Facts,
-    /// Its shelf, and its id there.
+    /// Its segment, and its id there.
     pub document: (usize, DocId),
     facets: OnceCell<Facets>,
 }
@@ -26,14 +26,14 @@ pub struct Item {
 impl Inventory {
     pub fn of(index: &Index) -> Result<Self, Error> {
         let mut items = Vec::new();
-        for (shelf, doc) in index.documents() {
-            if let Some(element) = index.element(shelf, doc)? {
-                let facts = index.facts(shelf, doc)?;
+        for (segment, doc) in index.documents() {
+            if let Some(element) = index.element(segment, doc)? {
+                let facts = index.facts(segment, doc)?;
                 let element = Element { description: facts.description.clone(), ..element };
                 items.push(Item {
                     element,
                     facts,
-                    document: (shelf, doc),
+                    document: (segment, doc),
                     facets: OnceCell::new(),
                 });
             }

@@ -1,6 +1,6 @@
 //! The skills and agents that a host's listing can name.
 
-use ranker::Standing;
+use ranker::Eligibility;
 use serde::{Deserialize, Serialize};
 
 use crate::host::listing::Listed;
@@ -10,7 +10,7 @@ use crate::host::listing::Listed;
 pub struct Listable {
     pub name: String,
     pub is_agent: bool,
-    /// Its number across the view's shelves.
+    /// Its number across the view's segments.
     pub document: usize,
     /// Whether the host is expected to list it from the start. One with `paths` comes later.
     pub is_expected: bool,
@@ -24,8 +24,8 @@ pub struct Listable {
 
 impl Listable {
     /// Whether it is out of the ranking only because the host was thought not to have it.
-    pub fn is_held_back(&self, standings: &[u8]) -> bool {
-        !self.is_silenced && standings.get(self.document) == Some(&(Standing::Out as u8))
+    pub fn is_held_back(&self, eligibilities: &[u8]) -> bool {
+        !self.is_silenced && eligibilities.get(self.document) == Some(&(Eligibility::Out as u8))
     }
 
     pub fn listed_among(&self) -> Listed {

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::sync::OnceLock;
 
 use ranker::model::lexicon::LEXICON;
-use ranker::{Boost, Habit, Options, Ranking, Shelf, Spot, Standing};
+use ranker::{Boost, DocAddress, Eligibility, Habit, Options, Ranking, Segment};
 use serde::{Deserialize, Serialize};
 use skillcue_index::{Corpus, DocId, FarReader};
 use smallvec::SmallVec;
@@ -26,8 +26,8 @@ use crate::host::{Environment, Tools};
 use crate::tech::vendor::Vendor;
 use crate::toolbox::ToolboxLines;
 
-/// Few projects have more shelves, and these need no allocation.
-const USUAL_SHELVES: usize = 4;
+/// Few projects have more segments, and these need no allocation.
+const USUAL_SEGMENTS: usize = 4;
 /// On a busy machine, a reader can be overtaken by more than one build.
 const MAX_RETRIES: u8 = 4;
 const NO_SUCH_DOCUMENT: skillcue_index::Error = skillcue_index::Error::Damaged("no such document");
@@ -51,12 +51,12 @@ pub enum Currency {
 pub struct Index {
     view: Mapped,
     head: Head,
-    /// One for each of the head's shelves.
+    /// One for each of the head's segments.
     corpora: Vec<Mapped>,
     tuning: OnceLock<Tuning>,
     /// Whether scattered bytes are read from the files instead of through the mappings.
     reads_far: bool,
-    /// In place of the view's standings, in a conversation whose host has not loaded everything.
+    /// In place of the view's eligibilities, in a conversation whose host has not loaded everything.
     restricted: Option<Vec<u8>>,
 }
 
@@ -79,7 +79,7 @@ impl Index {
         if head.edition != edition() {
             return Err(Error::OtherVersion);
         }
-        let paths = head.shelves.iter().map(|shelf| environment.state.corpus(&shelf.corpus));
+        let paths = head.segments.iter().map(|segment| environment.state.corpus(&segment.corpus));
         let corpora = paths.map(|path| Mapped::open(&path)).collect::<Result<_, _>>()?;
         Ok(Self {
             view,
@@ -119,7 +119,7 @@ impl Index {
     /// Reads every byte of the view and of its corpora against their checksums.
     pub fn verify(&self) -> Result<(), Error> {
         self.view()?.verify()?;
-        (0..self.corpora.len()).try_for_each(|shelf| Ok(self.corpus(shelf)?.verify()?))
+        (0..self.corpora.len()).try_for_each(|segment| Ok(self.corpus(segment)?.verify()?))
     }
 
     /// Tells this view from the one that will replace it.
@@ -131,7 +131,7 @@ impl Index {
         &self,
         prompt: &str,
         top: usize,
-        habits: Option<&dyn Fn(Spot) -> Habit>,
+        habits: Option<&dyn Fn(DocAddress) -> Habit>,
     ) -> Result<Ranking, Error> {
         Ok(self.screen(prompt, top, habits)?.ranking)
     }
@@ -141,36 +141,40 @@ impl Index {
         &self,
         prompt: &str,
         top: usize,
-        habits: Option<&dyn Fn(Spot) -> Habit>,
+        habits: Option<&dyn Fn(DocAddress) -> Habit>,
     ) -> Result<Screened, Error> {
         let view = self.view()?;
-        self.with_ranker(top, |shelves, options| {
-            let habit = |spot| habits.map_or_else(Habit::default, |of| of(spot));
+        self.with_ranker(top, |segments, options| {
+            let habit = |address| habits.map_or_else(Habit::default, |of| of(address));
             let options = &Options { habits: Some(&habit), ..*options };
-            vendors::rank(prompt, shelves, options, |spot| view.vendor(self.number(spot)?))
+            vendors::rank(prompt, segments, options, |address| view.vendor(self.number(address)?))
         })
     }
 
     /// An element's vendor, unless the project points to it.
-    pub fn vendor(&self, spot: Spot) -> Result<Option<Vendor>, Error> {
-        Ok(self.view()?.vendor(self.number(spot)?)?)
+    pub fn vendor(&self, address: DocAddress) -> Result<Option<Vendor>, Error> {
+        Ok(self.view()?.vendor(self.number(address)?)?)
     }
 
-    /// A document's number across shelves.
-    fn number(&self, Spot { shelf, doc }: Spot) -> Result<usize, skillcue_index::Error> {
-        let mut documents = self.head.shelves.get(shelf).ok_or(NO_SUCH_DOCUMENT)?.documents.clone();
+    /// A document's number across segments.
+    fn number(
+        &self,
+        DocAddress { segment, doc }: DocAddress,
+    ) -> Result<usize, skillcue_index::Error> {
+        let mut documents =
+            self.head.segments.get(segment).ok_or(NO_SUCH_DOCUMENT)?.documents.clone();
         documents.nth(doc as usize).ok_or(NO_SUCH_DOCUMENT)
     }
 
-    /// Lends the shelves, with the options that the project's stack and settings call for.
+    /// Lends the segments, with the options that the project's stack and settings call for.
     pub fn with_ranker<T>(
         &self,
         top: usize,
-        rank: impl FnOnce(&[Shelf], &Options) -> Result<T, skillcue_index::Error>,
+        rank: impl FnOnce(&[Segment], &Options) -> Result<T, skillcue_index::Error>,
     ) -> Result<T, Error> {
         let tuning = self.tuning()?;
         let boost = |&(document, amount)| {
-            self.locate(document).map(|(shelf, doc)| Boost { shelf, doc, amount })
+            self.locate(document).map(|(segment, doc)| Boost { segment, doc, amount })
         };
         let boosts = &tuning.boosts.iter().map(boost).collect::<Result<Vec<_>, _>>()?;
         let threshold = tuning.threshold();
@@ -179,28 +183,28 @@ impl Index {
         let (stack, project_nouns) = (self.stack(), &self.head.project_nouns);
         let options =
             Options { top, stack, project_nouns, boosts, threshold, lexicon, ..Options::default() };
-        Ok(self.with_shelves(|shelves| rank(shelves, &options))??)
+        Ok(self.with_segments(|segments| rank(segments, &options))??)
     }
 
-    pub fn with_shelves<T>(&self, read: impl FnOnce(&[Shelf]) -> T) -> Result<T, Error> {
-        let standings = self.standings()?;
-        let corpora = (0..self.corpora.len()).map(|shelf| self.corpus(shelf));
-        let corpora: SmallVec<[_; USUAL_SHELVES]> = corpora.collect::<Result<_, _>>()?;
-        let mut shelves = SmallVec::<[_; USUAL_SHELVES]>::new();
-        for (corpus, head) in corpora.iter().zip(&self.head.shelves) {
-            let standing = standings.get(head.documents.clone()).ok_or(NO_SUCH_DOCUMENT)?;
-            shelves.push(Shelf { corpus, standing });
+    pub fn with_segments<T>(&self, read: impl FnOnce(&[Segment]) -> T) -> Result<T, Error> {
+        let eligibilities = self.eligibilities()?;
+        let corpora = (0..self.corpora.len()).map(|segment| self.corpus(segment));
+        let corpora: SmallVec<[_; USUAL_SEGMENTS]> = corpora.collect::<Result<_, _>>()?;
+        let mut segments = SmallVec::<[_; USUAL_SEGMENTS]>::new();
+        for (corpus, head) in corpora.iter().zip(&self.head.segments) {
+            let eligibility = eligibilities.get(head.documents.clone()).ok_or(NO_SUCH_DOCUMENT)?;
+            segments.push(Segment { corpus, eligibility });
         }
-        Ok(read(&shelves))
+        Ok(read(&segments))
     }
 
     /// The element behind a document, without its description. A skipped or shadowed file has none.
-    pub fn element(&self, shelf: usize, doc: DocId) -> Result<Option<Element>, Error> {
-        let document = self.number(Spot { shelf, doc })?;
+    pub fn element(&self, segment: usize, doc: DocId) -> Result<Option<Element>, Error> {
+        let document = self.number(DocAddress { segment, doc })?;
         let mut element = self.view()?.element(document)?;
         // An element that was waiting for its paths is the model's once it has been admitted.
-        if let (Some(element), Some(standings)) = (&mut element, &self.restricted)
-            && standings.get(document) == Some(&(Standing::Skill as u8))
+        if let (Some(element), Some(eligibilities)) = (&mut element, &self.restricted)
+            && eligibilities.get(document) == Some(&(Eligibility::Skill as u8))
         {
             element.access = Access::Model;
         }
@@ -214,23 +218,24 @@ impl Index {
     }
 
     /// What a document's file says.
-    pub fn facts(&self, shelf: usize, doc: DocId) -> Result<Facts, Error> {
-        Ok(self.corpus(shelf)?.record::<Record>(doc)?.facts)
+    pub fn facts(&self, segment: usize, doc: DocId) -> Result<Facts, Error> {
+        Ok(self.corpus(segment)?.record::<Record>(doc)?.facts)
     }
 
-    /// Every document, as its shelf and its id there.
+    /// Every document, as its segment and its id there.
     pub fn documents(&self) -> impl Iterator<Item = (usize, DocId)> {
-        let shelves = self.head.shelves.iter().enumerate();
-        shelves
-            .flat_map(|(at, shelf)| (0..shelf.documents.len() as DocId).map(move |doc| (at, doc)))
+        let segments = self.head.segments.iter().enumerate();
+        segments.flat_map(|(at, segment)| {
+            (0..segment.documents.len() as DocId).map(move |doc| (at, doc))
+        })
     }
 
     /// Every element, with its description, by kind and then by name.
     pub fn elements(&self) -> Result<Vec<Element>, Error> {
         let mut elements = Vec::new();
-        for (shelf, doc) in self.documents() {
-            if let Some(element) = self.element(shelf, doc)? {
-                let description = self.facts(shelf, doc)?.description;
+        for (segment, doc) in self.documents() {
+            if let Some(element) = self.element(segment, doc)? {
+                let description = self.facts(segment, doc)?.description;
                 elements.push(Element { description, ..element });
             }
         }
@@ -264,10 +269,10 @@ impl Index {
         self.view()?.tool_rules()
     }
 
-    /// The element of a document that is numbered across shelves, if this conversation's host has it.
+    /// The element of a document that is numbered across segments, if this conversation's host has it.
     pub fn offered_element(&self, document: usize) -> Result<Option<Element>, Error> {
         let view = self.view()?;
-        let is_loaded = view.standings()?.get(document) == self.standings()?.get(document);
+        let is_loaded = view.eligibilities()?.get(document) == self.eligibilities()?.get(document);
         Ok(view.element(document)?.filter(|_| is_loaded))
     }
 
@@ -282,19 +287,20 @@ impl Index {
     /// The configured keywords and patterns that a prompt matches.
     pub fn fired(&self, prompt: &str) -> Result<Fired, Error> {
         let mut fired = self.tuning()?.fire(prompt, |number| self.view()?.trigger(number))?;
-        if let Some(standings) = &self.restricted {
-            fired
-                .named
-                .retain(|own| standings.get(own[0].document) != Some(&(Standing::Out as u8)));
+        if let Some(eligibilities) = &self.restricted {
+            fired.named.retain(|own| {
+                eligibilities.get(own[0].document) != Some(&(Eligibility::Out as u8))
+            });
         }
         Ok(fired)
     }
 
-    /// The shelf and the id there of a document that is numbered across shelves.
+    /// The segment and the id there of a document that is numbered across segments.
     pub fn locate(&self, document: usize) -> Result<(usize, DocId), Error> {
-        let mut shelves = self.head.shelves.iter().map(|shelf| &shelf.documents).enumerate();
-        let (shelf, range) = shelves.find(|it| it.1.contains(&document)).ok_or(NO_SUCH_DOCUMENT)?;
-        Ok((shelf, (document - range.start) as DocId))
+        let mut segments = self.head.segments.iter().map(|segment| &segment.documents).enumerate();
+        let (segment, range) =
+            segments.find(|it| it.1.contains(&document)).ok_or(NO_SUCH_DOCUMENT)?;
+        Ok((segment, (document - range.start) as DocId))
     }
 
     pub fn listables(&self) -> Result<Vec<Listable>, Error> {
@@ -303,12 +309,13 @@ impl Index {
 
     /// Lets elements that the host has listed compete, whatever held them back but the settings.
     pub fn admit<'a>(&mut self, listed: impl Iterator<Item = &'a Listable>) -> Result<(), Error> {
-        let mut standings = self.standings()?.to_vec();
+        let mut eligibilities = self.eligibilities()?.to_vec();
         for listable in listed.filter(|it| !it.is_silenced) {
-            let standing = if listable.is_agent { Standing::Agent } else { Standing::Skill };
-            *standings.get_mut(listable.document).ok_or(NO_SUCH_DOCUMENT)? = standing as u8;
+            let eligibility =
+                if listable.is_agent { Eligibility::Agent } else { Eligibility::Skill };
+            *eligibilities.get_mut(listable.document).ok_or(NO_SUCH_DOCUMENT)? = eligibility as u8;
         }
-        self.restricted = Some(standings);
+        self.restricted = Some(eligibilities);
         Ok(())
     }
 
@@ -317,8 +324,9 @@ impl Index {
         &mut self,
         listed: impl Iterator<Item = &'a Listable>,
     ) -> Result<(), Error> {
-        let kept = |&it: &u8| if it == Standing::Bundled as u8 { it } else { Standing::Out as u8 };
-        self.restricted = Some(self.standings()?.iter().map(kept).collect());
+        let kept =
+            |&it: &u8| if it == Eligibility::Bundled as u8 { it } else { Eligibility::Out as u8 };
+        self.restricted = Some(self.eligibilities()?.iter().map(kept).collect());
         self.admit(listed)
     }
 
@@ -334,7 +342,9 @@ impl Index {
     pub fn mentioned_elements(&self) -> Result<Vec<(Element, bool)>, Error> {
         let view = self.view()?;
         let is_loaded = |at| match &self.restricted {
-            Some(restricted) => view.standings().is_ok_and(|all| all.get(at) == restricted.get(at)),
+            Some(restricted) => {
+                view.eligibilities().is_ok_and(|all| all.get(at) == restricted.get(at))
+            }
             None => true,
         };
         let mentioned = |Mentioned { at, is_muted }| {
@@ -352,18 +362,18 @@ impl Index {
         let Some(document) = self.view()?.aliases()?.document(Alias::Agent(agent)) else {
             return Ok(());
         };
-        let (shelf, doc) = self.locate(document)?;
-        let facts = self.facts(shelf, doc)?;
-        let mut standings = self.standings()?.to_vec();
+        let (segment, doc) = self.locate(document)?;
+        let facts = self.facts(segment, doc)?;
+        let mut eligibilities = self.eligibilities()?.to_vec();
         for (tool, needs_it) in
-            [(tools.skill, Standing::Skill), (Some(tools.agent), Standing::Agent)]
+            [(tools.skill, Eligibility::Skill), (Some(tools.agent), Eligibility::Agent)]
         {
             if tool.is_some_and(|tool| !facts.has_tool(tool)) {
-                let lost = standings.iter_mut().filter(|it| **it == needs_it as u8);
-                lost.for_each(|standing| *standing = Standing::Out as u8);
+                let lost = eligibilities.iter_mut().filter(|it| **it == needs_it as u8);
+                lost.for_each(|eligibility| *eligibility = Eligibility::Out as u8);
             }
         }
-        self.restricted = Some(standings);
+        self.restricted = Some(eligibilities);
         Ok(())
     }
 
@@ -382,22 +392,23 @@ impl Index {
     /// Takes the documents whose keys are not in `loaded` out of the ranking.
     pub(crate) fn restrict_to(&mut self, loaded: &LoadedSet) -> Result<(), Error> {
         let view = self.view()?;
-        let kept =
-            |(&standing, it)| if loaded.contains(it) { standing } else { Standing::Out as u8 };
-        self.restricted = Some(view.standings()?.iter().zip(view.keys()?).map(kept).collect());
+        let kept = |(&eligibility, it)| {
+            if loaded.contains(it) { eligibility } else { Eligibility::Out as u8 }
+        };
+        self.restricted = Some(view.eligibilities()?.iter().zip(view.keys()?).map(kept).collect());
         Ok(())
     }
 
-    pub(crate) fn standings(&self) -> Result<&[u8], Error> {
-        self.restricted.as_deref().map_or_else(|| self.view()?.standings(), Ok)
+    pub(crate) fn eligibilities(&self) -> Result<&[u8], Error> {
+        self.restricted.as_deref().map_or_else(|| self.view()?.eligibilities(), Ok)
     }
 
     fn view(&self) -> Result<View<'_>, Error> {
         View::open(&self.view, self.far(&self.view))
     }
 
-    fn corpus(&self, shelf: usize) -> Result<Corpus<'_>, Error> {
-        let file = self.corpora.get(shelf).ok_or(NO_SUCH_DOCUMENT)?;
+    fn corpus(&self, segment: usize) -> Result<Corpus<'_>, Error> {
+        let file = self.corpora.get(segment).ok_or(NO_SUCH_DOCUMENT)?;
         Ok(Corpus::open_with(file.bytes(), self.far(file))?)
     }
 

@@ -12,7 +12,7 @@ use crate::base::triggers::{Haystack, Matcher, Pattern};
 use crate::settings::rules::Priority;
 use crate::settings::{ListingMode, Talkativeness};
 
-/// Documents are numbered across the view's shelves.
+/// Documents are numbered across the view's segments.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Tuning {
     pub talkativeness: Talkativeness,

@@ -4,7 +4,7 @@
 //! ranked first, and only the leading candidates' vendors are read. If one is missing, the prompt is
 //! ranked again as if that element were not installed, which lets a general skill take its place.
 
-use ranker::{Candidate, MAX_SHOWN, Options, Ranking, Shelf, Spot, Standing};
+use ranker::{Candidate, DocAddress, Eligibility, MAX_SHOWN, Options, Ranking, Segment};
 use skillcue_index::Error;
 
 use crate::tech::vendor::Vendor;
@@ -17,27 +17,27 @@ const MIN_CONFIDENCE: f32 = 0.3;
 pub struct Screened {
     pub ranking: Ranking,
     /// The elements that took no part in it.
-    pub left_out: Vec<Spot>,
+    pub left_out: Vec<DocAddress>,
 }
 
 /// `vendor_of` gives an element's vendor, unless the project points to it.
 pub fn rank(
     prompt: &str,
-    shelves: &[Shelf],
+    segments: &[Segment],
     options: &Options,
-    vendor_of: impl Fn(Spot) -> Result<Option<Vendor>, Error>,
+    vendor_of: impl Fn(DocAddress) -> Result<Option<Vendor>, Error>,
 ) -> Result<Screened, Error> {
-    let spot = |it: &Candidate| Spot { shelf: it.shelf, doc: it.doc };
+    let address = |it: &Candidate| DocAddress { segment: it.segment, doc: it.doc };
     let (mut left_out, mut repeats) = (Vec::new(), 0..MAX_REPEATS);
     loop {
-        let mut ranking = without(&left_out, shelves, |it| ranker::rank(prompt, it, options))?;
+        let mut ranking = without(&left_out, segments, |it| ranker::rank(prompt, it, options))?;
         let mut found = Vec::new();
         for candidate in ranking.candidates.iter_mut().take(MAX_SHOWN) {
             if (candidate.shown || candidate.confidence >= MIN_CONFIDENCE)
-                && vendor_of(spot(candidate))?.is_some_and(|it| it.is_missing_from(prompt))
+                && vendor_of(address(candidate))?.is_some_and(|it| it.is_missing_from(prompt))
             {
                 candidate.shown = false;
-                found.push(spot(candidate));
+                found.push(address(candidate));
             }
         }
         if found.is_empty() || repeats.next().is_none() {
@@ -47,15 +47,24 @@ pub fn rank(
     }
 }
 
-/// Lends the shelves with some documents out of the ranking.
-pub fn without<T>(left_out: &[Spot], shelves: &[Shelf], read: impl FnOnce(&[Shelf]) -> T) -> T {
+/// Lends the segments with some documents out of the ranking.
+pub fn without<T>(
+    left_out: &[DocAddress],
+    segments: &[Segment],
+    read: impl FnOnce(&[Segment]) -> T,
+) -> T {
     if left_out.is_empty() {
-        return read(shelves);
+        return read(segments);
     }
-    let mut standings: Vec<Vec<u8>> = shelves.iter().map(|it| it.standing.to_vec()).collect();
-    for Spot { shelf, doc } in left_out {
-        standings[*shelf][*doc as usize] = Standing::Out as u8;
+    let mut eligibilities: Vec<Vec<u8>> =
+        segments.iter().map(|it| it.eligibility.to_vec()).collect();
+    for DocAddress { segment, doc } in left_out {
+        eligibilities[*segment][*doc as usize] = Eligibility::Out as u8;
     }
-    let shelves = shelves.iter().zip(&standings);
-    read(&shelves.map(|(shelf, standing)| Shelf { standing, ..*shelf }).collect::<Vec<_>>())
+    let segments = segments.iter().zip(&eligibilities);
+    read(
+        &segments
+            .map(|(segment, eligibility)| Segment { eligibility, ..*segment })
+            .collect::<Vec<_>>(),
+    )
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use ranker::Standing;
+use ranker::Eligibility;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use skillcue_index::{
@@ -74,16 +74,16 @@ pub fn path(environment: &Environment) -> PathBuf {
 #[derive(Serialize, Deserialize)]
 pub struct Head {
     pub edition: u64,
-    pub shelves: Vec<ShelfHead>,
+    pub segments: Vec<SegmentHead>,
     pub stack: Vec<String>,
     /// From [`ranker::project::nouns`].
     pub project_nouns: Vec<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct ShelfHead {
+pub struct SegmentHead {
     pub corpus: String,
-    /// Where its documents lie among the view's standings and elements.
+    /// Where its documents lie among the view's eligibilities and elements.
     pub documents: std::ops::Range<usize>,
 }
 
@@ -133,9 +133,9 @@ pub struct Contents<'a> {
 
 impl Contents<'_> {
     pub fn lay_out(&self) -> ContainerWriter<'static> {
-        let standings = self.elements.iter().enumerate().map(|(at, element)| {
-            let own = standing(element.as_ref().filter(|_| !self.silenced[at]));
-            (if self.bundled[at] { Standing::Bundled } else { own }) as u8
+        let eligibilities = self.elements.iter().enumerate().map(|(at, element)| {
+            let own = eligibility(element.as_ref().filter(|_| !self.silenced[at]));
+            (if self.bundled[at] { Eligibility::Bundled } else { own }) as u8
         });
         let mut file = ContainerWriter::new(KIND);
         file.add(HEAD, encode(&self.head))
@@ -143,7 +143,7 @@ impl Contents<'_> {
             .add(TOOLBOX_LINES, encode(&self.toolbox_lines))
             .add(TUNING, encode(&self.tuning))
             .add(MENTIONED, encode(&self.mentioned()))
-            .add(STANDING, seal(standings.collect()))
+            .add(STANDING, seal(eligibilities.collect()))
             .add_records(ELEMENTS, self.elements.iter().map(encode))
             .add_records(VENDORS, self.vendors.iter().map(encode))
             .add(PLUGIN_SETTINGS, encode(&self.plugin_settings))
@@ -173,13 +173,13 @@ impl Contents<'_> {
     }
 }
 
-fn standing(element: Option<&Element>) -> Standing {
+fn eligibility(element: Option<&Element>) -> Eligibility {
     match element.map(|element| (element.kind, &element.access)) {
-        Some((Kind::Skill | Kind::Command, Access::Model)) => Standing::Skill,
-        Some((Kind::Skill | Kind::Command, Access::UserOnly(_))) => Standing::UserOnly,
-        Some((Kind::Agent, Access::Model)) => Standing::Agent,
-        Some((_, Access::ByPath)) => Standing::Library,
-        _ => Standing::Out,
+        Some((Kind::Skill | Kind::Command, Access::Model)) => Eligibility::Skill,
+        Some((Kind::Skill | Kind::Command, Access::UserOnly(_))) => Eligibility::UserOnly,
+        Some((Kind::Agent, Access::Model)) => Eligibility::Agent,
+        Some((_, Access::ByPath)) => Eligibility::Library,
+        _ => Eligibility::Out,
     }
 }
 
@@ -223,7 +223,7 @@ impl<'a> View<'a> {
         self.value(MENTIONED)
     }
 
-    pub fn standings(&self) -> Result<&'a [u8], Error> {
+    pub fn eligibilities(&self) -> Result<&'a [u8], Error> {
         Ok(unseal(self.0.section(STANDING)?.bytes())?)
     }
 
@@ -291,5 +291,5 @@ pub fn project_of(path: &Path) -> Result<PathBuf, Error> {
 /// The names of the corpora that the view at `path` uses. An unreadable view uses none.
 pub fn corpora_of(path: &Path) -> Vec<String> {
     let head = Mapped::open(path).and_then(|file| View::open(&file, None)?.head());
-    head.into_iter().flat_map(|head| head.shelves).map(|shelf| shelf.corpus).collect()
+    head.into_iter().flat_map(|head| head.segments).map(|segment| segment.corpus).collect()
 }

@@ -23,7 +23,7 @@ use crate::index::loaded::LoadKeys;
 use crate::index::mapped::Mapped;
 use crate::index::plugin_settings::PluginSettings;
 use crate::index::tool_rules::ToolRules;
-use crate::index::view::{self, Briefing, Contents, Head, ShelfHead};
+use crate::index::view::{self, Briefing, Contents, Head, SegmentHead};
 use crate::index::{Error, Index};
 use crate::settings::{self, library};
 use crate::toolbox;
@@ -97,7 +97,7 @@ fn build_from(
 
     let previous = view::corpora_of(&view_path);
     let builder = Builder { environment, lock, previous: &previous, progress };
-    let Shelved { shelves, order, facts } = shelve(&survey, &builder)?;
+    let Segmented { segments, order, facts } = split_into_segments(&survey, &builder)?;
 
     let resolved = catalog::resolve(&survey, &facts);
     let mut elements = resolved.elements;
@@ -116,7 +116,7 @@ fn build_from(
     let toolbox = toolbox::load(environment, &survey, &installed);
 
     let (project_nouns, noun_files) = super::nouns::find(environment);
-    let corpora = shelves.iter().map(|shelf| environment.state.corpus(&shelf.corpus));
+    let corpora = segments.iter().map(|segment| environment.state.corpus(&segment.corpus));
     let (file_stamps, folder_stamps) = split_stamps(survey.files, survey.watched, &survey.plugins);
     let stamps = (corpora.map(|path| (path.clone(), Stamp::of(&path))))
         .chain(folder_stamps)
@@ -129,7 +129,7 @@ fn build_from(
     let tuned = tuning::compile(environment, settings, &elements, |at| facts.get(order[at]));
     let notices = [tuned.notice, toolbox.notice].into_iter().flatten();
     let for_user = notices.reduce(|first, second| first + "\n" + &second);
-    let purposes = purposes(environment, &shelves)?;
+    let purposes = purposes(environment, &segments)?;
     let documents =
         Documents { elements: &elements, purposes: &purposes, silenced: &tuned.silenced };
     let listables = listables::find(&documents, &survey.policy, &toolbox.stack);
@@ -147,7 +147,7 @@ fn build_from(
         project: &environment.project,
         freshness,
         file_stamps,
-        head: Head { edition: view::edition(), shelves, stack: toolbox.stack, project_nouns },
+        head: Head { edition: view::edition(), segments, stack: toolbox.stack, project_nouns },
         toolbox_lines: toolbox.lines,
         tool_rules: ToolRules {
             root: toolbox.root,
@@ -173,10 +173,10 @@ fn build_from(
 }
 
 /// What each document is for. The ranker worked that out as it built the corpora.
-fn purposes(environment: &Environment, shelves: &[ShelfHead]) -> Result<Vec<Purpose>, Error> {
+fn purposes(environment: &Environment, segments: &[SegmentHead]) -> Result<Vec<Purpose>, Error> {
     let mut purposes = Vec::new();
-    for shelf in shelves {
-        let file = Mapped::open(&environment.state.corpus(&shelf.corpus))?;
+    for segment in segments {
+        let file = Mapped::open(&environment.state.corpus(&segment.corpus))?;
         let corpus = Corpus::open(file.bytes())?;
         for doc in 0..corpus.doc_count() as DocId {
             purposes.push(ranker::purpose_of(&corpus, doc)?);
@@ -204,9 +204,9 @@ fn split_stamps(files: Vec<ElementFile>, watched: Stamps, plugins: &[Plugin]) ->
     (own, rest)
 }
 
-struct Shelved {
-    shelves: Vec<ShelfHead>,
-    /// For each document of each shelf, its place among the survey's files, declarations and bundled skills.
+struct Segmented {
+    segments: Vec<SegmentHead>,
+    /// For each document of each segment, its place among the survey's files, declarations and bundled skills.
     order: Vec<usize>,
     /// One for each of the survey's files.
     facts: Vec<Facts>,
@@ -223,7 +223,7 @@ fn role(source: &Source) -> String {
     }
 }
 
-fn shelve(survey: &Survey, builder: &Builder) -> Result<Shelved, Error> {
+fn split_into_segments(survey: &Survey, builder: &Builder) -> Result<Segmented, Error> {
     let files = survey.files.iter().map(|file| (role(&file.source), Input::File(file)));
     let declared = survey.declared.iter().map(|it| (role(&it.source), Input::Declared(it)));
     let bundled = survey.bundled.iter().map(|it| (role(&Source::User), Input::Bundled(it)));
@@ -231,15 +231,15 @@ fn shelve(survey: &Survey, builder: &Builder) -> Result<Shelved, Error> {
     let mut order: Vec<usize> = (0..all.len()).collect();
     order.sort_by_key(|&at| (all[at].0.starts_with("library"), &all[at].0));
 
-    let mut shelves: Vec<ShelfHead> = Vec::new();
+    let mut segments: Vec<SegmentHead> = Vec::new();
     let mut facts = vec![Facts::default(); all.len()];
     for members in order.chunk_by(|&a, &b| all[a].0 == all[b].0) {
         let inputs: Vec<_> = members.iter().map(|&at| all[at].1).collect();
         let built = builder.provide(&all[members[0]].0, &inputs)?;
         members.iter().zip(built.facts).for_each(|(&at, found)| facts[at] = found);
-        let start = shelves.last().map_or(0, |shelf| shelf.documents.end);
-        shelves.push(ShelfHead { corpus: built.name, documents: start..start + members.len() });
+        let start = segments.last().map_or(0, |segment| segment.documents.end);
+        segments.push(SegmentHead { corpus: built.name, documents: start..start + members.len() });
     }
     facts.truncate(survey.files.len());
-    Ok(Shelved { shelves, order, facts })
+    Ok(Segmented { segments, order, facts })
 }

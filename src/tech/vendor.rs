@@ -120,7 +120,7 @@ fn can_be_vendor(word: &str) -> bool {
     let is_hosting = |it: &Technology| Family::of(&it.name).is_some_and(|it| it.name == HOSTING);
     word.len() >= MIN_WORD_BYTES
         && traits(word).is_some_and(|it| {
-            it.bookishness >= MIN_VENDOR_BOOKISHNESS && it.rarity >= MIN_VENDOR_RARITY
+            it.word_rank >= MIN_VENDOR_BOOKISHNESS && it.rarity >= MIN_VENDOR_RARITY
         })
         && Technology::named(word).is_none_or(is_hosting)
 }
@@ -151,7 +151,7 @@ fn as_proper_noun<'a>(lower: &str, words: &[Word<'a>], is_plugin: bool) -> Optio
 
 /// The rare words that the description writes as the names of products or files.
 fn products(words: &[Word]) -> impl Iterator<Item = String> {
-    let is_rare = |it: Traits| it.bookishness >= Traits::JARGON && it.rarity >= PRODUCT_RARITY;
+    let is_rare = |it: Traits| it.word_rank >= Traits::JARGON && it.rarity >= PRODUCT_RARITY;
     let named =
         (0..words.len()).filter(|&at| is_written_as_name(words, at) || is_file_name(words, at));
     let named = named.map(|at| words[at].text.to_lowercase());

@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::{LazyLock, Once};
 
-use ranker::{Entry, Options, Shelf, Standing};
+use ranker::{Eligibility, Entry, Options, Segment};
 use skillcue::base::files::{Stamp, Text};
 use skillcue::base::state::{self, StateDir};
 use skillcue::catalog::{self, ElementFile, Kind, Naming, Source, Survey};
@@ -54,9 +54,11 @@ pub fn index_reader(bytes: &[u8]) {
         for (doc, (name, _)) in (0..).zip(SKILLS) {
             assert!(corpus.record::<String>(doc).ok().is_none_or(|record| record == name));
         }
-        let shelves = [Shelf { corpus: &corpus, standing: &[Standing::Skill as u8; SKILLS.len()] }];
+        let segments =
+            [Segment { corpus: &corpus, eligibility: &[Eligibility::Skill as u8; SKILLS.len()] }];
         for prompt in PROMPTS {
-            let ranking = unless_fst_panics(|| ranker::rank(prompt, &shelves, &Options::default()));
+            let ranking =
+                unless_fst_panics(|| ranker::rank(prompt, &segments, &Options::default()));
             for candidate in ranking.into_iter().flatten().flat_map(|ranking| ranking.candidates) {
                 assert!((candidate.doc as usize) < SKILLS.len(), "{candidate:?}");
             }

@@ -13,7 +13,7 @@ from .data import Case, Skill, read_cases, read_skills, written_for, written_sil
 from .exporter import Exporter, as_json
 from .trials import authors_trials, small_trial, without_body
 
-# As in src/shelf.rs.
+# As in src/segment.rs.
 OUT, SKILL, USER_ONLY = range(3)
 PADDING = 300
 PADDED = "more:"
@@ -72,15 +72,15 @@ class Sources:
             ):
                 skills = list({skill.id: skill for skill in own + others}.values())
                 always = {skill.id for skill in others}
-                usual = [(skill.id, standing(skill)) for skill in skills]
-                standings = {
+                usual = [(skill.id, eligibility(skill)) for skill in skills]
+                eligibilities = {
                     names: [it if name in names or name in always else OUT for name, it in usual]
                     for names in {turn.installed for turn in turns}
                 }
                 setting: dict[str, object] = {
                     "project": folder,
                     "documents": [it["text"] for it in files if it["path"].endswith(".md")],
-                    "prompts": [(turn.prompt, standings[turn.installed]) for turn in turns],
+                    "prompts": [(turn.prompt, eligibilities[turn.installed]) for turn in turns],
                 }
                 prompts += ask(family, fold, skills, list(turns), setting, exporter)
         return prompts
@@ -119,7 +119,7 @@ class Sources:
         return prompts
 
 
-def standing(skill: Skill) -> int:
+def eligibility(skill: Skill) -> int:
     if re.search(r"^paths:", skill.text, re.MULTILINE):
         return OUT
     is_manual = re.search(r"^disable-model-invocation: *['\"]?true", skill.text, re.MULTILINE)

@@ -54,7 +54,9 @@ class Problem:
         examples += [
             Example(it.prompt, NO_FOLD, WRITTEN_WEIGHT, None, False) for it in written_shop_talk()
         ]
-        examples += [Example(p, NO_FOLD, 2 * SCARCE_WEIGHT, None, it) for p, it in written_subjects()]
+        examples += [
+            Example(p, NO_FOLD, 2 * SCARCE_WEIGHT, None, it) for p, it in written_subjects()
+        ]
         request: dict[str, object] = {"intents": [it.prompt for it in examples]}
         self.traces = Traces.of(request, 2 * HALF_BUCKETS, exporter)
         self.folds = np.array([it.fold for it in examples])

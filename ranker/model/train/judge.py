@@ -34,9 +34,9 @@ PADDED_RIVAL_WEIGHT = 0.5
 
 # More of these can never lower a chance, and more of the others can never raise it.
 FAVOURABLE = """subject log_share covered_brief best_term best_jargon held_brief name_covered
-meaning meaning_brief meaning_name best_word_rank best_word_capitalised mention suits_stack same_task
-same_task_general task_right task_useful task_right_general task_useful_general task_lead
-sets_subject subject_as_request"""
+meaning meaning_brief meaning_name best_word_rank best_word_capitalised mention suits_stack
+same_task same_task_general task_right task_useful task_right_general task_useful_general
+task_lead sets_subject subject_as_request"""
 UNFAVOURABLE = """jargon_gap name_missing chatter by_project_nouns by_asides other_language
 library_size carries_on edits overreach"""
 SETTINGS = {

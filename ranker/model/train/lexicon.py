@@ -86,7 +86,7 @@ class Traits:
         }
 
     def of(self, term: str) -> tuple[float, float, float]:
-        """Rarity, incidentality and bookishness, smoothed for terms that few skills hold."""
+        """Rarity, incidentality and word_rank, smoothed for terms that few skills hold."""
         return (
             math.log(self.skills / (self.holders[term] + 1.5)),
             math.log((self.holders[term] + 6) / (self.describers[term] + 0.3)),
@@ -143,8 +143,8 @@ def write(rows: dict[str, np.ndarray], traits: Traits) -> None:
         np.searchsorted(buckets, np.arange(2**DIRECTORY_BITS + 1)).astype("<u2").tobytes()
     )
     for hashed, term in by_hash:
-        sway = 3 * float(np.linalg.norm(rows[term]))
-        steps = [min(255, round(value * TRAIT_STEPS)) for value in (*traits.of(term), sway)]
+        magnitude = 3 * float(np.linalg.norm(rows[term]))
+        steps = [min(255, round(value * TRAIT_STEPS)) for value in (*traits.of(term), magnitude)]
         table += struct.pack("<I4B", hashed, *steps) + pack(rows[term])
     assert len(table) <= MAX_BYTES
     (MODEL_DIR / "lexicon.bin").write_bytes(table)

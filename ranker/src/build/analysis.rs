@@ -39,7 +39,7 @@ pub struct Analyser<'a> {
     lines: Vec<(Field, Range<usize>)>,
 }
 
-/// A term's standing in one document.
+/// A term's weight in one document.
 #[derive(Clone, Copy)]
 struct Weighed {
     term: u32,

@@ -122,7 +122,7 @@ impl CueFeatures {
             self.by_asides += worth * f32::from(term.emphasis < PART_WEIGHT);
             if worth > best && (found.is_in(Field::Name) || found.is_in(Field::Description)) {
                 best = worth;
-                self.best_word_rank = term.traits.bookishness;
+                self.best_word_rank = term.traits.word_rank;
                 self.best_word_capitalised = f32::from(term.word.starts_with(char::is_uppercase));
             }
         }

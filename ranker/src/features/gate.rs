@@ -17,7 +17,7 @@ features! {
         chatter,
         /// How much it says, in rare terms and in words of substance.
         information,
-        sway,
+        magnitude,
         /// Its most telling term.
         top_term,
         /// Its share of terms that no skill in the library holds.
@@ -67,9 +67,9 @@ pub struct GateFeatures {
 
 impl PromptFeatures {
     pub fn new(query: &Query, chatter: f32, documents: usize) -> Self {
-        let (mut sway, mut top_term, mut unknown, mut total) = (0.0, 0.0, 0.0, 1.0);
+        let (mut magnitude, mut top_term, mut unknown, mut total) = (0.0, 0.0, 0.0, 1.0);
         for term in &query.terms {
-            sway += term.emphasis * term.traits.sway;
+            magnitude += term.emphasis * term.traits.magnitude;
             top_term = term.telling().max(top_term);
             unknown += term.telling() * f32::from(term.holders() == 0);
             total += term.telling();
@@ -84,7 +84,7 @@ impl PromptFeatures {
             top_unknown: top_held_by(0),
             top_scarce: top_held_by(SCARCE),
             information: query.norm.ln(),
-            sway: f32::ln(1.0 + sway),
+            magnitude: f32::ln(1.0 + magnitude),
             top_term: f32::ln(1.0 + top_term),
             unknown: unknown / total,
             library_size: (documents.clamp(1, LARGE_LIBRARY) as f32).ln(),
@@ -104,8 +104,7 @@ impl RivalryFeatures {
             Self { log_share: (share + 0.001).ln(), share, scatter, fullness, ..Self::default() };
         let total = query.terms.iter().fold(1.0, |sum, term| sum + term.telling());
         for (term, found) in query.terms.iter().zip(matches) {
-            let jargon =
-                term.telling().sqrt() * f32::from(term.traits.bookishness >= Traits::JARGON);
+            let jargon = term.telling().sqrt() * f32::from(term.traits.word_rank >= Traits::JARGON);
             if found.fields == 0 {
                 features.jargon_gap = features.jargon_gap.max(jargon);
                 features.worst_gap = features.worst_gap.max(term.telling() / query.norm);

@@ -48,8 +48,8 @@ features! {
         rarity_here,
         rarity_in_public,
         incidentality,
-        bookishness,
-        sway,
+        word_rank,
+        magnitude,
         /// Its cosine with the whole prompt.
         centrality,
         /// Its rarity among the likely candidates, which tells siblings apart.
@@ -169,8 +169,8 @@ impl RoleFeatures {
             rarity_here: term.rarity / 2.0 - 1.5,
             rarity_in_public: term.traits.rarity / 2.0 - 1.5,
             incidentality: term.traits.incidentality - 3.0,
-            bookishness: term.traits.bookishness / 2.0 - 4.0,
-            sway: term.traits.sway / 2.0 - 1.5,
+            word_rank: term.traits.word_rank / 2.0 - 4.0,
+            magnitude: term.traits.magnitude / 2.0 - 1.5,
             centrality: 5.0 * centrality - 1.5,
             rarity_among_rivals: -(spread.weight + 0.03).ln() - 1.7,
             held_by_rivals: 3.0 * spread.present - 1.5,

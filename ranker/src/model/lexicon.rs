@@ -25,9 +25,9 @@ pub struct Traits {
     /// Skills that hold the term, to those whose description does. Low for names of subjects.
     pub incidentality: f32,
     /// The term's rank among everyday English words, or [`Traits::JARGON`].
-    pub bookishness: f32,
+    pub word_rank: f32,
     /// The length of its vector, which is how much it sways a text's meaning. Not a logarithm.
-    pub sway: f32,
+    pub magnitude: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -40,19 +40,19 @@ impl Traits {
     pub const JARGON: f32 = 10.5;
     /// What the counts' smoothing gives a term that no skill holds.
     pub const UNKNOWN: Self =
-        Self { rarity: 8.17, incidentality: 3.0, bookishness: Self::JARGON, sway: 0.0 };
+        Self { rarity: 8.17, incidentality: 3.0, word_rank: Self::JARGON, magnitude: 0.0 };
     /// Among the 3,000 commonest English words.
     const EVERYDAY: f32 = 8.0;
     /// More than one public skill in 150 holds a word this common, so it is a subject, not a name.
     const COINED_RARITY: f32 = 5.0;
 
     pub fn is_everyday(self) -> bool {
-        self.bookishness < Self::EVERYDAY
+        self.word_rank < Self::EVERYDAY
     }
 
     /// Whether it is neither English nor common in skills, as the name of a product is.
     pub fn is_coined(self) -> bool {
-        self.bookishness >= Self::JARGON && self.rarity >= Self::COINED_RARITY
+        self.word_rank >= Self::JARGON && self.rarity >= Self::COINED_RARITY
     }
 }
 
@@ -103,10 +103,10 @@ fn find(hash: u32, bucket: &[u8]) -> Option<Row<'_>> {
         .0
         .iter()
         .find(|row| row.starts_with(&hash.to_le_bytes()))?;
-    let [rarity, incidentality, bookishness, sway] =
+    let [rarity, incidentality, word_rank, magnitude] =
         std::array::from_fn(|at| f32::from(row[TRAITS_AT + at]) * TRAIT_STEP);
     Some(Row {
-        traits: Traits { rarity, incidentality, bookishness, sway },
+        traits: Traits { rarity, incidentality, word_rank, magnitude },
         vector: Packed::read(row.last_chunk()?),
     })
 }

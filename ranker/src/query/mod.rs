@@ -11,7 +11,7 @@ use super::card::{Card, Token};
 use super::fields::PART_WEIGHT;
 use super::languages::Languages;
 use super::model::lexicon::{self, Reader, Row, Traits};
-use super::shelf::Shelf;
+use super::segment::Segment;
 use super::vector::{Packed, Probe, Sum};
 use focus::Stretch;
 use reading::{MAX_DISTINCT_TERMS, Reading};
@@ -67,7 +67,7 @@ pub struct QueryTerm<'a> {
     pub rarity: f32,
     /// About 1; more for a term that usually names a subject, less for one said in passing.
     pub topicality: f32,
-    /// Its entry in each shelf's dictionary.
+    /// Its entry in each segment's dictionary.
     pub entries: SmallVec<[Option<Term>; 2]>,
     /// The terms that come right before it somewhere in the prompt.
     pub follows: TermSet,
@@ -77,26 +77,26 @@ pub struct QueryTerm<'a> {
 }
 
 impl<'a> Query<'a> {
-    pub fn new(stretches: &[Stretch<'a>], shelves: &[Shelf], lexicon: &mut Reader) -> Self {
+    pub fn new(stretches: &[Stretch<'a>], segments: &[Segment], lexicon: &mut Reader) -> Self {
         let Reading { mut terms, sequence, refused, shunned, manner, .. } = Reading::of(stretches);
         let length = terms.len();
         let (mut sum, mut directions) = (Sum::ZERO, Vec::with_capacity(length.min(MAX_TERMS)));
         let kept = if length <= MAX_TERMS {
             let mut typos = 0..MAX_TYPOS;
             for term in &mut terms {
-                term.look_up(shelves);
+                term.look_up(segments);
                 if term.holders() == 0
                     && typos::may_be_typo(term, lexicon)
                     && typos.next().is_some()
                 {
-                    typos::correct(term, shelves);
+                    typos::correct(term, segments);
                 }
                 directions.push(direction(term.learn(&mut sum, lexicon)));
             }
             (0..length).collect()
         } else {
             terms.iter_mut().for_each(|term| _ = term.learn(&mut sum, lexicon));
-            let kept = most_telling(&mut terms, shelves);
+            let kept = most_telling(&mut terms, segments);
             directions.extend(kept.iter().map(|&at| direction(lexicon.row(&terms[at].text))));
             kept
         };
@@ -116,7 +116,7 @@ impl<'a> Query<'a> {
         let mut places = places.iter();
         terms.retain(|_| places.next().is_some_and(Option::is_some));
 
-        let documents = shelves.iter().map(|shelf| shelf.corpus.doc_count()).sum();
+        let documents = segments.iter().map(|segment| segment.corpus.doc_count()).sum();
         let mut languages = Languages::default();
         for term in &mut terms {
             term.rarity = term.rarity_among(documents);
@@ -170,14 +170,14 @@ fn works_against(card: &Card, key: u32) -> bool {
 }
 
 /// The places, in order, of the terms that say most and that some document holds.
-fn most_telling(terms: &mut [QueryTerm], shelves: &[Shelf]) -> Vec<usize> {
+fn most_telling(terms: &mut [QueryTerm], segments: &[Segment]) -> Vec<usize> {
     let telling =
         |term: &QueryTerm| term.emphasis * (term.traits.rarity + 1.0) * term.topicality.powi(2);
     let mut order: Vec<(u32, usize)> =
         terms.iter().map(|term| !telling(term).to_bits()).zip(0..).collect();
     order.sort_unstable();
     let held = order.into_iter().map(|(_, at)| at).filter(|&at| {
-        terms[at].look_up(shelves);
+        terms[at].look_up(segments);
         terms[at].holders() > 0
     });
     let mut kept: Vec<_> = held.take(MAX_TERMS).collect();
@@ -209,8 +209,8 @@ impl QueryTerm<'_> {
         Some(row)
     }
 
-    fn look_up(&mut self, shelves: &[Shelf]) {
-        self.entries = shelves.iter().map(|shelf| shelf.corpus.term(&self.text)).collect();
+    fn look_up(&mut self, segments: &[Segment]) {
+        self.entries = segments.iter().map(|segment| segment.corpus.term(&self.text)).collect();
     }
 
     fn rarity_among(&self, documents: usize) -> f32 {

@@ -3,7 +3,7 @@
 use super::QueryTerm;
 use crate::card::Token;
 use crate::model::lexicon::{self, Reader};
-use crate::shelf::Shelf;
+use crate::segment::Segment;
 
 /// Shorter words have too many neighbours.
 const MIN_LETTERS: usize = 5;
@@ -19,10 +19,10 @@ pub fn may_be_typo(term: &QueryTerm, lexicon: &mut Reader) -> bool {
 }
 
 /// Changes the term to the one, a single edit away, that most documents hold.
-pub fn correct(term: &mut QueryTerm, shelves: &[Shelf]) {
+pub fn correct(term: &mut QueryTerm, segments: &[Segment]) {
     let mut best: Option<(u32, String)> = None;
-    for shelf in shelves {
-        shelf.corpus.terms_near(&term.text, |text, entry| {
+    for segment in segments {
+        segment.corpus.terms_near(&term.text, |text, entry| {
             if text.len() >= MIN_TERM_LETTERS
                 && best.as_ref().is_none_or(|(most, _)| entry.doc_count > *most)
             {
@@ -34,6 +34,6 @@ pub fn correct(term: &mut QueryTerm, shelves: &[Shelf]) {
         term.key = Token::key_of(lexicon::hash(&text));
         term.text = text;
         term.emphasis *= CORRECTED_EMPHASIS;
-        term.look_up(shelves);
+        term.look_up(segments);
     }
 }

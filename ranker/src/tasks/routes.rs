@@ -6,7 +6,7 @@ use skillcue_index::Error;
 use smallvec::SmallVec;
 
 use super::{Intent, Purpose, Task};
-use crate::shelf::{Shelf, Spot, Standing};
+use crate::segment::{DocAddress, Eligibility, Segment};
 
 /// Sets a task apart from the terms in the same dictionary.
 const KEY_MARK: char = '#';
@@ -33,26 +33,30 @@ fn key(task: Task) -> String {
 
 /// The skills that best serve the likeliest tasks. Agents are left out: they are costly to follow,
 /// and the toolbox has routes to them.
-pub fn find(intent: &Intent, shelves: &[Shelf], buffer: &mut Vec<u8>) -> Result<Vec<Spot>, Error> {
+pub fn find(
+    intent: &Intent,
+    segments: &[Segment],
+    buffer: &mut Vec<u8>,
+) -> Result<Vec<DocAddress>, Error> {
     let is_work = |task: &Task| !matches!(task, Task::Continue | Task::Ask | Task::Change);
     let mut found = Vec::new();
     for task in intent.likeliest(LEAST_CHANCE).filter(is_work).take(MAX_TASKS) {
         let key = key(task);
-        let mut best = SmallVec::<[(u8, Spot); SKILLS_PER_TASK + 1]>::new();
-        for (at, shelf) in shelves.iter().enumerate() {
-            let Some(term) = shelf.corpus.term(&key) else { continue };
-            shelf.corpus.postings(term, buffer)?.for_each(|posting| {
-                let service = match shelf.standing_of(posting.doc()) {
-                    Standing::Skill => posting.weight(),
-                    Standing::UserOnly | Standing::Library => posting.weight() / 2,
-                    Standing::Agent | Standing::Bundled | Standing::Out => return,
+        let mut best = SmallVec::<[(u8, DocAddress); SKILLS_PER_TASK + 1]>::new();
+        for (at, segment) in segments.iter().enumerate() {
+            let Some(term) = segment.corpus.term(&key) else { continue };
+            segment.corpus.postings(term, buffer)?.for_each(|posting| {
+                let service = match segment.eligibility_of(posting.doc()) {
+                    Eligibility::Skill => posting.weight(),
+                    Eligibility::UserOnly | Eligibility::Library => posting.weight() / 2,
+                    Eligibility::Agent | Eligibility::Bundled | Eligibility::Out => return,
                 };
                 let place = best.partition_point(|&(other, _)| other >= service);
-                best.insert(place, (service, Spot { shelf: at, doc: posting.doc() }));
+                best.insert(place, (service, DocAddress { segment: at, doc: posting.doc() }));
                 best.truncate(SKILLS_PER_TASK);
             });
         }
-        found.extend(best.into_iter().map(|(_, spot)| spot));
+        found.extend(best.into_iter().map(|(_, address)| address));
     }
     Ok(found)
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use ranker::explanation::{Account, Explanation};
-use ranker::{Spot, Verdict};
+use ranker::{DocAddress, Verdict};
 
 use super::reason::Reason;
 use crate::catalog::{Access, Element};
@@ -31,12 +31,12 @@ pub struct Inquiry<'a> {
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn finding(&self, spot: Spot) -> anyhow::Result<Finding<'a>> {
-        let element = self.index.element(spot.shelf, spot.doc)?;
+    pub fn finding(&self, address: DocAddress) -> anyhow::Result<Finding<'a>> {
+        let element = self.index.element(address.segment, address.doc)?;
         let element = element.context("the index ranks a file that has no name")?;
-        let account = self.explanation.candidates.iter().find(|account| account.spot == spot);
+        let account = self.explanation.candidates.iter().find(|account| account.address == address);
         let shown = self.chosen.contains(&element) && !self.injected.contains(&element);
-        let reason = match self.overruled(spot, &element, shown)? {
+        let reason = match self.overruled(address, &element, shown)? {
             Some(reason) => reason,
             None => self.verdict(account, shown)?,
         };
@@ -45,13 +45,13 @@ impl<'a> Inquiry<'a> {
 
     fn overruled(
         &self,
-        spot: Spot,
+        address: DocAddress,
         element: &Element,
         shown: bool,
     ) -> anyhow::Result<Option<Reason>> {
         let fired = self.index.fired(self.prompt)?;
         let is_ours = |it: &&Trigger| {
-            self.index.locate(it.document).is_ok_and(|at| at == (spot.shelf, spot.doc))
+            self.index.locate(it.document).is_ok_and(|at| at == (address.segment, address.doc))
         };
         Ok(if let Access::Withheld(why) = &element.access {
             Some(Reason::Withheld(why.clone()))
@@ -68,7 +68,7 @@ impl<'a> Inquiry<'a> {
         } else if shown {
             fired.named.iter().flatten().find(is_ours).map(|it| Reason::Triggered(it.to_string()))
         } else {
-            let vendor = self.index.vendor(spot)?.filter(|it| it.is_missing_from(self.prompt));
+            let vendor = self.index.vendor(address)?.filter(|it| it.is_missing_from(self.prompt));
             vendor.map(|it| Reason::VendorMissing(it.name))
         })
     }
@@ -78,7 +78,7 @@ impl<'a> Inquiry<'a> {
         let (Some(account), Some(leader)) = (account, leader) else {
             return Ok(Reason::NothingInCommon);
         };
-        let leader = self.name_of(Some(leader.spot))?;
+        let leader = self.name_of(Some(leader.address))?;
         Ok(match (account.verdict, account.place) {
             (Verdict::Shown, _) if shown => Reason::Shown,
             (_, None) => Reason::NoCandidate(leader),
@@ -93,8 +93,9 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    fn name_of(&self, spot: Option<Spot>) -> anyhow::Result<String> {
-        let facts = spot.map(|spot| self.index.facts(spot.shelf, spot.doc)).transpose()?;
+    fn name_of(&self, address: Option<DocAddress>) -> anyhow::Result<String> {
+        let facts =
+            address.map(|address| self.index.facts(address.segment, address.doc)).transpose()?;
         Ok(facts.and_then(|facts| facts.name).unwrap_or_default())
     }
 }

@@ -4,7 +4,7 @@ mod reason;
 mod text;
 
 use clap::Args;
-use ranker::{MAX_SHOWN, Spot, explanation};
+use ranker::{DocAddress, MAX_SHOWN, explanation};
 
 use super::{BadInput, Globals, Outcome, prompt, terminal};
 use crate::base::{inert, name};
@@ -37,8 +37,8 @@ impl Explain {
         let (prompt, index) = (prompt::read(self.prompt)?, globals.index()?);
         let asked = self.element.map(|name| find(&index, &name)).transpose()?;
         let left_out = index.screen(&prompt, MAX_SHOWN, None)?.left_out;
-        let explanation = index.with_ranker(MAX_SHOWN, |shelves, options| {
-            vendors::without(&left_out, shelves, |it| {
+        let explanation = index.with_ranker(MAX_SHOWN, |segments, options| {
+            vendors::without(&left_out, segments, |it| {
                 explanation::explain(&prompt, it, options, asked)
             })
         })?;
@@ -52,18 +52,23 @@ impl Explain {
             injected: suggest::injected_skills(&index, globals.host, &prompt)?,
         };
 
-        let mut spots = Vec::new();
+        let mut addresses = Vec::new();
         for triggers in index.fired(&prompt)?.named {
-            let (shelf, doc) = index.locate(triggers[0].document)?;
-            spots.push(Spot { shelf, doc });
+            let (segment, doc) = index.locate(triggers[0].document)?;
+            addresses.push(DocAddress { segment, doc });
         }
         let ranked = explanation.candidates.iter().take(MAX_SHOWN).filter(|it| it.place.is_some());
-        let spots = distinct(
-            spots.into_iter().chain(ranked.map(|it| it.spot)).chain(left_out.first().copied()),
+        let addresses = distinct(
+            addresses
+                .into_iter()
+                .chain(ranked.map(|it| it.address))
+                .chain(left_out.first().copied()),
         );
-        let results =
-            spots.iter().map(|&spot| inquiry.finding(spot)).collect::<anyhow::Result<Vec<_>>>()?;
-        let asked = asked.map(|spot| inquiry.finding(spot)).transpose()?;
+        let results = addresses
+            .iter()
+            .map(|&address| inquiry.finding(address))
+            .collect::<anyhow::Result<Vec<_>>>()?;
+        let asked = asked.map(|address| inquiry.finding(address)).transpose()?;
         if self.json {
             terminal::print_json(&json::of(&explanation, &results, asked.as_ref()))?;
         } else {
@@ -80,14 +85,16 @@ impl Explain {
 }
 
 /// By its invocable name, or else without its plugin's prefix. A skill comes before an agent.
-fn find(index: &Index, name: &str) -> anyhow::Result<Spot> {
+fn find(index: &Index, name: &str) -> anyhow::Result<DocAddress> {
     let mut known = Vec::new();
-    for (shelf, doc) in index.documents() {
-        known.extend(index.element(shelf, doc)?.map(|element| (element, Spot { shelf, doc })));
+    for (segment, doc) in index.documents() {
+        known.extend(
+            index.element(segment, doc)?.map(|element| (element, DocAddress { segment, doc })),
+        );
     }
     known.sort_by_key(|(element, _)| (element.name != name, element.kind));
     let is_it = |element: &Element| name::ends_with(&element.name, name.trim_start_matches('/'));
-    known.iter().find(|(element, _)| is_it(element)).map(|&(_, spot)| spot).ok_or_else(|| {
+    known.iter().find(|(element, _)| is_it(element)).map(|&(_, address)| address).ok_or_else(|| {
         let hint = terminal::did_you_mean(name, known.iter().map(|(element, _)| &*element.name));
         let name = inert::escaped(name);
         BadInput(format!("{name} is not installed here, or its plugin is disabled{hint}")).into()

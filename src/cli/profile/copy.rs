@@ -52,7 +52,7 @@ impl Copy {
             if path.symlink_metadata().is_ok() {
                 bail!("{} already exists, and is left as it is", shown(&path));
             }
-            Ok(Change::Write(standing_alone(&text, &agent)))
+            Ok(Change::Write(eligibility_alone(&text, &agent)))
         })?;
         say(format_args!("copied {name} to {}", shown(&path)))?;
 
@@ -85,7 +85,7 @@ impl Copy {
 }
 
 /// A plugin's agent needs no `name` or `description`, and any other is skipped without them.
-fn standing_alone(text: &str, agent: &Agent) -> String {
+fn eligibility_alone(text: &str, agent: &Agent) -> String {
     let header = Frontmatter::parse(text);
     let mut added = String::new();
     for (key, value) in [("name", &agent.name), ("description", &agent.description)] {

@@ -60,10 +60,10 @@ impl<'a> Curated<'a> {
     ) -> Result<Self, Error> {
         let own = listables.iter().filter(|it| it.listed_among() == listing.of);
         let by_name: HashMap<&str, &Listable> = own.map(|it| (it.name.as_str(), it)).collect();
-        let standings = index.standings()?;
+        let eligibilities = index.eligibilities()?;
         let item = |entry: &'a Entry| {
             let listable = by_name.get(entry.name).copied();
-            let is_held_back = listable.is_some_and(|it| it.is_held_back(standings));
+            let is_held_back = listable.is_some_and(|it| it.is_held_back(eligibilities));
             Item { entry, listable, is_held_back, chosen: None }
         };
         Ok(Self { listing, items: listing.entries.iter().map(item).collect(), text: None })
@@ -173,8 +173,8 @@ impl Item<'_> {
 }
 
 pub fn description_of(index: &Index, listable: &Listable) -> Result<String, Error> {
-    let (shelf, doc) = index.locate(listable.document)?;
-    let facts = index.facts(shelf, doc)?;
+    let (segment, doc) = index.locate(listable.document)?;
+    let facts = index.facts(segment, doc)?;
     Ok(match listable.listed_among() {
         Listed::Skills => claude_listing::description(&facts.description, &facts.when_to_use),
         Listed::Agents => facts.description,

@@ -86,9 +86,9 @@ fn matches<'a>(
     text: &str,
 ) -> Result<HashMap<&'a str, f32>, Error> {
     let names: HashMap<_, _> = offered.iter().map(|item| (item.document, item.name())).collect();
-    let found = index.with_shelves(|shelves| ranker::relevant(text, shelves, CANDIDATES))??;
+    let found = index.with_segments(|segments| ranker::relevant(text, segments, CANDIDATES))??;
     let found = found.iter().filter(|it| !it.matched.is_empty());
-    let scores = found.filter_map(|it| Some((*names.get(&(it.shelf, it.doc))?, it.score)));
+    let scores = found.filter_map(|it| Some((*names.get(&(it.segment, it.doc))?, it.score)));
     let best = scores.clone().map(|(_, score)| score).fold(f32::EPSILON, f32::max);
     let shares = scores.map(|(name, score)| (name, score / best));
     Ok(shares.filter(|(_, share)| *share >= MIN_SHARE_OF_BEST).collect())

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ranker::{Entry, Options, Shelf, Spot, Standing};
+use ranker::{DocAddress, Eligibility, Entry, Options, Segment};
 use rayon::prelude::*;
 use skillcue_index::{Corpus, Error, encode};
 
@@ -16,7 +16,7 @@ use crate::tech::vendor::Vendor;
 
 pub struct Library {
     corpus: Vec<u8>,
-    standing: Vec<u8>,
+    eligibility: Vec<u8>,
     vendors: Vec<Option<Vendor>>,
     /// By document id.
     pub names: Vec<String>,
@@ -42,30 +42,30 @@ impl Library {
             };
             Entry::Fresh { name, description, body, record: encode(&()) }
         })?;
-        let mut standing = vec![Standing::Skill as u8; skills.len()];
-        standing.resize(skills.len() + bundled.len(), Standing::Bundled as u8);
+        let mut eligibility = vec![Eligibility::Skill as u8; skills.len()];
+        eligibility.resize(skills.len() + bundled.len(), Eligibility::Bundled as u8);
         let vendor_of = |it: &Skill| Vendor::of(&it.id, &parse(it).facts.full_description());
         let vendors = skills.par_iter().map(vendor_of).collect();
         Ok(Self {
             corpus,
-            standing,
+            eligibility,
             vendors,
             names: skills.iter().map(|skill| skill.id.clone()).collect(),
         })
     }
 
-    pub fn with_shelves<T>(
+    pub fn with_segments<T>(
         &self,
-        read: impl FnOnce(&[Shelf]) -> Result<T, Error>,
+        read: impl FnOnce(&[Segment]) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        read(&[Shelf { corpus: &Corpus::open(&self.corpus)?, standing: &self.standing }])
+        read(&[Segment { corpus: &Corpus::open(&self.corpus)?, eligibility: &self.eligibility }])
     }
 
     /// What the hook would do in a fresh conversation.
     pub fn answer(&self, prompt: &str) -> Result<Vec<Answer>, Error> {
-        let vendor_of = |spot: Spot| Ok(self.vendors[spot.doc as usize].clone());
-        let Screened { ranking, .. } = self.with_shelves(|shelves| {
-            vendors::rank(prompt, shelves, &Options::default(), vendor_of)
+        let vendor_of = |address: DocAddress| Ok(self.vendors[address.doc as usize].clone());
+        let Screened { ranking, .. } = self.with_segments(|segments| {
+            vendors::rank(prompt, segments, &Options::default(), vendor_of)
         })?;
         let answers = ranking.candidates.into_iter().map(|candidate| Answer {
             name: self.names[candidate.doc as usize].clone(),

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use ranker::model::lexicon;
-use ranker::{Entry, Shelf, Standing};
+use ranker::{Eligibility, Entry, Segment};
 use rayon::prelude::*;
 use skillcue_index::{Corpus, Error, encode};
 
@@ -23,7 +23,7 @@ const SHADOWING_SIMILARITY: f32 = 0.7;
 const OPENING_BYTES: usize = 200;
 
 /// Words such as "help", "file" and "tool" sway a text's meaning no more than this.
-const COMMON_SWAY: f32 = 1.5;
+const COMMON_MAGNITUDE: f32 = 1.5;
 /// Words such as "various" and "helper" are said in passing, and are no skill's subject.
 const MAX_INCIDENTALITY: f32 = 3.2;
 /// One word such as "docker" has more substance than this, and so has "commit message".
@@ -66,7 +66,7 @@ pub fn check(documents: &[ParsedFile]) -> Result<Vec<Finding>, Error> {
 fn is_vague(description: &str) -> bool {
     let substance = |term: &String| match lexicon::row(lexicon::hash(term)) {
         Some(row) if row.traits.incidentality > MAX_INCIDENTALITY => 0.0,
-        Some(row) => (row.traits.sway - COMMON_SWAY).max(0.0),
+        Some(row) => (row.traits.magnitude - COMMON_MAGNITUDE).max(0.0),
         None => MIN_SUBSTANCE,
     };
     term_set(description).iter().map(substance).sum::<f32>() < MIN_SUBSTANCE
@@ -87,10 +87,10 @@ fn shadowed(all: &[Described]) -> Result<Vec<Finding>, Error> {
         return Ok(Vec::new());
     }
     let corpus = ranker::build_corpus(None, all.len(), |at| all[at].entry())?;
-    let standing = vec![Standing::Skill as u8; all.len()];
+    let eligibility = vec![Eligibility::Skill as u8; all.len()];
     let rival_of = |at: usize| {
-        let shelves = [Shelf { corpus: &Corpus::open(&corpus)?, standing: &standing }];
-        let nearest = ranker::relevant(&all[at].description, &shelves, 2)?;
+        let segments = [Segment { corpus: &Corpus::open(&corpus)?, eligibility: &eligibility }];
+        let nearest = ranker::relevant(&all[at].description, &segments, 2)?;
         // The ranker lists one of two copies, so the other does not even find itself.
         let own = nearest.iter().find(|it| it.doc as usize == at).map_or(0.0, |it| it.score);
         let rival = nearest.iter().find(|it| it.doc as usize != at).filter(|it| {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use ranker::{Relevant, Shelf};
+use ranker::{Relevant, Segment};
 use skillcue_index::Error;
 
 use super::ByDocument;
@@ -42,8 +42,8 @@ pub struct Fit {
 }
 
 impl Text<'_> {
-    pub fn fits(&self, shelves: &[Shelf]) -> Result<ByDocument<Fit>, Error> {
-        let rank = |text: &str| ranker::relevant(text, shelves, DEPTH);
+    pub fn fits(&self, segments: &[Segment]) -> Result<ByDocument<Fit>, Error> {
+        let rank = |text: &str| ranker::relevant(text, segments, DEPTH);
         let whole = rank(&format!("{}\n{}", self.summary, self.detail))?;
         let mut by_passage = Vec::new();
         for passage in passages(if self.detail.is_empty() { self.summary } else { self.detail }) {
@@ -59,9 +59,9 @@ impl Text<'_> {
                 strength: strength(found),
                 matched: found.matched.clone(),
             };
-            fits.insert((found.shelf, found.doc), fit);
+            fits.insert((found.segment, found.doc), fit);
         }
-        let best: BTreeMap<_, _> = by_passage.iter().map(|it| ((it.shelf, it.doc), it)).collect();
+        let best: BTreeMap<_, _> = by_passage.iter().map(|it| ((it.segment, it.doc), it)).collect();
         for (document, found) in best {
             let fit = fits.entry(document).or_default();
             fit.score += found.score;
@@ -75,7 +75,7 @@ impl Text<'_> {
             summary => (rank(summary)?, SHORT_TEXT_HANDICAP),
         };
         for found in &gist {
-            if let Some(fit) = fits.get_mut(&(found.shelf, found.doc)) {
+            if let Some(fit) = fits.get_mut(&(found.segment, found.doc)) {
                 fit.strength = fit.strength.max(strength(found) - handicap);
             }
         }

@@ -5,7 +5,7 @@ mod servers;
 
 use std::collections::BTreeMap;
 
-use ranker::{Shelf, Standing};
+use ranker::{Eligibility, Segment};
 use skillcue_index::DocId;
 
 use super::brief::Brief;
@@ -33,7 +33,7 @@ const REQUIREMENTS_WEIGHT: f32 = 0.5;
 /// the agent's description nor its project names.
 const UNASKED_FACTOR: f32 = 0.5;
 
-/// By shelf and place on it.
+/// By segment and place in it.
 type ByDocument<T> = BTreeMap<(usize, DocId), T>;
 
 pub struct Candidate<'a> {
@@ -148,16 +148,16 @@ fn fits_among(
     text: &Text,
     eligible: &ByDocument<&Item>,
 ) -> Result<ByDocument<Fit>, Error> {
-    Ok(index.with_shelves(|shelves| {
-        let mut standings: Vec<_> =
-            shelves.iter().map(|it| vec![Standing::Out as u8; it.standing.len()]).collect();
-        eligible
-            .keys()
-            .for_each(|&(shelf, doc)| standings[shelf][doc as usize] = Standing::Skill as u8);
-        let narrowed: Vec<_> = shelves
+    Ok(index.with_segments(|segments| {
+        let mut eligibilities: Vec<_> =
+            segments.iter().map(|it| vec![Eligibility::Out as u8; it.eligibility.len()]).collect();
+        eligible.keys().for_each(|&(segment, doc)| {
+            eligibilities[segment][doc as usize] = Eligibility::Skill as u8
+        });
+        let narrowed: Vec<_> = segments
             .iter()
-            .zip(&standings)
-            .map(|(shelf, standing)| Shelf { standing, ..*shelf })
+            .zip(&eligibilities)
+            .map(|(segment, eligibility)| Segment { eligibility, ..*segment })
             .collect();
         text.fits(&narrowed)
     })??)

@@ -24,7 +24,9 @@ fn check(node: &Node, shape: &Shape, path: &str, findings: &mut Findings) {
         (Shape::Text(rule), config::Shape::Scalar(_, text)) if !obeys(text, rule) => {
             fault(format!("must be {}, not {text:?}", rule.expected));
         }
-        (Shape::Count, config::Shape::Scalar(_, number)) if !number.parse::<i64>().is_ok_and(|it| it >= 1) => {
+        (Shape::Count, config::Shape::Scalar(_, number))
+            if !number.parse::<i64>().is_ok_and(|it| it >= 1) =>
+        {
             fault(format!("must be {}, not {number}", expected(shape)));
         }
         (Shape::List(item), _) => check_items(node, item, path, findings),

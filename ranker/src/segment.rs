@@ -3,16 +3,16 @@
 use skillcue_index::{Corpus, DocId};
 
 #[derive(Clone, Copy)]
-pub struct Shelf<'a> {
+pub struct Segment<'a> {
     pub corpus: &'a Corpus<'a>,
-    /// One [`Standing`] a document, as its byte.
-    pub standing: &'a [u8],
+    /// One [`Eligibility`] a document, as its byte.
+    pub eligibility: &'a [u8],
 }
 
 /// The part that a document plays in ranking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
-pub enum Standing {
+pub enum Eligibility {
     /// Shadowed, withheld, muted, or of a kind that is never suggested.
     Out = 0,
     /// A skill or command that the model can invoke.
@@ -27,7 +27,7 @@ pub enum Standing {
     Library = 5,
 }
 
-impl Standing {
+impl Eligibility {
     pub fn competes(self) -> bool {
         self != Self::Out
     }
@@ -44,22 +44,22 @@ impl Standing {
     }
 }
 
-impl Shelf<'_> {
-    pub fn standing_of(&self, doc: DocId) -> Standing {
-        match self.standing.get(doc as usize) {
-            Some(1) => Standing::Skill,
-            Some(2) => Standing::UserOnly,
-            Some(3) => Standing::Agent,
-            Some(4) => Standing::Bundled,
-            Some(5) => Standing::Library,
-            _ => Standing::Out,
+impl Segment<'_> {
+    pub fn eligibility_of(&self, doc: DocId) -> Eligibility {
+        match self.eligibility.get(doc as usize) {
+            Some(1) => Eligibility::Skill,
+            Some(2) => Eligibility::UserOnly,
+            Some(3) => Eligibility::Agent,
+            Some(4) => Eligibility::Bundled,
+            Some(5) => Eligibility::Library,
+            _ => Eligibility::Out,
         }
     }
 }
 
-/// A document on one of the shelves.
+/// A document in one of the segments.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Spot {
-    pub shelf: usize,
+pub struct DocAddress {
+    pub segment: usize,
     pub doc: DocId,
 }
