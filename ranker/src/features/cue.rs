@@ -13,6 +13,10 @@ const REQUEST_SHIFT: f32 = 1.9;
 /// Leaves no floor to speak of under a prompt that more likely than not sets no subject.
 const PASSING_PENALTY: f32 = 8.0;
 
+/// A prompt that has all of a telling phrase from the description is what its author had in mind,
+/// whatever its manner. Only a phrase of several uncommon words can reach this.
+const WHOLE_PHRASE: f32 = 0.75;
+
 features! {
     CueFeatures {
         /// The gate's log-odds, which know only the subject.
@@ -90,10 +94,11 @@ impl CueFeatures {
     /// gate's word stands as a floor under the judge's.
     pub fn add_subject(&mut self, gate: &GateFeatures, log_odds: f32, intent: &Intent) {
         let GateFeatures { prompt, rivalry, document, .. } = gate;
+        let quotes_skill = document.phrase_covered >= WHOLE_PHRASE;
+        let in_passing = if quotes_skill { 0.0 } else { 1.0 - intent.sets_subject };
         *self = Self {
             subject: log_odds,
-            subject_as_request: log_odds + REQUEST_SHIFT
-                - PASSING_PENALTY * (1.0 - intent.sets_subject).powi(2),
+            subject_as_request: log_odds + REQUEST_SHIFT - PASSING_PENALTY * in_passing.powi(2),
             log_share: rivalry.log_share,
             covered_brief: rivalry.covered_brief,
             best_term: rivalry.best_term,
