@@ -10,6 +10,7 @@ pub mod listing;
 mod tool_call;
 mod usable;
 
+use crate::host::Environment;
 use crate::index::{Error, Index};
 use crate::session::Memory;
 use crate::session::usage::Tool;
@@ -52,6 +53,22 @@ impl Advice {
             !line.is_route() || cues.iter().all(|cue| line.names.contains(&cue.element.name))
         });
         Ok(Self { cues, toolbox_lines, runners_up })
+    }
+
+    /// What the hook would say at the next prompt of a conversation that is being replayed. It leaves
+    /// the same traces in that conversation's memory.
+    pub fn for_replay(
+        index: &Index,
+        environment: &Environment,
+        conversation: &str,
+        prompt: &str,
+    ) -> anyhow::Result<Self> {
+        let mut memory = Memory::at_next_prompt(environment, conversation);
+        let usable = Usable::new(index, environment);
+        let mut advice = Self::for_prompt(index, &usable, prompt, &memory, Depth::Shown)?;
+        advice.drop_repeats(&mut memory);
+        memory.save()?;
+        Ok(advice)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -12,7 +12,7 @@ use crate::index::{self, Index};
 use crate::indexer::{self, Silent};
 use crate::session::Memory;
 use crate::session::usage::{self, Event, Tool};
-use crate::suggest::{Advice, Depth, Usable};
+use crate::suggest::Advice;
 
 /// Enough of a prompt to recognise it, and to teach it as an example.
 const MAX_PROMPT_CHARS: usize = 200;
@@ -86,15 +86,7 @@ impl Conversation {
         Project { environment, index, .. }: &Project,
         prompt: &str,
     ) -> anyhow::Result<()> {
-        let mut memory = Memory::at_next_prompt(environment, &self.id);
-        let mut advice = Advice::for_prompt(
-            index,
-            &Usable::new(index, environment),
-            prompt,
-            &memory,
-            Depth::Shown,
-        )?;
-        advice.drop_repeats(&mut memory);
+        let advice = Advice::for_replay(index, environment, &self.id, prompt)?;
         for cue in advice.cues {
             let key = (Tool::of(cue.element.kind), cue.element.name);
             if let Some(at) = self.add_turn(&key, cue.element.kind, Verdict::Unused) {
@@ -102,7 +94,7 @@ impl Conversation {
             }
             self.known.insert(key);
         }
-        Ok(memory.save()?)
+        Ok(())
     }
 
     fn observe(&mut self, project: &Project, used: &Use) -> anyhow::Result<()> {

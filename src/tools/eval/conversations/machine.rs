@@ -15,7 +15,7 @@ use crate::index::Index;
 use crate::indexer;
 use crate::session::Memory;
 use crate::session::usage::{self, Entry, Event, Tool};
-use crate::suggest::{Advice, Depth, Usable};
+use crate::suggest::Advice;
 
 pub struct Machine<'a> {
     /// Of what is installed. It is closed before the folder is removed.
@@ -77,16 +77,7 @@ impl<'a> Machine<'a> {
         let Some(index) = self.index.as_ref().filter(|_| host::is_request(prompt)) else {
             return Ok(Vec::new());
         };
-        let mut memory = Memory::at_next_prompt(environment, conversation);
-        let mut advice = Advice::for_prompt(
-            index,
-            &Usable::new(index, environment),
-            prompt,
-            &memory,
-            Depth::Shown,
-        )?;
-        advice.drop_repeats(&mut memory);
-        memory.save()?;
+        let advice = Advice::for_replay(index, environment, conversation, prompt)?;
 
         let mut names: Vec<String> = advice.cues.into_iter().map(|it| it.element.name).collect();
         for name in &names {
