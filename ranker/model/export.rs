@@ -189,7 +189,7 @@ fn traces(traces: &Traces, floats: &mut Vec<f32>) -> Value {
 
 fn answers(prompt: &str, segments: &[Segment], options: &Options) -> Result<Value, Error> {
     let candidates = ranker::rank(prompt, segments, options)?.candidates;
-    Ok(candidates.iter().map(|it| json!([it.doc, it.confidence, it.shown])).collect())
+    Ok(candidates.iter().map(|it| json!([it.address.doc, it.confidence, it.shown])).collect())
 }
 
 /// Floats: the prompt's vector; each term's scale and role; then for each candidate its

@@ -81,8 +81,7 @@ pub struct Options<'a> {
 /// The user's preference for or against one document.
 #[derive(Debug, Clone, Copy)]
 pub struct Boost {
-    pub segment: usize,
-    pub doc: DocId,
+    pub address: DocAddress,
     /// In log-odds.
     pub amount: f32,
 }
@@ -97,8 +96,7 @@ pub struct Ranking {
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
-    pub segment: usize,
-    pub doc: DocId,
+    pub address: DocAddress,
     /// The chance that it is right, from 0 to 1.
     pub confidence: f32,
     /// Whether it passes the gate.
@@ -111,8 +109,7 @@ pub struct Candidate {
 
 #[derive(Debug, Clone)]
 pub struct Relevant {
-    pub segment: usize,
-    pub doc: DocId,
+    pub address: DocAddress,
     /// BM25F as a share of the best, plus a part for meaning. At least 0.
     pub score: f32,
     /// The cosine with the text, which unlike `score` can say that nothing fits.
@@ -150,8 +147,7 @@ impl<'a> Prompt<'a> {
 impl Candidate {
     fn new(pass: &Pass, appraisal: &Appraisal, shown: bool) -> Self {
         let Appraisal { placed, confidence, task, .. } = *appraisal;
-        let DocAddress { segment, doc } = placed.address;
-        Self { segment, doc, confidence, shown, task, matched: pass.matched(&placed) }
+        Self { address: placed.address, confidence, shown, task, matched: pass.matched(&placed) }
     }
 }
 
@@ -169,10 +165,7 @@ pub fn rank(prompt: &str, segments: &[Segment], options: &Options) -> Result<Ran
         let documents = segments.iter().map(|segment| segment.corpus.doc_count()).sum();
         let wider = ranker.whole_pass(&prompt, Size::exactly(options.top.min(documents)), None)?;
         for placed in &wider.order {
-            if candidates
-                .iter()
-                .all(|it| DocAddress { segment: it.segment, doc: it.doc } != placed.address)
-            {
+            if candidates.iter().all(|it| it.address != placed.address) {
                 let mut next =
                     Candidate::new(&wider, &Appraisal::of(&wider, placed, options), false);
                 let ceiling = candidates.last().map_or(1.0, |last| last.confidence);
@@ -201,11 +194,10 @@ pub fn relevant(text: &str, segments: &[Segment], count: usize) -> Result<Vec<Re
         None,
     )?;
     let relevant = pass.order.iter().map(|placed| {
-        let (DocAddress { segment, doc }, scored) = (placed.address, pass.scored(placed));
+        let scored = pass.scored(placed);
         let (score, similarity) = (scored.listed.score.max(0.0), scored.features.meaning);
         Relevant {
-            segment,
-            doc,
+            address: placed.address,
             score,
             similarity,
             log_odds: scored.score,

@@ -216,10 +216,7 @@ fn place(
         };
         let is_stack_boosted =
             scored.suits_stack && leader.is_some_and(|leader| are_siblings(leader, scored));
-        let boosts = options
-            .boosts
-            .iter()
-            .filter(|boost| DocAddress { segment: boost.segment, doc: boost.doc } == address);
+        let boosts = options.boosts.iter().filter(|boost| boost.address == address);
         let boost: f32 = boosts.map(|boost| boost.amount).sum();
         let mut placed = Placed {
             candidate,

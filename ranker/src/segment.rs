@@ -58,7 +58,7 @@ impl Segment<'_> {
 }
 
 /// A document in one of the segments.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DocAddress {
     pub segment: usize,
     pub doc: DocId,

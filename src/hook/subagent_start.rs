@@ -2,7 +2,7 @@
 //!
 //! This is not the prompt path, so it reads the profile and the agent's file as they are now.
 
-use ranker::Eligibility;
+use ranker::{DocAddress, Eligibility};
 
 use super::background::{self, Job};
 use super::{Failure, Outcome, Silence, with_links_resolved};
@@ -25,8 +25,7 @@ pub fn answer(
     let environment = with_links_resolved(environment);
     let mut index =
         Index::open(&environment).inspect_err(|_| background::start(Job::Repair, &environment))?;
-    let mut elements =
-        index.documents().filter_map(|(segment, doc)| index.element(segment, doc).ok()?);
+    let mut elements = index.documents().filter_map(|address| index.element(address).ok()?);
     let Some(element) = elements.find(|it| it.kind == Kind::Agent && it.name == agent) else {
         return Ok(Outcome::Silent(Silence::NoProfile));
     };
@@ -50,7 +49,7 @@ pub fn answer(
         Section::TIERS.into_iter().flat_map(|tier| profile.names(tier).take(*tier.limits().end()));
     let mut lines = String::new();
     for item in listed.filter_map(|name| find(name)) {
-        let (segment, doc) = item.document;
+        let DocAddress { segment, doc } = item.address;
         let eligibility = index.with_segments(|segments| segments[segment].eligibility_of(doc))?;
         let works = eligibility == Eligibility::Skill
             && usable.is_on(&item.element)

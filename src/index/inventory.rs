@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use skillcue_index::DocId;
+use ranker::DocAddress;
 
 use super::{Error, Index};
 use crate::base::name;
@@ -18,24 +18,18 @@ pub struct Inventory {
 pub struct Item {
     pub element: Element,
     pub facts: Facts,
-    /// Its segment, and its id there.
-    pub document: (usize, DocId),
+    pub address: DocAddress,
     facets: OnceCell<Facets>,
 }
 
 impl Inventory {
     pub fn of(index: &Index) -> Result<Self, Error> {
         let mut items = Vec::new();
-        for (segment, doc) in index.documents() {
-            if let Some(element) = index.element(segment, doc)? {
-                let facts = index.facts(segment, doc)?;
+        for address in index.documents() {
+            if let Some(element) = index.element(address)? {
+                let facts = index.facts(address)?;
                 let element = Element { description: facts.description.clone(), ..element };
-                items.push(Item {
-                    element,
-                    facts,
-                    document: (segment, doc),
-                    facets: OnceCell::new(),
-                });
+                items.push(Item { element, facts, address, facets: OnceCell::new() });
             }
         }
         items.sort_by(|a, b| (a.element.kind, a.name()).cmp(&(b.element.kind, b.name())));

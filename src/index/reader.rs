@@ -173,9 +173,8 @@ impl Index {
         rank: impl FnOnce(&[Segment], &Options) -> Result<T, skillcue_index::Error>,
     ) -> Result<T, Error> {
         let tuning = self.tuning()?;
-        let boost = |&(document, amount)| {
-            self.locate(document).map(|(segment, doc)| Boost { segment, doc, amount })
-        };
+        let boost =
+            |&(document, amount)| self.locate(document).map(|address| Boost { address, amount });
         let boosts = &tuning.boosts.iter().map(boost).collect::<Result<Vec<_>, _>>()?;
         let threshold = tuning.threshold();
         let embedded = self.reads_far.then(|| Embedded::open(LEXICON)).flatten();
@@ -199,8 +198,8 @@ impl Index {
     }
 
     /// The element behind a document, without its description. A skipped or shadowed file has none.
-    pub fn element(&self, segment: usize, doc: DocId) -> Result<Option<Element>, Error> {
-        let document = self.number(DocAddress { segment, doc })?;
+    pub fn element(&self, address: DocAddress) -> Result<Option<Element>, Error> {
+        let document = self.number(address)?;
         let mut element = self.view()?.element(document)?;
         // An element that was waiting for its paths is the model's once it has been admitted.
         if let (Some(element), Some(eligibilities)) = (&mut element, &self.restricted)
@@ -218,24 +217,23 @@ impl Index {
     }
 
     /// What a document's file says.
-    pub fn facts(&self, segment: usize, doc: DocId) -> Result<Facts, Error> {
-        Ok(self.corpus(segment)?.record::<Record>(doc)?.facts)
+    pub fn facts(&self, address: DocAddress) -> Result<Facts, Error> {
+        Ok(self.corpus(address.segment)?.record::<Record>(address.doc)?.facts)
     }
 
-    /// Every document, as its segment and its id there.
-    pub fn documents(&self) -> impl Iterator<Item = (usize, DocId)> {
+    pub fn documents(&self) -> impl Iterator<Item = DocAddress> {
         let segments = self.head.segments.iter().enumerate();
         segments.flat_map(|(at, segment)| {
-            (0..segment.documents.len() as DocId).map(move |doc| (at, doc))
+            (0..segment.documents.len() as DocId).map(move |doc| DocAddress { segment: at, doc })
         })
     }
 
     /// Every element, with its description, by kind and then by name.
     pub fn elements(&self) -> Result<Vec<Element>, Error> {
         let mut elements = Vec::new();
-        for (segment, doc) in self.documents() {
-            if let Some(element) = self.element(segment, doc)? {
-                let description = self.facts(segment, doc)?.description;
+        for address in self.documents() {
+            if let Some(element) = self.element(address)? {
+                let description = self.facts(address)?.description;
                 elements.push(Element { description, ..element });
             }
         }
@@ -295,12 +293,12 @@ impl Index {
         Ok(fired)
     }
 
-    /// The segment and the id there of a document that is numbered across segments.
-    pub fn locate(&self, document: usize) -> Result<(usize, DocId), Error> {
+    /// The address of a document that is numbered across segments.
+    pub fn locate(&self, document: usize) -> Result<DocAddress, Error> {
         let mut segments = self.head.segments.iter().map(|segment| &segment.documents).enumerate();
         let (segment, range) =
             segments.find(|it| it.1.contains(&document)).ok_or(NO_SUCH_DOCUMENT)?;
-        Ok((segment, (document - range.start) as DocId))
+        Ok(DocAddress { segment, doc: (document - range.start) as DocId })
     }
 
     pub fn listables(&self) -> Result<Vec<Listable>, Error> {
@@ -362,8 +360,7 @@ impl Index {
         let Some(document) = self.view()?.aliases()?.document(Alias::Agent(agent)) else {
             return Ok(());
         };
-        let (segment, doc) = self.locate(document)?;
-        let facts = self.facts(segment, doc)?;
+        let facts = self.facts(self.locate(document)?)?;
         let mut eligibilities = self.eligibilities()?.to_vec();
         for (tool, needs_it) in
             [(tools.skill, Eligibility::Skill), (Some(tools.agent), Eligibility::Agent)]

@@ -4,7 +4,7 @@
 //! ranked first, and only the leading candidates' vendors are read. If one is missing, the prompt is
 //! ranked again as if that element were not installed, which lets a general skill take its place.
 
-use ranker::{Candidate, DocAddress, Eligibility, MAX_SHOWN, Options, Ranking, Segment};
+use ranker::{DocAddress, Eligibility, MAX_SHOWN, Options, Ranking, Segment};
 use skillcue_index::Error;
 
 use crate::tech::vendor::Vendor;
@@ -27,17 +27,16 @@ pub fn rank(
     options: &Options,
     vendor_of: impl Fn(DocAddress) -> Result<Option<Vendor>, Error>,
 ) -> Result<Screened, Error> {
-    let address = |it: &Candidate| DocAddress { segment: it.segment, doc: it.doc };
     let (mut left_out, mut repeats) = (Vec::new(), 0..MAX_REPEATS);
     loop {
         let mut ranking = without(&left_out, segments, |it| ranker::rank(prompt, it, options))?;
         let mut found = Vec::new();
         for candidate in ranking.candidates.iter_mut().take(MAX_SHOWN) {
             if (candidate.shown || candidate.confidence >= MIN_CONFIDENCE)
-                && vendor_of(address(candidate))?.is_some_and(|it| it.is_missing_from(prompt))
+                && vendor_of(candidate.address)?.is_some_and(|it| it.is_missing_from(prompt))
             {
                 candidate.shown = false;
-                found.push(address(candidate));
+                found.push(candidate.address);
             }
         }
         if found.is_empty() || repeats.next().is_none() {

@@ -53,7 +53,7 @@ pub(super) fn suggest_with(
     let is_request = host::is_request(prompt);
     let mut suggestions = Vec::new();
     for candidate in candidates.into_iter().filter(|candidate| is_wanted(candidate.shown)) {
-        let Some(element) = index.element(candidate.segment, candidate.doc)? else { continue };
+        let Some(element) = index.element(candidate.address)? else { continue };
         // The file may have gone since the index was built.
         let shown = candidate.shown && is_request && element.path.exists();
         if is_wanted(shown) {
@@ -72,24 +72,22 @@ fn ranking(
     habits: Option<&Habits>,
 ) -> Result<Ranking, Error> {
     let Fired { named, vetoes } = index.fired(prompt)?;
-    let habit = |address: DocAddress| match (habits, index.element(address.segment, address.doc)) {
+    let habit = |address: DocAddress| match (habits, index.element(address)) {
         (Some(habits), Ok(Some(element))) => habits.of(&element),
         _ => Habit::default(),
     };
     let Ranking { mut candidates, intent } = index.rank(prompt, top, Some(&habit))?;
     for veto in vetoes {
-        let place = index.locate(veto.document)?;
-        candidates.retain(|it| (it.segment, it.doc) != place);
+        let address = index.locate(veto.document)?;
+        candidates.retain(|it| it.address != address);
     }
     for triggers in named.iter().take(top).rev() {
-        let (segment, doc) = index.locate(triggers[0].document)?;
-        candidates.retain(|it| (it.segment, it.doc) != (segment, doc));
+        let address = index.locate(triggers[0].document)?;
+        candidates.retain(|it| it.address != address);
         let phrases = triggers.iter().filter_map(Trigger::phrase).take(MAX_MATCHED_PHRASES);
         let matched = phrases.map(str::to_lowercase).collect();
-        candidates.insert(
-            0,
-            Candidate { segment, doc, confidence: 1.0, shown: true, task: None, matched },
-        );
+        candidates
+            .insert(0, Candidate { address, confidence: 1.0, shown: true, task: None, matched });
     }
     candidates.iter_mut().skip(MAX_SHOWN).for_each(|candidate| candidate.shown = false);
     Ok(Ranking { candidates, intent })

@@ -60,7 +60,7 @@ pub fn index_reader(bytes: &[u8]) {
             let ranking =
                 unless_fst_panics(|| ranker::rank(prompt, &segments, &Options::default()));
             for candidate in ranking.into_iter().flatten().flat_map(|ranking| ranking.candidates) {
-                assert!((candidate.doc as usize) < SKILLS.len(), "{candidate:?}");
+                assert!((candidate.address.doc as usize) < SKILLS.len(), "{candidate:?}");
             }
         }
     }

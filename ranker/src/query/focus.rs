@@ -161,9 +161,8 @@ pub fn path_end(text: &str, gap_start: usize, start: usize) -> usize {
 }
 
 fn read_lines<'a>(text: &'a str, mut in_paste: bool, stretches: &mut Stretches<'a>) {
-    let mut in_code = false;
-    for mut line in text.lines() {
-        in_code ^= text::is_fence(line);
+    for (line, in_code) in text::lines(text) {
+        let mut line = line.trim_end_matches(['\r', '\n']);
         loop {
             let tag = line.split_once(if in_paste { PASTE_CLOSES } else { PASTE_OPENS });
             let text = tag.map_or(line, |(before, _)| before);

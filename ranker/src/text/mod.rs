@@ -13,7 +13,7 @@ mod words;
 
 pub use gloss::gloss;
 pub use negation::{Polarity, polarities};
-pub use outline::{Block, blocks, is_fence, sentences};
+pub use outline::{Block, blocks, lines, sentences};
 pub use terms::{Role, terms};
 pub use words::{Word, is_unspaced, words};
 

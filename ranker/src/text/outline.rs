@@ -9,26 +9,28 @@ pub enum Block {
 
 /// Each line that is not blank, with what it is part of.
 pub fn blocks(markdown: &str) -> impl Iterator<Item = (Block, &str)> {
-    let mut in_code = false;
-    markdown.lines().map(str::trim_ascii_start).filter(|line| !line.is_empty()).map(move |line| {
-        let is_fence = is_fence(line);
-        in_code ^= is_fence;
-        let block = match line.as_bytes()[0] {
-            _ if in_code || is_fence => Block::Code,
-            b'#' => Block::Heading,
-            _ => Block::Prose,
-        };
-        (block, line)
+    let trimmed = lines(markdown)
+        .map(|(line, is_code)| (line.trim_ascii_start().trim_end_matches(['\r', '\n']), is_code));
+    trimmed.filter(|(line, _)| !line.is_empty()).map(|(line, is_code)| match line.as_bytes()[0] {
+        _ if is_code => (Block::Code, line),
+        b'#' => (Block::Heading, line),
+        _ => (Block::Prose, line),
     })
 }
 
-/// Whether the line opens or closes a block of code.
+/// Each line with its line break, and whether it is a fence or stands between two.
 ///
-/// The ranker only counts such lines. A wrong guess merely weighs a few words as prose or as code,
-/// which is not worth a Markdown parser's pass over every prompt and every skill.
-pub fn is_fence(line: &str) -> bool {
-    let line = line.trim_ascii_start();
-    line.starts_with("```") || line.starts_with("~~~")
+/// The ranker counts fence lines, where the commands that edit or check Markdown ask a CommonMark
+/// parser. This runs on every prompt, and a prompt is seldom a whole document: it is cut to its
+/// ends, and pasted code is indented in any way. A wrong guess only weighs a few words differently.
+pub fn lines(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    let mut in_code = false;
+    text.split_inclusive('\n').map(move |line| {
+        let start = line.trim_ascii_start();
+        let is_fence = start.starts_with("```") || start.starts_with("~~~");
+        in_code ^= is_fence;
+        (line, in_code || is_fence)
+    })
 }
 
 /// Cuts after each full stop, question mark, exclamation mark or semicolon that ends something.

@@ -32,7 +32,7 @@ pub struct Inquiry<'a> {
 
 impl<'a> Inquiry<'a> {
     pub fn finding(&self, address: DocAddress) -> anyhow::Result<Finding<'a>> {
-        let element = self.index.element(address.segment, address.doc)?;
+        let element = self.index.element(address)?;
         let element = element.context("the index ranks a file that has no name")?;
         let account = self.explanation.candidates.iter().find(|account| account.address == address);
         let shown = self.chosen.contains(&element) && !self.injected.contains(&element);
@@ -50,9 +50,7 @@ impl<'a> Inquiry<'a> {
         shown: bool,
     ) -> anyhow::Result<Option<Reason>> {
         let fired = self.index.fired(self.prompt)?;
-        let is_ours = |it: &&Trigger| {
-            self.index.locate(it.document).is_ok_and(|at| at == (address.segment, address.doc))
-        };
+        let is_ours = |it: &&Trigger| self.index.locate(it.document).is_ok_and(|at| at == address);
         Ok(if let Access::Withheld(why) = &element.access {
             Some(Reason::Withheld(why.clone()))
         } else if !SUGGESTED_KINDS.contains(&element.kind) {
@@ -94,8 +92,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn name_of(&self, address: Option<DocAddress>) -> anyhow::Result<String> {
-        let facts =
-            address.map(|address| self.index.facts(address.segment, address.doc)).transpose()?;
+        let facts = address.map(|address| self.index.facts(address)).transpose()?;
         Ok(facts.and_then(|facts| facts.name).unwrap_or_default())
     }
 }

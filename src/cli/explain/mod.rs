@@ -54,8 +54,7 @@ impl Explain {
 
         let mut addresses = Vec::new();
         for triggers in index.fired(&prompt)?.named {
-            let (segment, doc) = index.locate(triggers[0].document)?;
-            addresses.push(DocAddress { segment, doc });
+            addresses.push(index.locate(triggers[0].document)?);
         }
         let ranked = explanation.candidates.iter().take(MAX_SHOWN).filter(|it| it.place.is_some());
         let addresses = distinct(
@@ -87,10 +86,8 @@ impl Explain {
 /// By its invocable name, or else without its plugin's prefix. A skill comes before an agent.
 fn find(index: &Index, name: &str) -> anyhow::Result<DocAddress> {
     let mut known = Vec::new();
-    for (segment, doc) in index.documents() {
-        known.extend(
-            index.element(segment, doc)?.map(|element| (element, DocAddress { segment, doc })),
-        );
+    for address in index.documents() {
+        known.extend(index.element(address)?.map(|element| (element, address)));
     }
     known.sort_by_key(|(element, _)| (element.name != name, element.kind));
     let is_it = |element: &Element| name::ends_with(&element.name, name.trim_start_matches('/'));

@@ -193,11 +193,11 @@ impl Row<'_> {
 fn rows<'a>(index: &Index, listables: &'a [Listable]) -> Result<Vec<Row<'a>>, Error> {
     let mut rows = Vec::new();
     for listable in listables.iter().filter(|it| it.is_expected) {
-        let (segment, doc) = index.locate(listable.document)?;
-        let Some(element) = index.element(segment, doc)? else { continue };
+        let address = index.locate(listable.document)?;
+        let Some(element) = index.element(address)? else { continue };
         let description =
             if listable.is_name_only { String::new() } else { description_of(index, listable)? };
-        let tools = index.facts(segment, doc)?.tools;
+        let tools = index.facts(address)?.tools;
         rows.push(Row { listable, source: element.source, description, tools });
     }
     rows.sort_by(|a, b| a.source.cmp(&b.source));

@@ -173,8 +173,7 @@ impl Item<'_> {
 }
 
 pub fn description_of(index: &Index, listable: &Listable) -> Result<String, Error> {
-    let (segment, doc) = index.locate(listable.document)?;
-    let facts = index.facts(segment, doc)?;
+    let facts = index.facts(index.locate(listable.document)?)?;
     Ok(match listable.listed_among() {
         Listed::Skills => claude_listing::description(&facts.description, &facts.when_to_use),
         Listed::Agents => facts.description,

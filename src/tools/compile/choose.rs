@@ -63,7 +63,7 @@ pub fn skills<'a>(
 
     let score = |item: &'a Item| {
         let share = |shares: &HashMap<&str, f32>| shares.get(item.name()).copied().unwrap_or(0.0);
-        let is_preloaded = preloaded.iter().any(|it| it.document == item.document);
+        let is_preloaded = preloaded.iter().any(|it| it.address == item.address);
         let chosen = TASK_WEIGHT * share(&for_task)
             + PRELOADED_WEIGHT * f32::from(is_preloaded)
             + PROJECT_WEIGHT * f32::from(item.element.source == Source::Project);
@@ -85,10 +85,10 @@ fn matches<'a>(
     offered: &[&'a Item],
     text: &str,
 ) -> Result<HashMap<&'a str, f32>, Error> {
-    let names: HashMap<_, _> = offered.iter().map(|item| (item.document, item.name())).collect();
+    let names: HashMap<_, _> = offered.iter().map(|item| (item.address, item.name())).collect();
     let found = index.with_segments(|segments| ranker::relevant(text, segments, CANDIDATES))??;
     let found = found.iter().filter(|it| !it.matched.is_empty());
-    let scores = found.filter_map(|it| Some((*names.get(&(it.segment, it.doc))?, it.score)));
+    let scores = found.filter_map(|it| Some((*names.get(&it.address)?, it.score)));
     let best = scores.clone().map(|(_, score)| score).fold(f32::EPSILON, f32::max);
     let shares = scores.map(|(name, score)| (name, score / best));
     Ok(shares.filter(|(_, share)| *share >= MIN_SHARE_OF_BEST).collect())

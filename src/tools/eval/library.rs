@@ -68,7 +68,7 @@ impl Library {
             vendors::rank(prompt, segments, &Options::default(), vendor_of)
         })?;
         let answers = ranking.candidates.into_iter().map(|candidate| Answer {
-            name: self.names[candidate.doc as usize].clone(),
+            name: self.names[candidate.address.doc as usize].clone(),
             confidence: candidate.confidence,
             shown: candidate.shown && host::is_request(prompt),
         });

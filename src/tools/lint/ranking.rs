@@ -92,13 +92,14 @@ fn shadowed(all: &[Described]) -> Result<Vec<Finding>, Error> {
         let segments = [Segment { corpus: &Corpus::open(&corpus)?, eligibility: &eligibility }];
         let nearest = ranker::relevant(&all[at].description, &segments, 2)?;
         // The ranker lists one of two copies, so the other does not even find itself.
-        let own = nearest.iter().find(|it| it.doc as usize == at).map_or(0.0, |it| it.score);
-        let rival = nearest.iter().find(|it| it.doc as usize != at).filter(|it| {
+        let own =
+            nearest.iter().find(|it| it.address.doc as usize == at).map_or(0.0, |it| it.score);
+        let rival = nearest.iter().find(|it| it.address.doc as usize != at).filter(|it| {
             it.score >= SHADOWING_SHARE * own
                 && it.similarity >= SHADOWING_SIMILARITY
-                && all[at].is_confusable_with(&all[it.doc as usize])
+                && all[at].is_confusable_with(&all[it.address.doc as usize])
         });
-        Ok(rival.map(|it| it.doc as usize))
+        Ok(rival.map(|it| it.address.doc as usize))
     };
     let rivals: Vec<Option<usize>> =
         (0..all.len()).into_par_iter().map(rival_of).collect::<Result<_, Error>>()?;

@@ -17,6 +17,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::lines;
 use evidence::Evidence;
 use keys::Language;
 use rendering::Rendering;
@@ -57,16 +58,6 @@ pub fn gloss(text: &str) -> Cow<'_, str> {
         }
     }
     Cow::Owned(out.text)
-}
-
-/// Each line with its line break, and whether it belongs to a fenced block of code.
-fn lines(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    let mut in_code = false;
-    text.split_inclusive('\n').map(move |line| {
-        let is_fence = super::is_fence(line);
-        in_code ^= is_fence;
-        (line, in_code || is_fence)
-    })
 }
 
 /// Renders one foreign line.

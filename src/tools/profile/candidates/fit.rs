@@ -59,9 +59,9 @@ impl Text<'_> {
                 strength: strength(found),
                 matched: found.matched.clone(),
             };
-            fits.insert((found.segment, found.doc), fit);
+            fits.insert(found.address, fit);
         }
-        let best: BTreeMap<_, _> = by_passage.iter().map(|it| ((it.segment, it.doc), it)).collect();
+        let best: BTreeMap<_, _> = by_passage.iter().map(|it| (it.address, it)).collect();
         for (document, found) in best {
             let fit = fits.entry(document).or_default();
             fit.score += found.score;
@@ -75,7 +75,7 @@ impl Text<'_> {
             summary => (rank(summary)?, SHORT_TEXT_HANDICAP),
         };
         for found in &gist {
-            if let Some(fit) = fits.get_mut(&(found.segment, found.doc)) {
+            if let Some(fit) = fits.get_mut(&found.address) {
                 fit.strength = fit.strength.max(strength(found) - handicap);
             }
         }

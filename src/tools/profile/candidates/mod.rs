@@ -5,8 +5,7 @@ mod servers;
 
 use std::collections::BTreeMap;
 
-use ranker::{Eligibility, Segment};
-use skillcue_index::DocId;
+use ranker::{DocAddress, Eligibility, Segment};
 
 use super::brief::Brief;
 use super::format::Section;
@@ -33,8 +32,7 @@ const REQUIREMENTS_WEIGHT: f32 = 0.5;
 /// the agent's description nor its project names.
 const UNASKED_FACTOR: f32 = 0.5;
 
-/// By segment and place in it.
-type ByDocument<T> = BTreeMap<(usize, DocId), T>;
+type ByDocument<T> = BTreeMap<DocAddress, T>;
 
 pub struct Candidate<'a> {
     pub item: &'a Item,
@@ -72,7 +70,7 @@ impl<'a> Search<'a> {
         lowest_tier: usize,
     ) -> Result<Vec<Candidate<'a>>, Error> {
         let eligible: BTreeMap<_, _> =
-            self.playing(kind).map(|item| (item.document, item)).collect();
+            self.playing(kind).map(|item| (item.address, item)).collect();
         let (summary, detail) = (self.brief.summary(), self.brief.detail());
         // Each is ranked alone, since a long one would drown the other.
         let texts = [
@@ -89,9 +87,8 @@ impl<'a> Search<'a> {
             for (document, fit) in &fits {
                 let Some(first) = eligible.get(document) else { continue };
                 for item in with_copies(first, &eligible, &fits) {
-                    let candidate = scored
-                        .entry(item.document)
-                        .or_insert(Candidate::new(item, kind, 0.0, None));
+                    let candidate =
+                        scored.entry(item.address).or_insert(Candidate::new(item, kind, 0.0, None));
                     candidate.score += weight * fit.score * self.prior(item);
                     candidate.strength = candidate.strength.max(fit.strength);
                     candidate.note(label, &fit.matched);
@@ -107,7 +104,7 @@ impl<'a> Search<'a> {
 
         let pinned = self.brief.pinned.iter().filter_map(|name| self.inventory.find(kind, name));
         for item in pinned.filter(|_| kind == Kind::Skill).rev() {
-            fitting.retain(|candidate| candidate.item.document != item.document);
+            fitting.retain(|candidate| candidate.item.address != item.address);
             fitting.insert(0, Candidate::new(item, kind, 1.0, Some("declared:auto_skills".into())));
         }
         Ok(fitting)
@@ -151,7 +148,7 @@ fn fits_among(
     Ok(index.with_segments(|segments| {
         let mut eligibilities: Vec<_> =
             segments.iter().map(|it| vec![Eligibility::Out as u8; it.eligibility.len()]).collect();
-        eligible.keys().for_each(|&(segment, doc)| {
+        eligible.keys().for_each(|&DocAddress { segment, doc }| {
             eligibilities[segment][doc as usize] = Eligibility::Skill as u8
         });
         let narrowed: Vec<_> = segments
@@ -173,7 +170,7 @@ fn with_copies<'a>(
     let is_copy = |item: &&Item| {
         !description.is_empty()
             && item.facts.description == *description
-            && !fits.contains_key(&item.document)
+            && !fits.contains_key(&item.address)
     };
     [first].into_iter().chain(eligible.values().copied().filter(is_copy)).collect()
 }
