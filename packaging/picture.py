@@ -24,7 +24,7 @@ STYLES = {"0": "", "1": ' font-weight="bold"', "2": ' fill="#8b949e"', "32": ' f
 
 def main() -> None:
     paragraphs = on_terminal([sys.argv[1], "demo"]).split("\n\n")
-    lines = styled_lines("\n\n".join(it for it in paragraphs if "UserPromptSubmit" in it))
+    lines = styled_lines("\n\n".join(it for it in paragraphs if "m> " in it))
     width = round(COLUMNS * CHARACTER_WIDTH) + 2 * MARGIN
     height = len(lines) * LINE_HEIGHT + 2 * MARGIN
     print(f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"')

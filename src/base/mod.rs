@@ -16,3 +16,4 @@ pub(crate) mod shell;
 pub(crate) mod spelling;
 pub(crate) mod triggers;
 pub(crate) mod wildcard;
+pub(crate) mod words;

@@ -6,8 +6,8 @@ use anyhow::bail;
 use clap::Args;
 use serde::Serialize;
 
-use super::terminal::{self, did_you_mean, shown};
-use super::{BadInput, Globals, Outcome, prompt};
+use super::terminal::{self, did_you_mean, say, shown};
+use super::{BadInput, Globals, Outcome, input};
 use crate::base::{files, inert};
 use crate::catalog::{Kind, MAX_FILE_BYTES, Source};
 use crate::host::Environment;
@@ -88,10 +88,10 @@ impl Compile {
             let parts = packed.parts.iter().map(PartJson::of).collect();
             terminal::print_json(&Json { text, tokens: packed.tokens, budget, parts })?;
         } else if let Some(news) = news {
-            writeln!(anstream::stdout(), "{news}: {}", summary(&packed, budget))?;
+            say(format_args!("{news}: {}", summary(&packed, budget)))?;
         } else {
             anstream::stdout().write_all(text.as_bytes())?;
-            writeln!(anstream::stderr(), "{}", summary(&packed, budget))?;
+            terminal::remark(summary(&packed, budget))?;
         }
         Ok(Outcome::Fine)
     }
@@ -111,7 +111,7 @@ impl Compile {
 
     fn gather(&self, globals: &Globals, budget: usize) -> anyhow::Result<Vec<Part>> {
         let (environment, settings) = (globals.environment()?, globals.settings()?);
-        let task = self.task.clone().map(prompt::read).transpose()?;
+        let task = self.task.clone().map(input::prompt).transpose()?;
         let index = globals.index()?;
         let inventory = Inventory::of(&index)?;
         let agent = self.agent.as_deref().map(|name| agent(&inventory, name)).transpose()?;

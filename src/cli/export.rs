@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::terminal::{self, counted, shown};
 use super::{Globals, Outcome};
 use crate::base::files;
+use crate::base::words::distinct;
 use crate::catalog::{Access, Kind};
 use crate::index::{Inventory, Item};
-use crate::tech::facets;
 
 /// The version of the layout, not of skillcue.
 const LAYOUT_VERSION: &str = "1.0";
@@ -99,9 +99,7 @@ impl<'a> Entry<'a> {
             path: &element.path,
             description: &element.description,
             invocable: element.access == Access::Model,
-            keywords: facets::distinct(
-                item.facts.keywords.iter().map(String::as_str).chain(technologies),
-            ),
+            keywords: distinct(item.facts.keywords.iter().map(String::as_str).chain(technologies)),
             use_cases: [&*item.facts.when_to_use].into_iter().filter(|it| !it.is_empty()).collect(),
             category: &facets.categories[0],
             secondary_categories: &facets.categories[1..],

@@ -4,11 +4,13 @@ use anyhow::Context;
 use clap::{Args, ValueEnum};
 
 use super::executable::{self, BARE_COMMAND, Executable};
-use super::terminal::{say, shown, warn};
-use super::{BadInput, Globals, Outcome, listing, own_skills, reindex};
+use super::listing::Report;
+use super::terminal::{paragraph, say, shown, warn};
+use super::{BadInput, Globals, Outcome, own_files, reindex};
 use crate::base::files::is_on_path;
 use crate::base::inert;
 use crate::host::{Host, Scope, Setup};
+use crate::index::Index;
 
 /// Add the hooks to the host's settings, and build the index
 #[derive(Args)]
@@ -55,13 +57,10 @@ impl Install {
         };
         say(format_args!("{verb} in {}", shown(&edit.path)))?;
         say(format_args!("  runs {} hook{}", inert::escaped(command), environment.host.flag()))?;
-        say(format_args!("  on {}", edit.events.join(", ")))?;
-        own_skills::install(&environment, &target, resolver)?;
-        listing::setup::install(&setup, &target)?;
+        paragraph(format_args!("  on {}", edit.events.join(", ")))?;
+        own_files::install(&setup, &target, resolver)?;
         let switched_off = environment
-            .host
-            .adapter()
-            .wiring(&environment)
+            .wiring()
             .switched_off
             .map(|(path, setting)| format!("{} has {setting}, so no hook runs", shown(&path)));
         for warning in warnings(command).map(str::to_owned).chain(switched_off) {
@@ -71,12 +70,17 @@ impl Install {
             reindex::build_and_report(&environment)?;
             let product = environment.host.adapter().product();
             match edit.next_step {
-                Some(step) => say(step)?,
+                Some(step) => paragraph(step)?,
                 None => {
                     say(format_args!("suggestions start with your next {product} conversation"))?
                 }
             }
-            listing::setup::conclude(&environment)?;
+            if environment.host == Host::Claude
+                && let Some(line) =
+                    Report::new(&environment, &Index::open(&environment)?)?.headline()
+            {
+                paragraph(format_args!("{line}\nskillcue listing has the details"))?;
+            }
         }
         Ok(Outcome::Fine)
     }

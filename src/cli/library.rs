@@ -170,7 +170,13 @@ fn remove(globals: &Globals, dir: &Path) -> anyhow::Result<()> {
         if *known != root && Path::new(&entry.text) != dir {
             continue;
         }
-        report.extend(withdraw_rules(&environment.project, known)?);
+        // The hosts share the libraries.
+        for host in Host::ALL {
+            report.extend(withdraw_rule(
+                &Environment::new(host, environment.project.clone())?,
+                known,
+            )?);
+        }
         let path = settings::edit(&environment, entry.layer, |file| file.remove(KEY, &entry.text))?;
         report.push(format!("removed {} from {}", shown(known), shown(&path)));
     }
@@ -186,19 +192,15 @@ fn remove(globals: &Globals, dir: &Path) -> anyhow::Result<()> {
     Ok(say(report.join("\n"))?)
 }
 
-/// From every host, since they share the libraries. Gives a line for each rule that went.
-fn withdraw_rules(project: &Path, root: &Path) -> anyhow::Result<Vec<String>> {
-    let mut report = Vec::new();
-    for host in Host::ALL {
-        if let Some(permissions) = host.adapter().read_permissions()
-            && let Some(path) =
-                permissions.withdraw(&Environment::new(host, project.into())?, root)?
-        {
-            let rule = inert::escaped(&permissions.rule(root));
-            report.push(format!("removed {rule} from {}", shown(&path)));
-        }
-    }
-    Ok(report)
+/// Takes away the host's permission to read a library, and says so if it had one.
+pub(super) fn withdraw_rule(
+    environment: &Environment,
+    root: &Path,
+) -> anyhow::Result<Option<String>> {
+    let Some(permissions) = environment.host.adapter().read_permissions() else { return Ok(None) };
+    let rule = inert::escaped(&permissions.rule(root));
+    let path = permissions.withdraw(environment, root)?;
+    Ok(path.map(|path| format!("removed {rule} from {}", shown(&path))))
 }
 
 fn list(globals: &Globals, json: bool) -> anyhow::Result<()> {

@@ -61,8 +61,7 @@ impl Lint {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
         let environment = Environment::new(globals.host, globals.project()?);
         // A CI job may have no home directory, and so nothing installed.
-        let installed =
-            environment.as_ref().map(|it| it.host.adapter().survey(it)).unwrap_or_default();
+        let installed = environment.as_ref().map(|it| it.survey()).unwrap_or_default();
         let targets = if self.paths.is_empty() {
             own_targets(globals.project.as_deref(), environment.ok().as_ref(), &installed)?
         } else {

@@ -12,6 +12,7 @@ mod failure;
 mod filters;
 mod help;
 mod hook;
+mod input;
 mod install;
 mod library;
 mod lint;
@@ -19,10 +20,9 @@ mod list;
 mod listing;
 mod log;
 mod mute;
-mod own_skills;
+mod own_files;
 mod profile;
 mod projects;
-mod prompt;
 mod reindex;
 mod replay;
 mod search;
@@ -117,6 +117,9 @@ pub fn run() -> u8 {
     if !keeps_out && let Ok(environment) = globals.environment() {
         executable::follow_upgrade(&environment);
     }
+    if matches!(command, Command::Lint(_) | Command::Eval(_)) {
+        crate::base::process::start_thread_pool();
+    }
     let result = match command {
         Command::Install(command) => command.run(&globals),
         Command::Uninstall(command) => command.run(&globals),
@@ -126,10 +129,7 @@ pub fn run() -> u8 {
         Command::List(command) => command.run(&globals),
         Command::Listing(command) => command.run(&globals),
         Command::Toolbox(command) => command.run(&globals),
-        Command::Lint(command) => {
-            crate::base::process::start_thread_pool();
-            command.run(&globals)
-        }
+        Command::Lint(command) => command.run(&globals),
         Command::Search(command) => command.run(&globals),
         Command::Profile(command) => command.run(&globals),
         Command::Export(command) => command.run(&globals),
@@ -145,10 +145,7 @@ pub fn run() -> u8 {
         Command::Projects(command) => command.run(&globals),
         Command::Doctor(command) => command.run(&globals),
         Command::Hook(command) => Ok(command.run(&globals)),
-        Command::Eval(command) => {
-            crate::base::process::start_thread_pool();
-            command.run(&globals)
-        }
+        Command::Eval(command) => command.run(&globals),
         Command::Completions(command) => command.run(),
     };
     failure::exit_code(result, globals.host)

@@ -4,8 +4,8 @@ use serde::Serialize;
 use super::filters::Filters;
 use super::terminal::{self, Table};
 use super::{Globals, Outcome, list};
+use crate::base::words::term_set;
 use crate::index::{Inventory, Item};
-use crate::tech::facets::term_set;
 
 /// Find what is installed by words, category or language
 #[derive(Args)]

@@ -4,7 +4,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::terminal::{self, DIM, GOOD, Table};
-use super::{Globals, Outcome, prompt};
+use super::{Globals, Outcome, input};
 use crate::catalog::{Access, Kind};
 use crate::suggest::{self, Depth, Suggestion};
 
@@ -36,7 +36,7 @@ struct Json<'a> {
 
 impl Suggest {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
-        let prompt = prompt::read(self.prompt)?;
+        let prompt = input::prompt(self.prompt)?;
         let index = globals.index()?;
         let mut suggestions = suggest::suggest(&index, &prompt, Depth::Top(self.top.get()))?;
         let injected = suggest::injected_skills(&index, globals.host, &prompt)?;

@@ -2,7 +2,7 @@ use anyhow::bail;
 use clap::Args;
 
 use super::terminal::{DIM, say, shown, warn};
-use super::{BadInput, Globals, Outcome, prompt, reindex};
+use super::{BadInput, Globals, Outcome, input, reindex};
 use crate::base::{inert, name};
 use crate::catalog::{Access, Element};
 use crate::host;
@@ -37,7 +37,7 @@ pub struct Teach {
 
 impl Teach {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
-        let example = example(&prompt::read(self.prompt)?)?;
+        let example = example(&input::prompt(self.prompt)?)?;
         let (environment, index) = (globals.environment()?, globals.index()?);
         let element = find(&index, &self.name)?;
         let before = named(&index, &example)?;

@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::executable::{self, Executable};
 use super::install::{Target, in_scope, refusal};
+use super::library::withdraw_rule;
 use super::terminal::{remark, say, shown, warn};
-use super::{Globals, Outcome, listing, own_skills};
-use crate::base::inert;
+use super::{Globals, Outcome, own_files};
 use crate::host::{Environment, Host, Registered, Setup};
 use crate::index::known_projects;
 use crate::indexer;
@@ -39,12 +39,11 @@ impl Uninstall {
             }
         };
         say(format_args!("{report} {}", shown(&edit.path)))?;
-        own_skills::uninstall(&setup, &target)?;
-        listing::setup::uninstall(&setup, &target)?;
-        if !target.dry_run && environment.host.adapter().wiring(&environment).places.is_empty() {
+        own_files::uninstall(&setup, &target)?;
+        if !target.dry_run && environment.wiring().places.is_empty() {
             withdraw_read_rules(&environment)?;
         }
-        for place in environment.host.adapter().wiring(&environment).places {
+        for place in environment.wiring().places {
             if place.path != edit.path {
                 point_out(&place, environment.host)?;
             }
@@ -63,7 +62,7 @@ fn clean_up(environment: &Environment) -> io::Result<()> {
     for here in Host::ALL.into_iter().filter_map(in_host) {
         let elsewhere = known_projects(&here).into_iter().map(|project| project.environment);
         for environment in elsewhere.chain([here]) {
-            let places = environment.host.adapter().wiring(&environment).places;
+            let places = environment.wiring().places;
             programs.extend(places.into_iter().flat_map(|it| it.handlers).map(|it| it.program));
         }
     }
@@ -82,18 +81,20 @@ fn clean_up(environment: &Environment) -> io::Result<()> {
             say(format_args!("kept your own data, such as the usage log, in {}", shown(state)))?;
         }
     }
+    let settings = Layer::User.path(environment);
+    if programs.is_empty() && settings.exists() {
+        say(format_args!("kept your settings and examples in {}", shown(&settings)))?;
+    }
     Ok(())
 }
 
 /// With no hook left to offer a library's skills, the host has no more need to read them unasked.
 fn withdraw_read_rules(environment: &Environment) -> anyhow::Result<()> {
-    let Some(permissions) = environment.host.adapter().read_permissions() else { return Ok(()) };
     for library in library::all(environment, &settings::load(environment).settings) {
         if library.entry.is_some_and(|entry| entry.layer == Layer::User)
-            && let Some(path) = permissions.withdraw(environment, &library.root)?
+            && let Some(report) = withdraw_rule(environment, &library.root)?
         {
-            let rule = inert::escaped(&permissions.rule(&library.root));
-            say(format_args!("removed {rule} from {}", shown(&path)))?;
+            say(report)?;
         }
     }
     Ok(())

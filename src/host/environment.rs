@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Host;
+use super::{Host, Wiring};
 use crate::base::files::Boundary;
 use crate::base::paths;
 use crate::base::state::StateDir;
+use crate::catalog::Survey;
 
 /// On Windows the hosts ignore `HOME`, which Git Bash sets and PowerShell does not.
 pub const HOME_VARIABLE: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
@@ -41,6 +42,16 @@ impl Environment {
         let state_dir =
             path_variable("SKILLCUE_HOME").unwrap_or_else(|| claude_dir.join("skillcue"));
         Ok(Self { host, host_dir, home, claude_dir, state: StateDir::new(state_dir), project })
+    }
+
+    /// What the host would load here.
+    pub fn survey(&self) -> Survey {
+        self.host.adapter().survey(self)
+    }
+
+    /// Where skillcue is registered with the host.
+    pub fn wiring(&self) -> Wiring {
+        self.host.adapter().wiring(self)
     }
 
     /// The project's counterpart of `claude_dir`.

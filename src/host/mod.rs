@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Survey;
-pub use claude::bundled::BUNDLED as CLAUDE_BUNDLED;
+pub use claude::bundled::{AGENTS as CLAUDE_AGENTS, BUNDLED as CLAUDE_BUNDLED};
 pub use claude::{
     Offer, files as claude_files, listing as claude_listing, listing_mod as claude_mod, offers,
     own_skills, plugin as claude_plugin,

@@ -28,6 +28,14 @@ pub struct Setup<'a> {
 }
 
 impl Setup<'_> {
+    /// The folder of Claude Code's skills and agents in this scope.
+    pub fn claude_dir(&self) -> PathBuf {
+        match self.scope {
+            Scope::User => self.environment.claude_dir.clone(),
+            Scope::Project | Scope::Local => self.environment.project_claude_dir(),
+        }
+    }
+
     /// The scope, for a host that keeps no private settings in a project.
     pub(super) fn shared_scope(&self) -> anyhow::Result<Scope> {
         let product = self.environment.host.adapter().product();

@@ -66,7 +66,7 @@ pub(super) fn build(
     lock: &BuildLock,
 ) -> Result<Index, Error> {
     let settings = settings::load(environment);
-    let mut survey = environment.host.adapter().survey(environment);
+    let mut survey = environment.survey();
     survey.confine_to(&environment.boundary());
     library::add_to(&mut survey, environment, &settings.settings);
     build_from(environment, settings, survey, progress, lock)

@@ -164,11 +164,15 @@ impl Default for Settings {
 }
 
 impl Layer {
-    pub fn path(self, environment: &Environment) -> PathBuf {
+    pub fn folder(self, environment: &Environment) -> PathBuf {
         match self {
-            Self::User => environment.claude_dir.join(FILE_NAME),
-            Self::Project => environment.project_claude_dir().join(FILE_NAME),
+            Self::User => environment.claude_dir.clone(),
+            Self::Project => environment.project_claude_dir(),
         }
+    }
+
+    pub fn path(self, environment: &Environment) -> PathBuf {
+        self.folder(environment).join(FILE_NAME)
     }
 
     fn one(self, text: PlacedText) -> Written {

@@ -15,6 +15,8 @@ use crate::catalog::Kind;
 
 /// In log-odds. At this size a boost already decides by itself.
 const MAX_BOOST: f32 = 10.0;
+const TOP_KEYS: &str = "talkativeness kinds notice listing status_line stats libraries mute";
+const ELEMENT_KEYS: &str = "keywords negative_keywords patterns examples negative_examples boost";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -103,28 +105,12 @@ pub fn over(
 
 /// In TOML it is easy to write a key below a `[table]` that it does not belong to, or above it.
 fn warning(IgnoredKey { key, meant, problem, .. }: IgnoredKey) -> Diagnostic {
-    let is_among = |keys: &[&str]| keys.iter().any(|known| same_key(known, &key));
+    let is_among = |keys: &str| keys.split(' ').any(|known| same_key(known, &key));
     let hint = if meant.is_some_and(|known| same_key(known, &key)) {
         return problem;
-    } else if is_among(&[
-        "talkativeness",
-        "kinds",
-        "notice",
-        "listing",
-        "status_line",
-        "stats",
-        "libraries",
-        "mute",
-    ]) {
+    } else if is_among(TOP_KEYS) {
         "; it belongs above the first [table]".to_owned()
-    } else if is_among(&[
-        "keywords",
-        "negative_keywords",
-        "patterns",
-        "examples",
-        "negative_examples",
-        "boost",
-    ]) {
+    } else if is_among(ELEMENT_KEYS) {
         "; it belongs under [elements.NAME]".to_owned()
     } else {
         did_you_mean(&key, meant)

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::facets::{Facets, distinct};
+use super::facets::Facets;
 use super::technology::{TABLE, Technology};
+use crate::base::words::distinct;
 
 static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
     let member = |title: &String| (Technology::usual_name(title), title.clone());

@@ -159,7 +159,7 @@ mod tests {
     use ranker::languages::Languages;
 
     use super::*;
-    use crate::tech::facets::term_set;
+    use crate::base::words::term_set;
 
     #[test]
     fn ordinary_words_are_not_technologies() {

@@ -12,12 +12,12 @@ use ranker::model::lexicon::{self, Traits};
 use ranker::text::{self, Word};
 use serde::{Deserialize, Serialize};
 
-use super::facets::{distinct, term_set};
 use super::{Family, Technology, mentions, stack};
 use crate::base::name;
+use crate::base::words::{distinct, term_set};
 
 /// A word among the 5,000 commonest in English is capitalised as a title, not as a name.
-const MIN_VENDOR_BOOKISHNESS: f32 = 8.5;
+const MIN_VENDOR_WORD_RANK: f32 = 8.5;
 /// A name that one public skill in twelve holds is part of everyone's work.
 const MIN_VENDOR_RARITY: f32 = 2.5;
 /// One public skill in 55 holds a word this rare. Written as a name, it is a product's.
@@ -120,7 +120,7 @@ fn can_be_vendor(word: &str) -> bool {
     let is_hosting = |it: &Technology| Family::of(&it.name).is_some_and(|it| it.name == HOSTING);
     word.len() >= MIN_WORD_BYTES
         && traits(word).is_some_and(|it| {
-            it.word_rank >= MIN_VENDOR_BOOKISHNESS && it.rarity >= MIN_VENDOR_RARITY
+            it.word_rank >= MIN_VENDOR_WORD_RANK && it.rarity >= MIN_VENDOR_RARITY
         })
         && Technology::named(word).is_none_or(is_hosting)
 }

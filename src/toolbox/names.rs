@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use crate::base::name;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::{Access, Bundled, Element, Kind};
+use crate::host::CLAUDE_AGENTS;
 
 /// What a hook falls back to, and what a missing executor means.
 pub const GENERAL_PURPOSE: Target = Target { name: "general-purpose", kind: Kind::Agent };
-/// The host's own agents, which no file defines.
-const BUILT_IN_AGENTS: [&str; 3] = [GENERAL_PURPOSE.name, "Explore", "Plan"];
 
 /// What the model can call now.
 pub struct Installed<'a> {
@@ -54,7 +53,7 @@ impl<'a> Installed<'a> {
             let fitting = candidates.iter().copied().filter(|target| fits(target));
             only(fitting.clone()).or_else(|| only(fitting.filter(|it| it.kind == preferred)))
         };
-        let built_in = BUILT_IN_AGENTS.into_iter().find(|name| name.eq_ignore_ascii_case(written));
+        let built_in = CLAUDE_AGENTS.into_iter().find(|name| name.eq_ignore_ascii_case(written));
         among(&|target| target.name.eq_ignore_ascii_case(written))
             .or(built_in.map(|name| Target { name, kind: Kind::Agent }))
             .or_else(|| {

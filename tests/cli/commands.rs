@@ -117,15 +117,16 @@ fn demo_shows_both_events_and_touches_nothing_of_the_users() {
     let text = sandbox.run(&["demo"]).succeeds();
     let exchanges: Vec<_> = text.split("\n\n").skip(1).collect();
     for (exchange, expected) in exchanges.iter().zip([
-        ["SessionStart", "python-builder"],
-        ["UserPromptSubmit", "skill `alembic-migrations`"],
+        ["A conversation starts", "python-builder"],
+        ["> why does", "skill `alembic-migrations`"],
         ["sign_in_flows", "`security-reviewer`"],
-        ["UserPromptSubmit", "the user can run /ship-release"],
-        ["UserPromptSubmit", "(nothing)"],
+        ["> ship the release", "the user can run /ship-release"],
+        ["> thanks", "(nothing)"],
     ]) {
         assert!(expected.iter().all(|part| exchange.contains(part)), "{exchange}");
     }
     assert_eq!(exchanges.len(), 6);
+    assert!(text.lines().all(|line| line.len() <= 80), "{text}");
     assert_eq!(fs::read_dir(sandbox.path("home/.claude")).unwrap().count(), 0);
 }
 

@@ -1,13 +1,13 @@
 mod sample;
 
-use std::io::{self, Write};
+use std::io;
 
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::terminal::{self, BOLD, DIM, GOOD};
-use super::{Outcome, prompt};
+use super::terminal::{self, BOLD, DIM, GOOD, paragraph};
+use super::{Outcome, input};
 use crate::base::inert;
 use sample::{AGENTS, SKILLS, Sample};
 
@@ -45,7 +45,7 @@ struct Exchange {
 impl Demo {
     pub fn run(self) -> anyhow::Result<Outcome> {
         let prompts = match self.prompt {
-            Some(given) => vec![prompt::read(given)?],
+            Some(given) => vec![input::prompt(given)?],
             None => PROMPTS.map(String::from).into(),
         };
         let start = json!({"hook_event_name": "SessionStart", "source": "startup"});
@@ -64,24 +64,16 @@ impl Demo {
 }
 
 fn print(exchanges: &[Exchange]) -> io::Result<()> {
-    let mut out = anstream::stdout().lock();
-    let opening = "A sample Python project, and what the hook adds to the model's context in it.";
-    writeln!(out, "{}", terminal::wrapped(opening, 0))?;
-    let listed = |names: &[&str]| terminal::wrapped(&names.join(", "), "skills: ".len());
-    writeln!(out, "{DIM}skills: {}{DIM:#}", listed(&SKILLS.map(|(name, _)| name)))?;
-    writeln!(out, "{DIM}agents: {}{DIM:#}", listed(&AGENTS.map(|(name, _)| name)))?;
+    paragraph("A sample Python project, and what skillcue tells the model in it.")?;
+    paragraph(format_args!("{DIM}skills: {}{DIM:#}", SKILLS.map(|(name, _)| name).join(", ")))?;
+    paragraph(format_args!("{DIM}agents: {}{DIM:#}", AGENTS.map(|(name, _)| name).join(", ")))?;
     for Exchange { event, reply } in exchanges {
-        let name = event["hook_event_name"].as_str().unwrap_or_default();
-        let quoted = |prompt| format!("  > {}", inert::line(prompt, MAX_PROMPT_CHARS));
-        let prompt = event["prompt"].as_str().map(quoted).unwrap_or_default();
-        terminal::say(format_args!("\n{BOLD}{name}{BOLD:#}{prompt}"))?;
-        match reply["hookSpecificOutput"]["additionalContext"].as_str() {
-            Some(text) => {
-                let mut lines = text.lines().map(|line| terminal::wrapped(line, 2));
-                lines.try_for_each(|line| writeln!(out, "  {GOOD}{line}{GOOD:#}"))?
-            }
-            None => writeln!(out, "  {DIM}(nothing){DIM:#}")?,
-        }
+        let quoted = |prompt| format!("> {}", inert::line(prompt, MAX_PROMPT_CHARS));
+        let heading = event["prompt"].as_str().map_or("A conversation starts".into(), quoted);
+        paragraph(format_args!("\n{BOLD}{heading}{BOLD:#}"))?;
+        let context = reply["hookSpecificOutput"]["additionalContext"].as_str();
+        let (style, text) = context.map_or((DIM, "(nothing)"), |text| (GOOD, text));
+        text.lines().try_for_each(|line| paragraph(format_args!("  {style}{line}{style:#}")))?;
     }
-    terminal::say("\nTo use it with your own skills in Claude Code: skillcue install")
+    paragraph("\nTo use it with your own skills in Claude Code: skillcue install")
 }

@@ -6,11 +6,11 @@ use super::Diagnosis;
 use crate::base::files::{can_run, is_on_path};
 use crate::cli::executable::Executable;
 use crate::cli::install::in_scope;
-use crate::cli::listing;
+use crate::cli::own_files;
 use crate::host::{Environment, Registered, Scope, Setup, Wiring};
 
 pub fn registration(environment: &Environment) -> Vec<Diagnosis> {
-    let wiring = environment.host.adapter().wiring(environment);
+    let wiring = environment.wiring();
     let mut findings = obstacles(&wiring);
     match wiring.places.as_slice() {
         [] => {
@@ -128,7 +128,7 @@ fn reinstall(environment: &Environment, message: String, scope: Option<Scope>) -
         executable.provide()?;
         let setup = Setup { environment, scope, program: &executable.command };
         environment.host.adapter().install(&setup)?.apply()?;
-        listing::setup::renew(&setup)
+        own_files::renew_mod(&setup)
     })
 }
 

@@ -3,15 +3,17 @@
 use super::Diagnosis;
 use crate::base::files::can_run;
 use crate::cli::install::in_scope;
-use crate::cli::listing::{Report, last_run, setup};
-use crate::host::claude_mod::{ListingMod, ModState, OLDEST_HOST};
+use crate::cli::listing::{Report, last_run};
+use crate::cli::own_files;
+use crate::host::claude_mod::{ListingMod, OLDEST_HOST};
+use crate::host::own_skills::State;
 use crate::host::{Environment, Host, Registered, Scope, Setup};
 use crate::index::Index;
 use crate::session::LastListing;
 use crate::settings::ListingMode;
 
 pub fn the_mod(environment: &Environment) -> Vec<Diagnosis> {
-    let places = environment.host.adapter().wiring(environment).places;
+    let places = environment.wiring().places;
     if environment.host != Host::Claude || places.is_empty() {
         return Vec::new();
     }
@@ -27,8 +29,8 @@ fn flaw(environment: &Environment, place: &Registered) -> Option<Diagnosis> {
     let message = match the_mod.state() {
         // The check of the hooks has reported that, and its remedy renews the mod too.
         _ if !can_run(&program, &environment.project) => return None,
-        ModState::Outdated => format!("the mod in {folder} is out of date"),
-        ModState::Absent if is_needed(environment) => {
+        State::Outdated => format!("the mod in {folder} is out of date"),
+        State::Absent if is_needed(environment) => {
             "the mod is not installed, so the listings are the host's own".to_owned()
         }
         _ => return None,
@@ -39,7 +41,7 @@ fn flaw(environment: &Environment, place: &Registered) -> Option<Diagnosis> {
     Some(match scope {
         Scope::Project => finding,
         _ => finding.fixed_by(move |environment| {
-            setup::renew(&Setup { environment, scope, program: &program })
+            own_files::renew_mod(&Setup { environment, scope, program: &program })
         }),
     })
 }

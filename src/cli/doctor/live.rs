@@ -35,7 +35,7 @@ pub fn last_run(environment: &Environment) -> Vec<Diagnosis> {
         (Some(_), Some(here)) => format!("{} in this project", ago(here)),
     };
     // Only a conversation that began after both the registration and the last run is evidence.
-    let places = host.wiring(environment).places;
+    let places = environment.wiring().places;
     let registered = places
         .iter()
         .filter(|it| it.scope == Some(Scope::User))

@@ -11,12 +11,12 @@ use ranker::MAX_SHOWN;
 use rayon::prelude::*;
 
 use super::{BadInput, Globals, Outcome, terminal};
+use crate::base::words::distinct;
 use crate::base::{inert, name};
 use crate::catalog::Kind;
 use crate::host::Environment;
 use crate::index::{Inventory, Item};
 use crate::suggest::{self, Depth};
-use crate::tech::facets::distinct;
 use crate::tools::eval::conversations::{Scores, Suite, is_suite as is_conversation_suite};
 use crate::tools::eval::library::{self, Library};
 use crate::tools::eval::{Answer, Case, Measure, Tally, authored, checkout, suite};

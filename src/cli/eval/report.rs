@@ -139,14 +139,14 @@ pub fn add_rates(object: &mut Value, tally: &Tally, measures: &[Measure]) {
 }
 
 fn details(miss: &Miss) -> Vec<String> {
-    let mut eligibility = match miss.confidence {
+    let mut line = match miss.confidence {
         Some(confidence) => format!("confidence {confidence:.2}"),
         None => "not among the candidates".to_owned(),
     };
-    eligibility.extend(miss.rival.map(|it| format!("; rival {} at {:.2}", it.name, it.confidence)));
+    line.extend(miss.rival.map(|it| format!("; rival {} at {:.2}", it.name, it.confidence)));
     let lacking = (!miss.lacking.is_empty())
         .then(|| format!("its description lacks: {}", miss.lacking.join(", ")));
-    [eligibility].into_iter().chain(lacking).collect()
+    [line].into_iter().chain(lacking).collect()
 }
 
 fn verdict(case: &Case, answers: &[Answer]) -> String {

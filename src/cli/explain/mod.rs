@@ -6,12 +6,12 @@ mod text;
 use clap::Args;
 use ranker::{DocAddress, MAX_SHOWN, explanation};
 
-use super::{BadInput, Globals, Outcome, prompt, terminal};
+use super::{BadInput, Globals, Outcome, input, terminal};
+use crate::base::words::distinct;
 use crate::base::{inert, name};
 use crate::catalog::Element;
 use crate::index::{Index, vendors};
 use crate::suggest::{self, Depth};
-use crate::tech::facets::distinct;
 use crate::{host, settings};
 use inquiry::{Finding, Inquiry};
 use text::Text;
@@ -34,7 +34,7 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, globals: &Globals) -> anyhow::Result<Outcome> {
-        let (prompt, index) = (prompt::read(self.prompt)?, globals.index()?);
+        let (prompt, index) = (input::prompt(self.prompt)?, globals.index()?);
         let asked = self.element.map(|name| find(&index, &name)).transpose()?;
         let left_out = index.screen(&prompt, MAX_SHOWN, None)?.left_out;
         let explanation = index.with_ranker(MAX_SHOWN, |segments, options| {

@@ -8,11 +8,11 @@ use ranker::tasks::Task;
 
 use super::Finding;
 use super::reason::Reason;
+use crate::base::words::distinct;
 use crate::base::{inert, name};
 use crate::catalog::Access;
 use crate::cli::terminal::{BOLD, GOOD, say};
 use crate::host::Host;
-use crate::tech::facets::distinct;
 
 /// A kind of task is mentioned from the first chance on, and without a doubt from the second.
 const POSSIBLE_TASK: f32 = 0.2;

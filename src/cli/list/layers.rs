@@ -37,7 +37,7 @@ pub fn layers(environment: &Environment, elements: &[(&Element, &Facts)]) -> [La
 
     let memory = ("memory", instructions::loaded(environment).len());
     let skills = [SkillKind::Task, SkillKind::Hybrid, SkillKind::Knowledge].map(skills);
-    let plugins = ("enabled", environment.host.adapter().survey(environment).plugins.len());
+    let plugins = ("enabled", environment.survey().plugins.len());
     [
         layer(
             "memory",

@@ -1,7 +1,6 @@
-//! `skillcue listing`, and what `install` and `doctor` do about the mod.
+//! `skillcue listing`, and what `install` and `doctor` say about the listings.
 
 mod report;
-pub(super) mod setup;
 
 use std::io;
 
@@ -77,8 +76,7 @@ fn print_bare_names(report: &Report) -> io::Result<()> {
             .iter()
             .map(|it| if is_plugin(it) { name::without_prefix(it) } else { it });
         let line = format!("{}: {}", share.source, short.collect::<Vec<_>>().join(", "));
-        let line = terminal::wrapped(&inert::escaped(&line), 4);
-        io::Write::write_all(&mut io::stdout(), format!("  {line}\n").as_bytes())?;
+        say(format_args!("  {}", inert::escaped(&line)))?;
     }
     Ok(())
 }

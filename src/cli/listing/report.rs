@@ -9,14 +9,12 @@ use serde::Serialize;
 use crate::base::name;
 use crate::catalog::Source;
 use crate::host::Environment;
-use crate::host::claude_listing::{self, Budget};
+use crate::host::claude_listing::{self, Budget, tokens};
 use crate::host::listing::{Listed, Listing};
 use crate::index::{Error, Index, Listable};
 use crate::settings::ListingMode;
 use crate::suggest::listing::{Curated, Interests, description_of, host_uses};
 
-/// The usual rule of thumb for English. The model's tokeniser is not public.
-const CHARS_A_TOKEN: usize = 4;
 /// From here on `lean` is worth a word in `install`.
 const COSTLY_TOKENS: usize = 4_000;
 
@@ -223,8 +221,4 @@ fn shares<'a>(listings: impl Iterator<Item = &'a Listing<'a>>, rows: &[Row]) -> 
     let mut shares: Vec<Share> = shares.into_iter().map(finished).collect();
     shares.sort_by_key(|share| std::cmp::Reverse(share.chars));
     shares
-}
-
-fn tokens(chars: usize) -> usize {
-    chars.div_ceil(CHARS_A_TOKEN)
 }

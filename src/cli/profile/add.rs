@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::bail;
@@ -7,7 +6,7 @@ use clap::{Args, ValueEnum};
 use super::{bad_input, read_profile, warn};
 use crate::base::files::{self, Change};
 use crate::catalog::Kind;
-use crate::cli::terminal::shown;
+use crate::cli::terminal::{say, shown};
 use crate::cli::{BadInput, Globals, Outcome};
 use crate::index::Inventory;
 use crate::tools::profile::Profile;
@@ -80,7 +79,7 @@ impl Add {
             warn(&format!("{name} was under [skills.excluded], and no longer is"))?;
         }
 
-        writeln!(anstream::stdout(), "{} {verb} {name} in {section}", shown(&self.file))?;
+        say(format_args!("{} {verb} {name} in {section}", shown(&self.file)))?;
         match (&found.provenance.plugin, inventory.find(found.kind, name)) {
             (Some(plugin), None) => {
                 warn(&format!("it works once you run: claude plugin install {plugin}"))?

@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
@@ -9,7 +8,7 @@ use super::{bad_input, read_profile, warn};
 use crate::base::files::{self, Change, Text};
 use crate::base::inert;
 use crate::catalog::SKILL_FILE;
-use crate::cli::terminal::{self, Table, shown};
+use crate::cli::terminal::{self, Table, say, shown};
 use crate::cli::{Globals, Outcome};
 use crate::index::Inventory;
 use crate::tools::profile::{self, Agent, Section, placement, preload};
@@ -142,20 +141,18 @@ impl Report {
             (true, false) => "wrote to",
         };
         let names: Vec<_> = self.skills.iter().map(|it| &*it.name).collect();
-        let mut out = anstream::stdout();
-        writeln!(out, "{verb} {}:\n  skills: {}", shown(&self.agent_path), names.join(", "))?;
+        say(format_args!("{verb} {}:\n  skills: {}", shown(&self.agent_path), names.join(", ")))?;
         if !self.removed.is_empty() {
-            writeln!(out, "  no longer listed: {}", inert::escaped(&self.removed.join(", ")))?;
+            say(format_args!("  no longer listed: {}", inert::escaped(&self.removed.join(", "))))?;
         }
-        writeln!(out)?;
+        say("")?;
         let mut table = Table::new(["skill", "tokens"]).align_right([1]);
         self.skills.iter().for_each(|it| table.row([&it.name, &it.tokens.to_string()]));
         table.print()?;
-        writeln!(
-            out,
+        say(format_args!(
             "\nabout {} tokens on each run of the agent (before: {})",
             self.tokens, self.tokens_before
-        )?;
+        ))?;
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::subject::Subject;
 use crate::catalog::Kind;
-use crate::cli::terminal::{self, Table};
+use crate::cli::terminal::{self, Table, say};
 use crate::cli::{Globals, Outcome};
 use crate::tools::profile::coherence::{self, Member};
 use crate::tools::profile::{Candidate, Section, tiers, uncovered};
@@ -193,7 +193,6 @@ impl<'a> Entry<'a> {
 }
 
 fn print_tables(placed: &[Placed], flags: &[Flag]) -> std::io::Result<()> {
-    use std::io::Write;
     let mut table =
         Table::new(["list", "name", "score", "confidence", "evidence"]).align_right([2]);
     for (section, it) in placed {
@@ -207,14 +206,14 @@ fn print_tables(placed: &[Placed], flags: &[Flag]) -> std::io::Result<()> {
         ]);
     }
     if placed.is_empty() {
-        writeln!(anstream::stdout(), "nothing installed fits this agent")?
+        say("nothing installed fits this agent")?
     } else {
         table.print()?
     }
     if !flags.is_empty() {
-        writeln!(anstream::stdout())?;
+        say("")?;
     }
     flags.iter().try_for_each(|it| {
-        writeln!(anstream::stdout(), "{:<17} {}", it.kind, crate::base::inert::escaped(&it.message))
+        say(format_args!("{:<17} {}", it.kind, crate::base::inert::escaped(&it.message)))
     })
 }

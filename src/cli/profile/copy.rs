@@ -42,17 +42,13 @@ impl Copy {
             )));
         }
         let name = profile_name(&agent.name);
-        let folder = match self.scope {
-            Layer::User => environment.claude_dir.clone(),
-            Layer::Project => environment.project_claude_dir(),
-        };
-        let path = folder.join("agents").join(format!("{name}.md"));
+        let path = self.scope.folder(&environment).join("agents").join(format!("{name}.md"));
         let text = read_text(&agent.path, MAX_FILE_BYTES)?;
         files::edit(&path, &environment.boundary(), |_| {
             if path.symlink_metadata().is_ok() {
                 bail!("{} already exists, and is left as it is", shown(&path));
             }
-            Ok(Change::Write(eligibility_alone(&text, &agent)))
+            Ok(Change::Write(with_name_and_description(&text, &agent)))
         })?;
         say(format_args!("copied {name} to {}", shown(&path)))?;
 
@@ -85,7 +81,7 @@ impl Copy {
 }
 
 /// A plugin's agent needs no `name` or `description`, and any other is skipped without them.
-fn eligibility_alone(text: &str, agent: &Agent) -> String {
+fn with_name_and_description(text: &str, agent: &Agent) -> String {
     let header = Frontmatter::parse(text);
     let mut added = String::new();
     for (key, value) in [("name", &agent.name), ("description", &agent.description)] {

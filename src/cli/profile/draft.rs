@@ -9,11 +9,11 @@ use super::subject::Subject;
 use super::{bad_input, warn};
 use crate::base::files;
 use crate::base::name;
+use crate::base::words::distinct;
 use crate::catalog::Kind;
-use crate::cli::terminal::{self, did_you_mean, shown};
+use crate::cli::terminal::{self, did_you_mean, say, shown};
 use crate::cli::{Globals, Outcome};
 use crate::index::{Inventory, Item};
-use crate::tech::facets::distinct;
 use crate::tools::profile::draft::{Choices, Heading, Selection, render};
 use crate::tools::profile::{Section, placement, profile_name};
 
@@ -144,11 +144,10 @@ impl Draft {
         }
         let [primary, secondary, specialized, excluded] =
             [primary, secondary, specialized, excluded].map(|it| it.len());
-        writeln!(anstream::stdout(), "{}", shown(path))?;
-        writeln!(
-            anstream::stderr(),
+        say(shown(path))?;
+        terminal::remark(format_args!(
             "an unreviewed draft: {primary} primary, {secondary} secondary and {specialized} specialized skills, {excluded} excluded"
-        )
+        ))
     }
 }
 

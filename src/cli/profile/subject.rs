@@ -1,17 +1,16 @@
 //! From the arguments of `candidates` and `draft` to an agent, its brief and its project.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 
 use super::descriptor::Descriptor;
 use super::{bad_input, warn};
-use crate::base::files::{Text, read_text};
+use crate::base::files::read_text;
 use crate::base::name;
 use crate::catalog::Kind;
-use crate::cli::Globals;
 use crate::cli::terminal::did_you_mean;
+use crate::cli::{Globals, input};
 use crate::host::Environment;
 use crate::index::{Index, Inventory, Item};
 use crate::tech::stack::Stack;
@@ -81,9 +80,7 @@ fn descriptor(given: &Path) -> anyhow::Result<Option<Descriptor>> {
     let has_extension =
         |wanted| given.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
     let text = if given == Path::new("-") || given == Path::new("/dev/stdin") {
-        let mut bytes = Vec::new();
-        std::io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes)?;
-        Text::decode(bytes).into_string()
+        input::stdin("descriptor", MAX_INPUT_BYTES)?
     } else if has_extension("json") {
         read_text(given, MAX_INPUT_BYTES).map_err(bad_input)?
     } else {

@@ -2,7 +2,6 @@ mod print;
 mod removal;
 mod report;
 
-use std::io::Write;
 use std::num::NonZeroU32;
 
 use clap::Args;
@@ -37,7 +36,7 @@ impl Stats {
         let environment = globals.environment()?;
         if self.clear {
             usage::clear(&environment)?;
-            writeln!(anstream::stdout(), "deleted the usage log")?;
+            terminal::say("deleted the usage log")?;
             return Ok(Outcome::Fine);
         }
         let since = self.days.map_or(0, usage::days_ago);

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::report::{Evidence, listing_chars};
+use super::report::Evidence;
 use crate::catalog::{Access, Kind, Plugin, Source};
+use crate::host::claude_listing::entry_chars;
 use crate::host::{Environment, own_skills};
 use crate::index::Item;
 
@@ -30,7 +31,7 @@ pub fn plan(evidence: &Evidence, environment: &Environment, installed: &[Item]) 
     if evidence.is_empty() {
         return Vec::new();
     }
-    let plugins = environment.host.adapter().survey(environment).plugins;
+    let plugins = environment.survey().plugins;
     let mut removals: Vec<Removal> = plugins
         .iter()
         .filter_map(|plugin| of_plugin(plugin, evidence, environment, installed))
@@ -51,7 +52,7 @@ fn of_plugin(
     let source = Source::Plugin(plugin.name.clone());
     let own = || installed.iter().filter(|item| item.element.source == source);
     let listing_chars =
-        own().filter(|it| is_listed(it)).map(|it| listing_chars(&it.element, &it.facts)).sum();
+        own().filter(|it| is_listed(it)).map(|it| entry_chars(&it.element, &it.facts)).sum();
     if listing_chars == 0
         || evidence.is_plugin_used(&plugin.id)
         || own().any(|it| evidence.is_used(&it.element))
@@ -76,7 +77,7 @@ fn of_own(item: &Item, environment: &Environment) -> Option<Removal> {
     let from = for_shell(path, environment)?;
     let to = for_shell(&environment.host_dir.join(UNUSED_FOLDER), environment)?;
     let command = format!("mkdir -p {to} && mv -i {from} {to}");
-    let listing_chars = listing_chars(&item.element, &item.facts);
+    let listing_chars = entry_chars(&item.element, &item.facts);
     Some(Removal { name: item.name().to_owned(), listing_chars, command, also_has: Vec::new() })
 }
 

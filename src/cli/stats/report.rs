@@ -7,14 +7,12 @@ use serde::Serialize;
 
 use super::removal::{self, Removal};
 use crate::base::name;
-use crate::catalog::{Access, Element, Facts, Kind, Source};
+use crate::catalog::{Access, Element, Kind, Source};
 use crate::host::Environment;
+use crate::host::claude_listing::entry_chars;
 use crate::index::{Error, Index, Inventory, Item};
 use crate::session::usage::{Counts, Entry, Summary, Tool};
 use crate::tech::general_task;
-
-/// Claude Code cuts a skill's text in the listing here, unless it is told otherwise.
-const MAX_LISTED_CHARS: usize = 1_536;
 
 /// All that is known about use: the log, with the host's own counts taken in.
 pub struct Evidence {
@@ -139,7 +137,7 @@ impl Report {
         {
             let Element { name, kind, source, .. } = element.clone();
             let is_used = evidence.is_used(element);
-            let listing_chars = listing_chars(element, facts);
+            let listing_chars = entry_chars(element, facts);
             let cost = sources.entry(source.clone()).or_default();
             cost.listed += 1;
             cost.used += usize::from(is_used);
@@ -195,17 +193,4 @@ fn task_groups(evidence: &Evidence, installed: &[Item]) -> Vec<TaskGroup> {
     by_task.retain(|_, skills| skills.len() > 1);
     by_task.values_mut().for_each(|skills| skills.sort_by_key(|it| Reverse(it.used)));
     by_task.into_iter().map(|(task, skills)| TaskGroup { task, skills }).collect()
-}
-
-/// The length of the element's line, before the host drops descriptions to keep within its budget.
-pub fn listing_chars(element: &Element, facts: &Facts) -> usize {
-    let Facts { description, when_to_use, tools, .. } = facts;
-    let text = if element.kind == Kind::Agent {
-        let tools = tools.as_ref().map_or("All tools".to_owned(), |tools| tools.join(", "));
-        format!("{description} (Tools: {tools})")
-    } else {
-        let joint = if when_to_use.is_empty() { "" } else { " - " };
-        format!("{description}{joint}{when_to_use}").chars().take(MAX_LISTED_CHARS).collect()
-    };
-    format!("- {}: {text}\n", element.name).chars().count()
 }

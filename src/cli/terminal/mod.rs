@@ -15,7 +15,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::inert;
 pub use crate::base::spelling::did_you_mean;
 pub use progress::{IndexingBar, reading_bar};
-pub use prose::{remark, say, warn, wrapped};
+pub use prose::{paragraph, remark, say, warn, wrapped};
 pub use table::Table;
 pub use yaml::{inline_yaml, yaml};
 

@@ -10,12 +10,19 @@ use super::{WARNING, error_width, width};
 
 /// With less room than this, the terminal's own wrapping reads better.
 const MIN_ROOM: usize = 20;
+/// For a paragraph in a pipe.
+const USUAL_WIDTH: usize = 80;
 /// Sets the rest of a long line apart from the next line.
 const HANG: usize = 2;
 
 /// A line on stdout.
 pub fn say(text: impl Display) -> io::Result<()> {
     write_lines(anstream::stdout(), &text.to_string(), width())
+}
+
+/// Lines on stdout that only people read, and so are broken in a pipe too.
+pub fn paragraph(text: impl Display) -> io::Result<()> {
+    write_lines(anstream::stdout(), &text.to_string(), width().or(Some(USUAL_WIDTH)))
 }
 
 /// A line on stderr.

@@ -1,12 +1,10 @@
 //! `skillcue toolbox check`, for CI. It fetches nothing and writes nothing.
 
-use std::io::Write;
-
 use serde_json::json;
 
 use crate::base::inert;
 use crate::cli::Outcome;
-use crate::cli::terminal::{self, GOOD, WARNING, counted};
+use crate::cli::terminal::{self, GOOD, WARNING, counted, say};
 use crate::toolbox::{Resolution, Severity, Warning};
 
 pub fn run(resolution: &Resolution, json: bool) -> anyhow::Result<Outcome> {
@@ -24,15 +22,14 @@ pub fn run(resolution: &Resolution, json: bool) -> anyhow::Result<Outcome> {
 }
 
 fn print(problems: &[&str], notes: &[&str]) -> std::io::Result<()> {
-    let mut out = anstream::stdout().lock();
     for note in notes {
-        writeln!(out, "note: {}", inert::escaped(note))?;
+        say(format_args!("note: {}", inert::escaped(note)))?;
     }
     for problem in problems {
-        writeln!(out, "{WARNING}problem:{WARNING:#} {}", inert::escaped(problem))?;
+        say(format_args!("{WARNING}problem:{WARNING:#} {}", inert::escaped(problem)))?;
     }
     match problems.len() {
-        0 => writeln!(out, "{GOOD}the toolbox's configuration is in order{GOOD:#}"),
-        count => writeln!(out, "{}", counted(count, "problem")),
+        0 => say(format_args!("{GOOD}the toolbox's configuration is in order{GOOD:#}")),
+        count => say(counted(count, "problem")),
     }
 }

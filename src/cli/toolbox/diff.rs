@@ -1,12 +1,10 @@
 //! `skillcue toolbox diff`
 
-use std::io::Write;
-
 use serde_json::json;
 
 use crate::base::inert;
 use crate::cli::Outcome;
-use crate::cli::terminal::{self, BOLD, GOOD, WARNING, inline_yaml};
+use crate::cli::terminal::{self, BOLD, GOOD, WARNING, inline_yaml, say};
 use crate::toolbox::{Resolution, Severity, report};
 
 pub fn run(resolution: &Resolution, json: bool) -> anyhow::Result<Outcome> {
@@ -18,15 +16,14 @@ pub fn run(resolution: &Resolution, json: bool) -> anyhow::Result<Outcome> {
         terminal::print_json(&json!({"changes": changes, "problems": problems}))?;
         return Ok(Outcome::Fine);
     }
-    let mut out = anstream::stdout().lock();
     if changes.is_empty() {
-        writeln!(out, "the project changes nothing in what it inherits")?;
+        say("the project changes nothing in what it inherits")?;
     }
     for change in changes {
-        writeln!(out, "{BOLD}{}{BOLD:#}", inert::escaped(&change.path))?;
+        say(format_args!("{BOLD}{}{BOLD:#}", inert::escaped(&change.path)))?;
         for (sign, style, value) in [('-', WARNING, change.before), ('+', GOOD, change.after)] {
             if !value.is_null() {
-                writeln!(out, "  {style}{sign} {}{style:#}", inline_yaml(&value)?)?;
+                say(format_args!("  {style}{sign} {}{style:#}", inline_yaml(&value)?))?;
             }
         }
     }

@@ -1,9 +1,7 @@
 //! `skillcue toolbox init`
 
-use std::io::Write;
-
 use anyhow::bail;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::base::files::{self, Change};
 use crate::cli::{Globals, Outcome, terminal};
@@ -18,7 +16,10 @@ pub fn run(globals: &Globals, given: Vec<String>, json: bool) -> anyhow::Result<
     let environment = &globals.environment()?;
     let detected = || stack::detect(&environment.project, &mut Vec::new()).names();
     let mut stack = if given.is_empty() { detected() } else { given };
-    let choices = choices(globals, &stack)?;
+    let (survey, elements) = (environment.survey(), globals.index()?.elements()?);
+    let mut resolution = Resolution::new(environment, &survey.plugins, &stack);
+    resolution.fill_roles(&Installed::new(&elements, &survey.bundled));
+    let choices = resolution.choices();
     if stack.is_empty() {
         stack.push("generic".to_owned());
     }
@@ -47,16 +48,7 @@ pub fn run(globals: &Globals, given: Vec<String>, json: bool) -> anyhow::Result<
             &json!({"path": path.display().to_string(), "tech_stack": stack, "chosen": choices}),
         )?;
     } else {
-        writeln!(anstream::stdout(), "wrote {} for the stack {names}", path.display())?;
+        terminal::say(format_args!("wrote {} for the stack {names}", path.display()))?;
     }
     Ok(Outcome::Fine)
-}
-
-fn choices(globals: &Globals, stack: &[String]) -> anyhow::Result<Value> {
-    let environment = globals.environment()?;
-    let survey = environment.host.adapter().survey(&environment);
-    let elements = globals.index()?.elements()?;
-    let mut resolution = Resolution::new(&environment, &survey.plugins, stack);
-    resolution.fill_roles(&Installed::new(&elements, &survey.bundled));
-    Ok(resolution.choices())
 }

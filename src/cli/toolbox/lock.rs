@@ -1,7 +1,5 @@
 //! `skillcue toolbox lock`
 
-use std::io::Write;
-
 use serde_json::{Value, json};
 
 use crate::base::inert;
@@ -26,18 +24,19 @@ pub fn run(environment: &Environment, json: bool) -> anyhow::Result<Outcome> {
         terminal::print_json(&json!({"path": path, "changed": is_changed, "bases": bases}))?;
         return Ok(Outcome::Fine);
     }
-    let mut out = anstream::stdout().lock();
     for pin in &pins {
-        writeln!(out, "{}", inert::escaped(&pin.source))?;
+        say(inert::escaped(&pin.source))?;
         if let Some(commit) = &pin.commit {
-            writeln!(out, "  {DIM}commit {commit}{DIM:#}")?;
+            say(format_args!("  {DIM}commit {commit}{DIM:#}"))?;
         }
-        writeln!(out, "  {DIM}sha256 {}{DIM:#}", pin.sha256)?;
+        say(format_args!("  {DIM}sha256 {}{DIM:#}", pin.sha256))?;
     }
     match (is_changed, pins.len()) {
-        (false, 0) => writeln!(out, "nothing to lock: the project extends no base")?,
-        (false, _) => writeln!(out, "{path} is up to date")?,
-        (true, count) => writeln!(out, "locked {} in {path}; commit it", counted(count, "base"))?,
+        (false, 0) => say("nothing to lock: the project extends no base")?,
+        (false, _) => say(format_args!("{path} is up to date"))?,
+        (true, count) => {
+            say(format_args!("locked {} in {path}; commit it", counted(count, "base")))?
+        }
     }
     Ok(Outcome::Fine)
 }

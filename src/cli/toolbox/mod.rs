@@ -61,7 +61,11 @@ impl Toolbox {
             Action::Lock { all: false } => lock::run(&environment, self.json),
             Action::Lock { all: true } => lock::run_everywhere(&environment, self.json),
             Action::Check => check::run(&checked(&environment, &stack)?, self.json),
-            Action::Diff => diff::run(&valid(resolve(&environment, &stack))?, self.json),
+            Action::Diff => {
+                let resolution =
+                    Resolution::new(&environment, &environment.survey().plugins, &stack);
+                diff::run(&valid(resolution)?, self.json)
+            }
         }
     }
 }
@@ -72,17 +76,13 @@ pub(super) fn checked(
     environment: &Environment,
     stack: &[String],
 ) -> Result<Resolution, index::Error> {
-    let survey = environment.host.adapter().survey(environment);
+    let survey = environment.survey();
     let mut resolution = Resolution::new(environment, &survey.plugins, stack);
     if resolution.requires_names() {
         let elements = indexer::refresh(environment, &indexer::Silent)?.elements()?;
         resolution.check_names(&Installed::new(&elements, &survey.bundled));
     }
     Ok(resolution)
-}
-
-fn resolve(environment: &Environment, stack: &[String]) -> Resolution {
-    Resolution::new(environment, &environment.host.adapter().survey(environment).plugins, stack)
 }
 
 /// The hook goes on without an invalid file. Here someone is waiting to hear of it.

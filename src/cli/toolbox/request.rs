@@ -1,17 +1,15 @@
 //! The request that an orchestrator would send to a resolver agent.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::Context;
 use clap::ValueEnum;
 
-use crate::base::files::Text;
 use crate::base::inert;
 use crate::base::spelling::same_key;
-use crate::cli::BadInput;
+use crate::cli::{BadInput, input, terminal};
 use crate::toolbox::format::TechStack;
 use crate::toolbox::report::Stage;
 
@@ -31,10 +29,7 @@ pub struct Request {
 
 impl Request {
     pub fn read() -> anyhow::Result<Self> {
-        let mut bytes = Vec::new();
-        let read = io::stdin().take(MAX_BYTES).read_to_end(&mut bytes);
-        read.with_context(|| BadInput("cannot read stdin".to_owned()))?;
-        Ok(Self::parse(Text::decode(bytes).as_str())?)
+        Ok(Self::parse(&input::stdin("request", MAX_BYTES)?)?)
     }
 
     /// A script often passes on a stdin that nobody writes to, and that must not hang the command.
@@ -48,9 +43,7 @@ impl Request {
         if begun.recv_timeout(PATIENCE).is_ok() {
             return Self::read();
         }
-        crate::cli::terminal::warn(
-            "no request came on stdin, so none is used; pass - to wait for one",
-        )?;
+        terminal::warn("no request came on stdin, so none is used; pass - to wait for one")?;
         Ok(Self::default())
     }
 

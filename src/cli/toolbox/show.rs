@@ -46,7 +46,7 @@ impl Show {
             explain: self.explain,
         };
         let environment = globals.environment()?;
-        let survey = environment.host.adapter().survey(&environment);
+        let survey = environment.survey();
         let mut resolution =
             super::valid(Resolution::new(&environment, &survey.plugins, &stack.0))?;
         let elements = globals.index()?.elements()?;

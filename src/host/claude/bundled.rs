@@ -5,6 +5,10 @@
 
 use crate::catalog::{Bundled, Kind, Override, Policy};
 
+/// The host's own agents, which no file defines.
+pub const AGENTS: [&str; 5] =
+    ["general-purpose", "Explore", "Plan", "statusline-setup", "claude-code-guide"];
+
 /// Those that the settings leave to the model.
 pub fn allowed_by(policy: &Policy) -> Vec<&'static Bundled> {
     let is_denied =

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::survey;
 use crate::base::json::{self, Syntax};
+use crate::catalog::{Element, Facts, Kind};
 use crate::host::Environment;
 use crate::host::listing::{Entry, Listed, Listing};
 
@@ -21,6 +22,7 @@ const TOOLS: &str = " (Tools: ";
 
 /// The default model's context of a million tokens, as the host counts it in characters.
 const CONTEXT_CHARS: f64 = 3_000_000.0;
+const CHARS_PER_TOKEN: usize = 4;
 const DEFAULT_BUDGET_FRACTION: f64 = 0.01;
 const DEFAULT_MAX_DESCRIPTION_CHARS: u64 = 1_536;
 /// What the host's own skills take of the budget, as of 2.1.358. They always keep their text.
@@ -135,9 +137,29 @@ pub fn simulate_skills(
 
 /// Agents have no budget. Each comes with its name, its description and its tools, if not all.
 pub fn simulate_agents(agents: &[(&str, String, Option<Vec<String>>)]) -> String {
-    let lines = agents.iter().map(|(name, description, tools)| {
-        let tools = tools.as_ref().map_or("All tools".into(), |tools| tools.join(", "));
-        format!("{BULLET}{name}: {description}{TOOLS}{tools})")
-    });
+    let lines =
+        agents.iter().map(|(name, about, tools)| agent_entry(name, about, tools.as_deref()));
     format!("{AGENTS_HEAD}{}", lines.collect::<Vec<_>>().join("\n"))
+}
+
+/// The length of an element's line, before the host drops descriptions to keep within its budget.
+pub fn entry_chars(element: &Element, facts: &Facts) -> usize {
+    let entry = if element.kind == Kind::Agent {
+        agent_entry(&element.name, &facts.description, facts.tools.as_deref())
+    } else {
+        let about = description(&facts.description, &facts.when_to_use);
+        let about = about.chars().take(DEFAULT_MAX_DESCRIPTION_CHARS as usize);
+        format!("{BULLET}{}: {}", element.name, String::from_iter(about))
+    };
+    entry.chars().count() + "\n".len()
+}
+
+/// The usual rule of thumb for English. The model's tokeniser is not public.
+pub fn tokens(chars: usize) -> usize {
+    chars.div_ceil(CHARS_PER_TOKEN)
+}
+
+fn agent_entry(name: &str, description: &str, tools: Option<&[String]>) -> String {
+    let tools = tools.map_or("All tools".into(), |tools| tools.join(", "));
+    format!("{BULLET}{name}: {description}{TOOLS}{tools})")
 }

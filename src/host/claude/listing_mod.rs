@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::files::{PLUGIN_FOLDER, PLUGIN_MANIFEST};
+use super::own_skills::State;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{self, Boundary, Change, MAX_JSON_BYTES, read_text};
 use crate::host::{Scope, Setup};
@@ -27,24 +28,10 @@ pub struct ListingMod {
     files: Vec<(&'static str, String)>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ModState {
-    Absent,
-    Current,
-    /// It is from another release, runs another executable, or lacks a file.
-    Outdated,
-    /// The folder is not skillcue's.
-    Foreign,
-}
-
 impl ListingMod {
     /// The mod that goes with these hooks, whether it is there or not.
-    pub fn for_setup(&Setup { environment, scope, program }: &Setup) -> Self {
-        let (config_dir, name) = match scope {
-            Scope::User => (environment.claude_dir.clone(), "skillcue-mod"),
-            Scope::Project => (environment.project_claude_dir(), "skillcue-mod"),
-            Scope::Local => (environment.project_claude_dir(), "skillcue-local"),
-        };
+    pub fn for_setup(setup @ &Setup { environment, scope, program }: &Setup) -> Self {
+        let name = if scope == Scope::Local { "skillcue-local" } else { "skillcue-mod" };
         let line = |program: &str| format!("const PROGRAM = {};", Value::from(program));
         let manifest = json!({
             "name": name,
@@ -66,26 +53,27 @@ impl ListingMod {
             files.push((".gitignore", "*\n".into()));
         }
         Self {
-            folder: config_dir.join("skills").join(name),
+            folder: setup.claude_dir().join("skills").join(name),
             boundary: environment.boundary(),
             files,
         }
     }
 
-    pub fn state(&self) -> ModState {
+    /// It is also outdated if it runs another executable, or lacks a file.
+    pub fn state(&self) -> State {
         let read = |file: &str| read_text(&self.folder.join(file), MAX_JSON_BYTES).ok();
         let is_empty = match fs::read_dir(&self.folder) {
             Ok(mut entries) => entries.next().is_none(),
             Err(_) => !self.folder.is_symlink() && !self.folder.exists(),
         };
         if is_empty {
-            ModState::Absent
+            State::Absent
         } else if !read(CODE).is_some_and(|code| code.starts_with(SIGNATURE)) {
-            ModState::Foreign
+            State::Foreign
         } else if self.files.iter().all(|(file, text)| read(file).as_ref() == Some(text)) {
-            ModState::Current
+            State::Current
         } else {
-            ModState::Outdated
+            State::Outdated
         }
     }
 

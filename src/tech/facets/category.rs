@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
-use super::term_set;
+use crate::base::words::term_set;
 
 pub const CATEGORIES: [&str; 16] = [
     "ai-llm",

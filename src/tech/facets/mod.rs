@@ -5,10 +5,9 @@
 
 mod category;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use ranker::text;
-
+use crate::base::words::distinct;
 use crate::catalog::{Facts, Kind};
 use crate::tech::stack;
 use crate::tech::{Technology, mentions};
@@ -105,28 +104,4 @@ fn categories_for(
 fn stated(metadata: &BTreeMap<String, String>, keys: [&str; 2]) -> Option<Vec<String>> {
     let list = keys.iter().find_map(|&key| metadata.get(key))?;
     Some(distinct(list.split(',').map(Technology::usual_name).filter(|it| !it.is_empty())))
-}
-
-/// Keeps the first of each. For short lists.
-pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
-}
-
-/// The text's terms, as the index would hold them.
-pub fn term_set(text: &str) -> BTreeSet<String> {
-    let mut set = BTreeSet::new();
-    for word in text::words(text) {
-        text::terms(word.text, |term, role| {
-            if role == text::Role::Whole {
-                set.insert(term.to_owned());
-            }
-        });
-    }
-    set
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ranker::text::{self, Polarity};
 
-use crate::tech::facets::distinct;
+use crate::base::words::distinct;
 use crate::tech::stack;
 use crate::tech::{self, Family, Technology, serves};
 

@@ -128,9 +128,9 @@ impl Candidates<'_> {
                 if is_named_for_it || role == Role::Builder { fit.reach } else { Reach::AnyStack };
             let owner = [Source::Project, Source::User].iter().position(|it| *it == element.source);
             let name = (fit.word, fit.extra_words, element.name.len(), element.name.clone());
-            let is_side_show = role == Role::Builder && !self.is_for_main_language(fit);
+            let is_for_a_minor_language = role == Role::Builder && !self.is_for_main_language(fit);
             (
-                is_side_show,
+                is_for_a_minor_language,
                 Reverse(reach),
                 self.place_in_stack(fit),
                 owner.unwrap_or(usize::MAX),

@@ -44,7 +44,7 @@ pub fn index(
 ) -> Result<Index, Error> {
     let (environment, mut survey) = match environment {
         Some(environment) => {
-            let mut survey = environment.host.adapter().survey(&environment);
+            let mut survey = environment.survey();
             library::add_to(&mut survey, &environment, &settings::load(&environment).settings);
             (Environment { state: StateDir::new(scratch.to_owned()), ..environment }, survey)
         }

@@ -4,7 +4,7 @@ use ranker::model::lexicon;
 use serde::Serialize;
 
 use super::Answer;
-use crate::tech::facets::term_set;
+use crate::base::words::term_set;
 
 /// A description gains most from its prompts' few most telling words.
 const MAX_LACKING_WORDS: usize = 5;

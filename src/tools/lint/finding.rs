@@ -26,6 +26,19 @@ pub struct Findings<'a> {
     findings: Vec<Finding>,
 }
 
+impl Finding {
+    pub fn new(
+        path: &Path,
+        line: u32,
+        code: Code,
+        message: impl Display,
+        remedy: impl Display,
+    ) -> Self {
+        let (message, remedy) = (message.to_string(), remedy.to_string());
+        Self { path: path.to_owned(), line, code, severity: code.severity(), message, remedy }
+    }
+}
+
 impl<'a> Findings<'a> {
     pub fn new(path: &'a Path) -> Self {
         Self { path, findings: Vec::new() }
@@ -44,9 +57,8 @@ impl<'a> Findings<'a> {
         message: impl Display,
         remedy: impl Display,
     ) {
-        let (path, message, remedy) =
-            (self.path.to_owned(), message.to_string(), remedy.to_string());
-        self.findings.push(Finding { path, line, code, severity, message, remedy });
+        self.findings
+            .push(Finding { severity, ..Finding::new(self.path, line, code, message, remedy) });
     }
 
     pub fn into_vec(self) -> Vec<Finding> {

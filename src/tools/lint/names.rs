@@ -4,16 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::finding::quoted;
-use super::{Code, Finding, Findings, ParsedFile, Target, Targets};
+use super::{Code, Finding, ParsedFile, Target, Targets};
 use crate::base::files::read_text;
 use crate::base::name;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Kind, MAX_FILE_BYTES, Survey};
-use crate::host::CLAUDE_BUNDLED;
-
-const BUILT_IN_AGENTS: [&str; 5] =
-    ["general-purpose", "Explore", "Plan", "statusline-setup", "claude-code-guide"];
+use crate::host::{CLAUDE_AGENTS, CLAUDE_BUNDLED};
 
 /// A field that names another element.
 struct Reference<'a> {
@@ -28,7 +25,7 @@ pub fn check(documents: &[ParsedFile], installed: &Survey) -> Vec<Finding> {
     let references: Vec<Reference> = documents.iter().flat_map(references).collect();
     if !references.is_empty() {
         let known = KnownNames::around(documents, &references, installed);
-        findings.extend(references.iter().flat_map(|reference| known.check(reference)));
+        findings.extend(references.iter().filter_map(|reference| known.check(reference)));
     }
     findings
 }
@@ -45,14 +42,8 @@ fn duplicates(documents: &[ParsedFile]) -> Vec<Finding> {
         let holder = *holders.entry((target.bundle(), target.kind, name)).or_insert(document);
         if !std::ptr::eq(holder, document) {
             let message = format!("{message} {}", holder.target.path.display());
-            let mut report = Findings::new(&target.path);
-            report.add(
-                Code::DuplicateName,
-                document.line_of("name"),
-                message,
-                "rename one of them",
-            );
-            findings.extend(report.into_vec());
+            let (line, remedy) = (document.line_of("name"), "rename one of them");
+            findings.push(Finding::new(&target.path, line, Code::DuplicateName, message, remedy));
         }
     }
     findings
@@ -81,7 +72,7 @@ impl KnownNames {
     /// What is being checked, what lies beside it, and what is installed.
     fn around(documents: &[ParsedFile], references: &[Reference], installed: &Survey) -> Self {
         let mut known = Self::default();
-        known.agents.extend(BUILT_IN_AGENTS.map(String::from));
+        known.agents.extend(CLAUDE_AGENTS.map(String::from));
         known.skills.extend(CLAUDE_BUNDLED.iter().map(|skill| skill.name.to_owned()));
         documents.iter().for_each(|document| known.add(document.target, &document.header));
 
@@ -114,7 +105,7 @@ impl KnownNames {
         }
     }
 
-    fn check(&self, Reference { document, key, kind, name }: &Reference) -> Vec<Finding> {
+    fn check(&self, Reference { document, key, kind, name }: &Reference) -> Option<Finding> {
         let bare = name::short(name);
         let (code, names, exists) = match kind {
             Kind::Agent => {
@@ -124,13 +115,11 @@ impl KnownNames {
             }
             _ => (Code::UnknownSkill, &self.skills, self.skills.contains(bare)),
         };
-        let mut report = Findings::new(&document.target.path);
-        if !exists {
+        (!exists).then(|| {
             let guess = did_you_mean(bare, names.iter().map(String::as_str));
             let message = format!("there is no {kind} {} here or installed{guess}", quoted(name));
             let remedy = format!("correct the name, or add the {kind}");
-            report.add(code, document.line_of(key), message, remedy);
-        }
-        report.into_vec()
+            Finding::new(&document.target.path, document.line_of(key), code, message, remedy)
+        })
     }
 }

@@ -8,9 +8,9 @@ use ranker::{Eligibility, Entry, Segment};
 use rayon::prelude::*;
 use skillcue_index::{Corpus, Error, encode};
 
-use super::{Code, Finding, Findings, ParsedFile, Target};
+use super::{Code, Finding, ParsedFile, Target};
+use crate::base::words::term_set;
 use crate::catalog::Kind;
-use crate::tech::facets::term_set;
 use crate::tech::general_task;
 
 /// A rival shadows a skill if it scores this share of the skill's own score on the skill's own
@@ -41,11 +41,18 @@ struct Described<'a> {
 pub fn check(documents: &[ParsedFile]) -> Result<Vec<Finding>, Error> {
     let (mut findings, mut skills, mut agents) = (Vec::new(), Vec::new(), Vec::new());
     for described in documents.iter().filter_map(Described::of) {
-        findings.extend(described.check_length());
-        match (described.document.target.kind, is_vague(&described.description)) {
+        let (kind, is_vague) = (described.document.target.kind, is_vague(&described.description));
+        if kind != Kind::Command && !is_vague && described.is_short() {
+            findings.push(described.finding(
+                Code::ShortDescription,
+                "the description is too short for most prompts to match",
+                "add when to use it, in the words that users type",
+            ));
+        }
+        match (kind, is_vague) {
             // A command is mostly typed, and its description is only a label in a menu.
             (Kind::Command, true) => {}
-            (_, true) => findings.extend(described.finding(
+            (_, true) => findings.push(described.finding(
                 Code::VagueDescription,
                 "the description names no subject that a prompt could match",
                 "name the tools, files and tasks that it is for, in the words that users type",
@@ -113,7 +120,7 @@ fn shadowed(all: &[Described]) -> Result<Vec<Finding>, Error> {
         let remedy = "merge the two, or say in each description what sets it apart";
         all[at].finding(Code::Shadowed, &message, remedy)
     };
-    Ok(once_each.flat_map(finding).collect())
+    Ok(once_each.map(finding).collect())
 }
 
 /// One finding for each task, on a file that the user can change if there is one.
@@ -134,7 +141,7 @@ fn same_task(all: &[Described]) -> Vec<Finding> {
         let message =
             format!("{} is for {task} in general, like {}", group[0].name(), others.join(", "));
         let remedy = "keep one and remove or mute the others, or give each a subject of its own";
-        findings.extend(group[0].finding(Code::SameTask, &message, remedy));
+        findings.push(group[0].finding(Code::SameTask, &message, remedy));
     }
     findings
 }
@@ -149,21 +156,11 @@ impl<'a> Described<'a> {
         Some(Self { document, description: format!("{} {occasion}", header.text("description")?) })
     }
 
-    fn check_length(&self) -> Vec<Finding> {
+    fn is_short(&self) -> bool {
         // Without spaces to go by, two characters count as a word.
         let unspaced = self.description.chars().filter(|&c| ranker::text::is_unspaced(c)).count();
         let words = self.description.split_whitespace().count() + unspaced / 2;
-        if words >= MIN_WORDS
-            || self.document.target.kind == Kind::Command
-            || is_vague(&self.description)
-        {
-            return Vec::new();
-        }
-        self.finding(
-            Code::ShortDescription,
-            "the description is too short for most prompts to match",
-            "add when to use it, in the words that users type",
-        )
+        words < MIN_WORDS
     }
 
     fn is_confusable_with(&self, other: &Self) -> bool {
@@ -205,9 +202,8 @@ impl<'a> Described<'a> {
         }
     }
 
-    fn finding(&self, code: Code, message: &str, remedy: &str) -> Vec<Finding> {
-        let mut report = Findings::new(&self.document.target.path);
-        report.add(code, self.document.line_of("description"), message, remedy);
-        report.into_vec()
+    fn finding(&self, code: Code, message: &str, remedy: &str) -> Finding {
+        let line = self.document.line_of("description");
+        Finding::new(&self.document.target.path, line, code, message, remedy)
     }
 }

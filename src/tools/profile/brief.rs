@@ -4,9 +4,9 @@ use ranker::text::{self, Block};
 
 use super::agent::Agent;
 use crate::base::markdown;
-use crate::tech::facets::{self, distinct, term_set};
-use crate::tech::mentions;
+use crate::base::words::{distinct, spaced, term_set};
 use crate::tech::stack::Stack;
+use crate::tech::{facets, mentions};
 
 /// A list under a heading with one of these in it names duties.
 const DUTY_HEADINGS: [&str; 8] = [
@@ -136,7 +136,7 @@ impl Brief {
 
     /// The type that the requirements speak of most.
     pub fn project_type(&self) -> Option<&'static str> {
-        let text = super::coherence::spaced(&self.requirements);
+        let text = spaced(&self.requirements);
         let count = |phrases: &[&str]| {
             phrases.iter().map(|it| text.matches(&format!(" {it} ")).count()).sum::<usize>()
         };

@@ -6,10 +6,9 @@ use std::sync::LazyLock;
 use ranker::text::{self, Block};
 
 use super::brief::list_item;
-use super::coherence::spaced;
 use crate::base::inert;
+use crate::base::words::{spaced, term_set};
 use crate::index::Item;
-use crate::tech::facets::term_set;
 use crate::tech::stack::Stack;
 
 static NEEDS: LazyLock<BTreeMap<String, Vec<String>>> =

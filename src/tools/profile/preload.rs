@@ -3,10 +3,8 @@
 use crate::base::files::read_text;
 use crate::catalog::frontmatter::Frontmatter;
 use crate::catalog::{Access, Kind, MAX_FILE_BYTES};
+use crate::host::claude_listing::tokens;
 use crate::index::{Inventory, Item};
-
-/// The usual estimate for English with some code. No tokeniser of the model's is public.
-const BYTES_PER_TOKEN: usize = 4;
 
 /// About how many tokens the skill adds to each run of the agent, or why it is not loaded.
 pub fn cost(name: &str, inventory: &Inventory) -> Result<usize, String> {
@@ -15,7 +13,7 @@ pub fn cost(name: &str, inventory: &Inventory) -> Result<usize, String> {
         return Err(why);
     }
     let text = read_text(&item.element.path, MAX_FILE_BYTES).map_err(|error| error.to_string())?;
-    Ok(Frontmatter::parse(&text).body.trim().len().div_ceil(BYTES_PER_TOKEN))
+    Ok(tokens(Frontmatter::parse(&text).body.trim().len()))
 }
 
 /// The host passes over, without a word, every skill that it would not list for the model.

@@ -13,11 +13,9 @@ use crate::base::name;
 use crate::base::paths;
 use crate::base::spelling::did_you_mean;
 use crate::catalog::Kind;
+use crate::host::CLAUDE_AGENTS;
 use crate::index::{Inventory, Item};
 use crate::tech::stack::Stack;
-
-/// Claude Code brings these itself, so no index has them.
-const BUILT_IN_AGENTS: [&str; 3] = ["general-purpose", "Explore", "Plan"];
 
 /// Several times what a profile should hold.
 const MAX_REVIEWED: usize = 200;
@@ -104,7 +102,7 @@ fn check_installed(
     findings: &mut Findings,
 ) {
     let (kind, text) = (section.kind(), name.as_str());
-    let is_built_in = kind == Kind::Agent && BUILT_IN_AGENTS.contains(&text);
+    let is_built_in = kind == Kind::Agent && CLAUDE_AGENTS.contains(&text);
     if is_built_in || !name::is_safe(text) || inventory.find(kind, text).is_some() {
         return;
     }

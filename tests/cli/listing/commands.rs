@@ -51,7 +51,11 @@ fn install_adds_the_mod_and_ends_with_what_it_is_for() {
     assert!(!sandbox.path(MOD).exists());
     let output = sandbox.run(&["install"]).succeeds();
     assert!(
-        output.lines().last().unwrap().contains("of your 94 skills reach the model as bare names")
+        output
+            .lines()
+            .nth_back(1)
+            .unwrap()
+            .contains("of your 94 skills reach the model as bare names")
     );
     let settings: Value =
         serde_json::from_str(&sandbox.read("home/.claude/settings.json")).unwrap();

@@ -2,9 +2,9 @@
 
 use super::{Candidate, Search};
 use crate::base::name;
+use crate::base::words::term_set;
 use crate::catalog::Kind;
 use crate::index::Item;
-use crate::tech::facets::term_set;
 use crate::tech::serves;
 
 /// The score of a server whose name is all that speaks for it.

@@ -7,12 +7,12 @@ mod overlap;
 use std::path::Path;
 
 use crate::base::files::read_text;
+use crate::base::words::distinct;
 use crate::catalog::{Facts, Kind, MAX_FILE_BYTES};
 use crate::index::Item;
-use crate::tech::facets::{Facets, distinct};
+use crate::tech::facets::Facets;
 use crate::tech::stack::Stack;
 use crate::tech::{Family, serves};
-pub use obsolete::spaced;
 use overlap::Terms;
 
 /// A description that names more languages than this gives examples, and is bound to none.

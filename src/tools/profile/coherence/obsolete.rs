@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use ranker::text;
-
 use super::Member;
+use crate::base::words::spaced;
 
 static OBSOLETE: LazyLock<BTreeMap<String, String>> =
     LazyLock::new(|| toml::from_str(include_str!("obsolete.toml")).expect("it is tested"));
@@ -35,10 +34,4 @@ pub fn obsolescence(member: &Member) -> Option<(String, bool)> {
     }
     let (phrase, fate) = named_in(&spaced(&member.body()))?;
     Some((format!("its text mentions {phrase}, which is obsolete: {fate}"), false))
-}
-
-/// The words in lower case, each between spaces.
-pub fn spaced(text: &str) -> String {
-    let words = text::words(text).flat_map(|word| [word.text, " "]);
-    [" "].into_iter().chain(words).collect::<String>().to_lowercase()
 }

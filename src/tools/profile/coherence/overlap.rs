@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{Concern, Member};
 use crate::base::name;
+use crate::base::words::term_set;
 use crate::catalog::Kind;
-use crate::tech::facets::term_set;
 
 /// The share of all their terms that two descriptions have in common: much, and nearly all.
 const SIMILAR: f32 = 0.5;
