@@ -114,7 +114,7 @@ fn answer(environment: Environment, event: &Event) -> Result<Outcome, Failure> {
             prompt::answer(environment, conversation, event.agent.as_deref(), text)
         }
         EventKind::SessionStart(reason) => {
-            session_start::answer(environment, conversation, *reason)
+            session_start::answer(environment, conversation, event.agent.as_deref(), *reason)
         }
         EventKind::SubagentStart { agent, parent } => {
             subagent_start::answer(environment, parent.as_deref(), agent)

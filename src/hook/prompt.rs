@@ -45,7 +45,7 @@ fn advise(
     prompt: &str,
     memory: &mut Memory,
 ) -> Result<Outcome, index::Error> {
-    let late = match conversation {
+    let mut late = match conversation {
         Some(id) => follow_start(Start::of(environment, id), index)?,
         None => Briefing::default(),
     };
@@ -54,7 +54,10 @@ fn advise(
     listings.unlock(index)?;
     gates::admit(index, memory)?;
     if let Some(agent) = agent {
-        index.restrict_to_tools_of(agent, environment.host.adapter().tools())?;
+        for kind in index.out_of_reach(agent, environment.host.adapter().tools())? {
+            index.leave_out(kind)?;
+            late.leave_out(kind);
+        }
     }
     usage::observe_injected(index, environment, conversation, prompt, memory)?;
     let usable = Usable::new(index, environment);

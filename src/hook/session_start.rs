@@ -12,6 +12,7 @@ use crate::session::{Marks, Memory, Seen, Start};
 pub fn answer(
     environment: Environment,
     conversation: Option<&str>,
+    agent: Option<&str>,
     reason: StartReason,
 ) -> Result<Outcome, Failure> {
     let environment = with_links_resolved(environment);
@@ -25,7 +26,7 @@ pub fn answer(
         Marks::of_claims(&environment, conversation, "").clear();
     }
     let (index, outdated) = best_index(&environment);
-    let briefing = index.as_ref().ok().and_then(|it| it.briefing().ok()).unwrap_or_default();
+    let mut briefing = index.as_ref().ok().and_then(|it| it.briefing().ok()).unwrap_or_default();
     if let Some(conversation) = conversation {
         let record = |start: &mut Start| match (&index, outdated) {
             (Ok(index), None) => start.record(index),
@@ -35,7 +36,12 @@ pub fn answer(
             log(format_args!("{error}"));
         }
     }
-    index?;
+    let index = index?;
+    if let Some(agent) = agent {
+        for kind in index.out_of_reach(agent, environment.host.adapter().tools())? {
+            briefing.leave_out(kind);
+        }
+    }
     match briefing {
         Briefing { for_model: None, for_user: None } => Ok(Outcome::Silent(Silence::NoToolbox)),
         Briefing { for_model, for_user } => {

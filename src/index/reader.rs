@@ -21,7 +21,7 @@ use super::{Alias, Error, Listable};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Stamp;
 use crate::base::process::Embedded;
-use crate::catalog::{Access, Element, Facts};
+use crate::catalog::{Access, Element, Facts, Kind};
 use crate::host::{Environment, Tools};
 use crate::tech::vendor::Vendor;
 use crate::toolbox::ToolboxLines;
@@ -355,22 +355,22 @@ impl Index {
         self.view()?.gates()
     }
 
-    /// Takes out of the ranking what a conversation that runs as this agent has no tool for.
-    pub fn restrict_to_tools_of(&mut self, agent: &str, tools: Tools) -> Result<(), Error> {
+    /// The kinds of element that a conversation which runs as this agent has no tool for.
+    pub fn out_of_reach(&self, agent: &str, tools: Tools) -> Result<Vec<Kind>, Error> {
         let Some(document) = self.view()?.aliases()?.document(Alias::Agent(agent)) else {
-            return Ok(());
+            return Ok(Vec::new());
         };
         let facts = self.facts(self.locate(document)?)?;
-        let mut eligibilities = self.eligibilities()?.to_vec();
-        for (tool, needs_it) in
-            [(tools.skill, Eligibility::Skill), (Some(tools.agent), Eligibility::Agent)]
-        {
-            if tool.is_some_and(|tool| !facts.has_tool(tool)) {
-                let lost = eligibilities.iter_mut().filter(|it| **it == needs_it as u8);
-                lost.for_each(|eligibility| *eligibility = Eligibility::Out as u8);
-            }
-        }
-        self.restricted = Some(eligibilities);
+        let lacking = |(tool, kind): (Option<&str>, Kind)| (!facts.has_tool(tool?)).then_some(kind);
+        let needs = [(tools.skill, Kind::Skill), (Some(tools.agent), Kind::Agent)];
+        Ok(needs.into_iter().filter_map(lacking).collect())
+    }
+
+    /// Takes the agents, or the skills that the model would invoke, out of the ranking.
+    pub fn leave_out(&mut self, kind: Kind) -> Result<(), Error> {
+        let lost = if kind == Kind::Agent { Eligibility::Agent } else { Eligibility::Skill } as u8;
+        let kept = |&it: &u8| if it == lost { Eligibility::Out as u8 } else { it };
+        self.restricted = Some(self.eligibilities()?.iter().map(kept).collect());
         Ok(())
     }
 

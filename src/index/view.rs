@@ -28,6 +28,7 @@ use crate::catalog::{Access, Element, Kind};
 use crate::host::Environment;
 use crate::tech::vendor::Vendor;
 use crate::toolbox::ToolboxLines;
+use crate::toolbox::without_mentions;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
 const REVISION: u64 = 14;
@@ -93,6 +94,13 @@ pub struct Briefing {
     pub for_model: Option<String>,
     /// Present when the configuration needs mending.
     pub for_user: Option<String>,
+}
+
+impl Briefing {
+    /// Drops each line that names an element of this kind.
+    pub fn leave_out(&mut self, kind: Kind) {
+        self.for_model = self.for_model.as_deref().map(|text| without_mentions(text, kind));
+    }
 }
 
 /// An element that one of the toolbox's lines names.

@@ -28,7 +28,7 @@ pub use guards::{Bounds, Guard};
 pub use names::Installed;
 pub use resolution::Resolution;
 pub use sources::config::{config_path, config_variable};
-pub use speech::{Check, ToolboxLine, ToolboxLines};
+pub use speech::{Check, ToolboxLine, ToolboxLines, without_mentions};
 pub use warning::{Severity, Warning};
 
 /// What a view keeps of the toolbox.

@@ -227,11 +227,14 @@ class Names(HostTest):
     def test_an_agent_without_the_skill_tool_hears_of_no_skill(self) -> None:
         prompt = "Repair an Alembic migration with multiple revision heads"
         self.element(f"{USER}/skills/alembic/SKILL.md", description=prompt)
+        toolbox = {"build_task": {"coding_styles": ["alembic"]}}
+        self.write("app/.agents.yml", {"tech_stack": "gardening", "toolbox": toolbox})
         self.skillcue("install")
         for tools, is_named in [("Read", False), ("Read, Skill", True)]:
             self.element(f"{USER}/agents/main.md", "name: main", f"tools: {tools}")
             text = self.converse(prompt, (), "--agent", "main").text()
-            self.assertEqual("`alembic`" in text, is_named)
+            self.assertEqual("`alembic` covers" in text, is_named)
+            self.assertEqual("Coding styles: skill `alembic`" in text, is_named)
 
     def test_a_worktree_borrows_what_it_lacks(self) -> None:
         self.execute(["git", "worktree", "add", self.root / "tree"])

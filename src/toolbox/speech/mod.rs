@@ -8,6 +8,7 @@ use super::merge::{Hook, Research};
 use super::names::Target;
 use super::{Resolution, Severity};
 use crate::base::inert;
+use crate::catalog::Kind;
 pub use briefing::briefing;
 pub use checks::{Check, checks};
 pub use lines::{ToolboxLine, ToolboxLines};
@@ -30,6 +31,12 @@ pub fn notice(resolution: &Resolution) -> Option<String> {
 
 fn mention(target: Target) -> String {
     format!("{} `{}`", target.kind, target.name)
+}
+
+/// The lines of `text` that [`mention`] nothing of this kind. Quoted words hold no backtick.
+pub fn without_mentions(text: &str, kind: Kind) -> String {
+    let start = format!("{kind} `");
+    text.lines().filter(|line| !line.contains(&start)).collect::<Vec<_>>().join("\n")
 }
 
 fn word(text: &str) -> String {

@@ -71,3 +71,27 @@ fn a_conversation_that_runs_as_an_agent_without_the_skill_tool_hears_of_no_skill
         assert_eq!(names(sandbox.send(event)) == ["alembic-repair"], is_named, "{fields}");
     }
 }
+
+#[test]
+fn the_briefing_names_nothing_that_the_conversations_agent_has_no_tool_for() {
+    for (tools, expected) in [
+        ("Read, Skill, Agent", &["builder", "garden-rota"][..]),
+        ("Read, Skill", &["garden-rota"]),
+        ("Read, Agent", &["builder"]),
+        ("Read", &[]),
+    ] {
+        let sandbox = Sandbox::with_skills();
+        for (name, tools) in [("main", tools), ("builder", "Read")] {
+            let text = format!("---\nname: {name}\ndescription: Works\ntools: {tools}\n---\n");
+            sandbox.write(format!("home/.claude/agents/{name}.md"), text);
+        }
+        let toolbox =
+            "{build_task: {executor: {build_agent: builder}, coding_styles: [garden-rota]}}";
+        sandbox.write("project/.agents.yml", format!("tech_stack: gardening\ntoolbox: {toolbox}"));
+        let start =
+            json!({"hook_event_name": "SessionStart", "session_id": "s", "agent_type": "main"});
+        let briefing = sandbox.send(start);
+        assert!(briefing.as_ref().unwrap().contains("Stack: gardening"));
+        assert_eq!(names(briefing), expected, "{tools}");
+    }
+}
