@@ -41,8 +41,8 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Marks the files whose text the project has no right to. Installers link shared skills into
-    /// projects, and a file that is really called `SKILL.md` was written for a model to read.
+    /// Marks the files whose text the project has no right to. A file that is really called
+    /// `SKILL.md` is a shared skill, whose description the host itself gives the model.
     pub fn confine_to(&mut self, boundary: &Boundary) {
         for file in self.files.iter_mut().filter(|file| file.source == Source::Project) {
             file.is_outside = boundary.check(&file.path).is_err()

@@ -222,7 +222,8 @@ fn a_link_out_of_the_repository_is_neither_read_nor_written() {
 
     let run = sandbox.compile(&[]);
     assert!(run.stderr.contains("pass --always AGENTS.md if you trust it"), "{run:?}");
-    assert!(!run.stdout.contains("PRIVATE") && run.stdout.contains("Steep it"), "{run:?}");
+    assert!(["PRIVATE", "Brew", "Steep"].iter().all(|it| !run.stdout.contains(it)), "{run:?}");
+    assert!(sandbox.compile(&["--always", "tea"]).succeeds().contains("Steep it"));
     assert!(sandbox.compile(&["--always", "AGENTS.md"]).succeeds().contains("PRIVATE"));
 
     for file in ["AGENTS.md", ".claude/rules/shared/notes.md"] {

@@ -11,7 +11,7 @@ use crate::base::files::read_text;
 use crate::base::inert;
 use crate::base::paths;
 use crate::catalog::frontmatter::Frontmatter;
-use crate::catalog::{Kind, MAX_FILE_BYTES, SKILL_FILE, Source};
+use crate::catalog::{Kind, MAX_FILE_BYTES, Source};
 use crate::host::{Environment, instructions};
 use crate::index::{self, Index, Inventory, Item};
 use crate::tech::stack::Stack;
@@ -123,7 +123,7 @@ impl Gatherer<'_> {
         if self.seen.contains(&real) {
             return;
         }
-        let body = self.check_link(name, path, &real).and_then(|()| body_of(path));
+        let body = self.check_link(name, path).and_then(|()| body_of(path));
         self.seen.push(real);
         let body = match body {
             Ok(body) if kind == PartKind::Rule && body.trim().is_empty() => return,
@@ -142,11 +142,10 @@ impl Gatherer<'_> {
         });
     }
 
-    /// Installers link skills into projects, and a `SKILL.md` is written to be read by a model.
-    fn check_link(&self, name: &str, path: &Path, real: &Path) -> Result<(), Diagnostic> {
-        let is_safe =
-            real.ends_with(SKILL_FILE) || self.request.trusted.iter().any(|it| it == name);
-        if is_safe || self.request.environment.boundary().check(path).is_ok() {
+    /// Even a `SKILL.md`, which the host would load, may be private, and the text may be committed.
+    fn check_link(&self, name: &str, path: &Path) -> Result<(), Diagnostic> {
+        let is_trusted = self.request.trusted.iter().any(|it| it == name);
+        if is_trusted || self.request.environment.boundary().check(path).is_ok() {
             return Ok(());
         }
         let advice = format!("pass --always {name} if you trust it");
