@@ -35,6 +35,21 @@ pub fn parse(path: &Path, text: &str, syntax: Syntax) -> Result<Value, Diagnosti
     serde_json::from_str(&text).map_err(|error| invalid(path, &error, error.line()))
 }
 
+/// The items of a list. Anything else has none.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The items of a list, or else the value itself.
+pub fn one_or_more(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+/// Those items of a list that are text.
+pub fn strings(list: &Value) -> impl DoubleEndedIterator<Item = &str> {
+    items(list).iter().filter_map(Value::as_str)
+}
+
 /// The values and comments, each with its place. `text` has no lone surrogates.
 pub fn syntax_tree<'a>(
     path: &Path,

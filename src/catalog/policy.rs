@@ -35,6 +35,12 @@ pub struct Denial {
     pub rule: String,
 }
 
+impl Denial {
+    pub fn of_skills(pattern: NamePattern, rule: &str) -> Self {
+        Self { kind: Kind::Skill, pattern, rule: rule.to_owned() }
+    }
+}
+
 #[derive(Debug)]
 pub enum NamePattern {
     Exact(String),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::json_document::{JsonDocument, Step};
-use super::{Edit, Handler, Registered, Scope, Setup, Wiring, command_line};
+use super::{Edit, Handler, Scope, Setup, Wiring, command_line};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::json::{self, Syntax};
 use crate::base::process::own_path;
@@ -68,26 +68,10 @@ impl HookTable {
 
     /// What the given files register, the widest scope first.
     pub fn wiring(&self, files: impl IntoIterator<Item = (Scope, PathBuf)>) -> Wiring {
-        let mut wiring = Wiring { events: self.events(), ..Wiring::default() };
         let own_path = own_path().unwrap_or_default();
-        for (scope, path) in files {
-            match json::read(&path, self.syntax) {
-                Ok(file) => {
-                    let handlers = handlers(&file, &own_path.to_string_lossy());
-                    // Launched in the home directory, both scopes are one file.
-                    if !handlers.is_empty() && wiring.places.iter().all(|it| it.path != path) {
-                        wiring.places.push(Registered {
-                            path,
-                            scope: Some(scope),
-                            link: None,
-                            handlers,
-                        });
-                    }
-                }
-                Err(cause) => wiring.unreadable.push(cause),
-            }
-        }
-        wiring
+        Wiring::of_files(self.events(), files, |path| {
+            Ok(handlers(&json::read(path, self.syntax)?, &own_path.to_string_lossy()))
+        })
     }
 
     fn register(&self, settings: &mut JsonDocument, registration: &Registration, program: &str) {
@@ -135,8 +119,7 @@ impl HookTable {
 pub fn handlers(file: &Value, own_path: &str) -> Vec<Handler> {
     let mut found = Vec::new();
     for (event, groups) in file["hooks"].as_object().into_iter().flatten() {
-        let groups = groups.as_array().into_iter().flatten();
-        let all = groups.filter_map(|group| group["hooks"].as_array()).flatten();
+        let all = json::items(groups).iter().flat_map(|group| json::items(&group["hooks"]));
         let programs = all.filter_map(|handler| our_program(handler, own_path));
         found.extend(programs.map(|program| Handler { event: event.clone(), program }));
     }

@@ -1,6 +1,6 @@
 //! How skillcue is registered with a host, as `doctor` needs to know it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Scope;
 use crate::base::diagnostic::Diagnostic;
@@ -14,6 +14,30 @@ pub struct Wiring {
     pub unreadable: Vec<Diagnostic>,
     /// The settings file that turns every hook off, and the setting.
     pub switched_off: Option<(PathBuf, &'static str)>,
+}
+
+impl Wiring {
+    /// `files` come the widest scope first, and `read` gives those handlers of one that run skillcue.
+    pub(super) fn of_files(
+        events: Vec<&'static str>,
+        files: impl IntoIterator<Item = (Scope, PathBuf)>,
+        read: impl Fn(&Path) -> Result<Vec<Handler>, Diagnostic>,
+    ) -> Self {
+        let mut wiring = Self { events, ..Self::default() };
+        for (scope, path) in files {
+            // Launched in the home directory, both scopes can be one file.
+            let is_new = wiring.places.iter().all(|it| it.path != path);
+            match read(&path) {
+                Ok(handlers) if is_new && !handlers.is_empty() => {
+                    let scope = Some(scope);
+                    wiring.places.push(Registered { path, scope, link: None, handlers });
+                }
+                Ok(_) => {}
+                Err(cause) => wiring.unreadable.push(cause),
+            }
+        }
+        wiring
+    }
 }
 
 pub struct Registered {

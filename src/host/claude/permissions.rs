@@ -89,7 +89,7 @@ impl ReadPermissions for Permissions {
 }
 
 fn listed<'a>(settings: &'a Value, key: &str) -> impl Iterator<Item = &'a str> {
-    settings["permissions"][key].as_array().into_iter().flatten().filter_map(Value::as_str)
+    json::strings(&settings["permissions"][key])
 }
 
 /// An absolute path as a gitignore pattern, with no slash at its end. `C:\x` is `/c/x`.

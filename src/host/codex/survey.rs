@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::base::files::yaml;
+use crate::base::json;
 use crate::base::paths;
 use crate::catalog::frontmatter::Dialect;
-use crate::catalog::{
-    Access, Denial, Kind, NamePattern, Naming, Plugin, Source, StandardNaming, Survey,
-};
+use crate::catalog::{Access, Denial, NamePattern, Naming, Plugin, Source, StandardNaming, Survey};
 use crate::host::Environment;
 use crate::host::scanner::Scanner;
 use crate::host::skill_tree::{SkillTree, managed_dir};
@@ -68,7 +67,7 @@ pub fn survey(environment: &Environment) -> Survey {
     prefix_skills_under_manifests(&mut scanner);
     apply_skills_policies(&mut scanner);
     let mut survey = scanner.finish();
-    disable(&mut survey, &config["skills"]["config"]);
+    disable(&mut survey, json::items(&config["skills"]["config"]));
     survey
 }
 
@@ -101,7 +100,7 @@ fn add_plugin(scanner: &mut Scanner, host_dir: &Path, id: &str) {
     let name = manifest["name"].as_str().unwrap_or(folder).to_owned();
 
     let first = scanner.survey.files.len();
-    let listed = manifest["skills"].as_array().into_iter().flatten().chain([&manifest["skills"]]);
+    let listed = json::one_or_more(&manifest["skills"]).iter();
     let listed: Vec<_> = listed.filter_map(|path| path.as_str()?.strip_prefix("./")).collect();
     for folder in if listed.is_empty() { vec!["skills"] } else { listed } {
         SKILLS.add(scanner, &root.join(folder), &Source::Plugin(name.clone()));
@@ -174,8 +173,7 @@ fn is_for_other_products(products: &Value) -> bool {
 }
 
 /// Each `[[skills.config]]` picks a skill by its name or its file. The last for a skill counts.
-fn disable(survey: &mut Survey, rules: &Value) {
-    let rules = rules.as_array().map_or(&[][..], Vec::as_slice);
+fn disable(survey: &mut Survey, rules: &[Value]) {
     let is_off = |key: &str, value: &Value| {
         rules.iter().rfind(|rule| rule[key] == *value).is_some_and(|rule| rule["enabled"] == false)
     };
@@ -183,11 +181,8 @@ fn disable(survey: &mut Survey, rules: &Value) {
         let values = rules.iter().map(move |rule| &rule[key]);
         values.filter(move |value| is_off(key, value)).filter_map(Value::as_str)
     };
-    survey.policy.denials.extend(disabled("name").map(|name| Denial {
-        kind: Kind::Skill,
-        pattern: NamePattern::Exact(name.to_owned()),
-        rule: "skills.config".into(),
-    }));
+    let denial = |name: &str| Denial::of_skills(NamePattern::Exact(name.into()), "skills.config");
+    survey.policy.denials.extend(disabled("name").map(denial));
 
     let off: Vec<_> = disabled("path").flat_map(paths::real).collect();
     for file in survey.files.iter_mut().filter(|_| !off.is_empty()) {

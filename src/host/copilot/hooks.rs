@@ -11,7 +11,7 @@ use crate::base::json::{self, Syntax};
 use crate::base::paths;
 use crate::host::hook_table::Registration;
 use crate::host::scanner::Scanner;
-use crate::host::{Edit, Environment, Handler, Registered, Scope, Setup, Wiring};
+use crate::host::{Edit, Environment, Handler, Scope, Setup, Wiring};
 
 const ARGUMENTS: [&str; 3] = ["hook", "--host", "copilot"];
 const REGISTRATIONS: [Registration; 3] = [
@@ -54,20 +54,10 @@ pub fn uninstall(path: PathBuf, setup: &Setup) -> Result<Edit, Diagnostic> {
 }
 
 pub fn wiring(environment: &Environment) -> Wiring {
-    let mut wiring = Wiring { events: events(), ..Wiring::default() };
-    for scope in Scope::SHARED {
-        let path = path(environment, scope);
-        match json::read(&path, Syntax::Plain) {
-            Ok(file) => {
-                let handlers: Vec<_> = entries(&file).filter_map(our_handler).collect();
-                if !handlers.is_empty() {
-                    let scope = Some(scope);
-                    wiring.places.push(Registered { path, scope, link: None, handlers });
-                }
-            }
-            Err(cause) => wiring.unreadable.push(cause),
-        }
-    }
+    let files = Scope::SHARED.map(|scope| (scope, path(environment, scope)));
+    let mut wiring = Wiring::of_files(events(), files, |path| {
+        Ok(entries(&json::read(path, Syntax::Plain)?).filter_map(our_handler).collect())
+    });
     let settings = environment.host_dir.join("settings.json");
     if Scanner::default().json_with_comments(&settings)["disableAllHooks"] == true {
         wiring.switched_off = Some((settings, "disableAllHooks"));
@@ -92,8 +82,7 @@ fn parse_ours(path: &Path, text: &Text) -> Result<Value, Diagnostic> {
 /// Each hook, with its event.
 fn entries(file: &Value) -> impl Iterator<Item = (&String, &Value)> {
     let events = file["hooks"].as_object().into_iter().flatten();
-    events
-        .flat_map(|(event, list)| list.as_array().into_iter().flatten().map(move |it| (event, it)))
+    events.flat_map(|(event, list)| json::items(list).iter().map(move |it| (event, it)))
 }
 
 fn our_handler((event, hook): (&String, &Value)) -> Option<Handler> {

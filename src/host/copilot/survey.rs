@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::base::json::{one_or_more, strings};
 use crate::base::paths;
 use crate::catalog::frontmatter::Dialect;
-use crate::catalog::{Denial, Kind, NamePattern, Plugin, Source, StandardNaming, Survey};
+use crate::catalog::{Denial, NamePattern, Plugin, Source, StandardNaming, Survey};
 use crate::host::Environment;
 use crate::host::scanner::Scanner;
 use crate::host::skill_tree::SkillTree;
@@ -57,11 +58,7 @@ pub fn survey(environment: &Environment) -> Survey {
         }
     }
 
-    let denial = |name: &str| Denial {
-        kind: Kind::Skill,
-        pattern: NamePattern::Exact(name.to_owned()),
-        rule: "disabledSkills".into(),
-    };
+    let denial = |name: &str| Denial::of_skills(NamePattern::Exact(name.into()), "disabledSkills");
     scanner.survey.policy.denials = strings(&settings["disabledSkills"]).map(denial).collect();
     Survey { is_fixed_at_start: true, ..scanner.finish() }
 }
@@ -77,8 +74,7 @@ fn add_plugin(scanner: &mut Scanner, host_dir: &Path, settings: &Value, id: &str
     let manifest = manifest(scanner, &root, "plugin.json");
     let folders = match &manifest["skills"] {
         Value::Null => vec!["skills"],
-        Value::String(folder) => vec![folder.as_str()],
-        list => strings(list).collect(),
+        listed => one_or_more(listed).iter().filter_map(Value::as_str).collect(),
     };
     for folder in folders {
         SKILLS.add(scanner, &below(&root, folder), &Source::Plugin(name.to_owned()));
@@ -101,8 +97,4 @@ fn manifest(scanner: &mut Scanner, root: &Path, name: &str) -> Value {
 /// Going by components drops the `./` that manifests write.
 fn below(root: &Path, relative: &str) -> PathBuf {
     root.join(relative).components().collect()
-}
-
-fn strings(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::base::json::strings;
 use crate::catalog::frontmatter::Dialect;
-use crate::catalog::{Denial, Kind, NamePattern, Plugin, Source, StandardNaming, Survey};
+use crate::catalog::{Denial, NamePattern, Plugin, Source, StandardNaming, Survey};
 use crate::host::scanner::Scanner;
 use crate::host::skill_tree::{SkillTree, managed_dir};
 use crate::host::{Environment, path_variable};
@@ -56,12 +57,13 @@ pub fn settings_files(environment: &Environment) -> [PathBuf; 4] {
 
 /// The strongest layer says whether skills are on at all. Their lists of names add up.
 fn denials(layers: &[Value]) -> Vec<Denial> {
-    let denial = |pattern, rule: &str| Denial { kind: Kind::Skill, pattern, rule: rule.into() };
     if layers.iter().rev().find_map(|layer| layer["skills"]["enabled"].as_bool()) == Some(false) {
-        return vec![denial(NamePattern::Prefix(String::new()), "skills.enabled")];
+        return vec![Denial::of_skills(NamePattern::Prefix(String::new()), "skills.enabled")];
     }
     let names = layers.iter().flat_map(|layer| strings(&layer["skills"]["disabled"]));
-    names.map(|name| denial(NamePattern::AnyCase(name.to_owned()), "skills.disabled")).collect()
+    names
+        .map(|name| Denial::of_skills(NamePattern::AnyCase(name.to_owned()), "skills.disabled"))
+        .collect()
 }
 
 fn add_extensions(scanner: &mut Scanner, folder: &Path, project: &Path) {
@@ -90,8 +92,4 @@ fn is_enabled(rules: &Value, project: &Path) -> bool {
         rule.strip_suffix('*').map_or(project == Path::new(rule), |tree| project.starts_with(tree))
     };
     strings(rules).rfind(covers).is_none_or(|rule| !rule.starts_with('!'))
-}
-
-fn strings(list: &Value) -> impl DoubleEndedIterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }

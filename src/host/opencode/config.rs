@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::base::wildcard;
-use crate::catalog::{Denial, Kind, NamePattern};
+use crate::catalog::{Denial, NamePattern};
 use crate::host::path_variable;
 use crate::host::scanner::Scanner;
 
@@ -52,11 +52,8 @@ pub fn denials(config: &Value) -> Vec<Denial> {
     let denial = |(at, &(pattern, denies)): (usize, &(&str, bool))| {
         let allowed_later = rules[at..].iter().filter(|(_, denies)| !denies);
         let except = allowed_later.map(|&(pattern, _)| pattern.to_owned()).collect();
-        denies.then(|| Denial {
-            kind: Kind::Skill,
-            pattern: NamePattern::Wildcards { pattern: pattern.to_owned(), except },
-            rule: format!("permission.skill.{pattern}"),
-        })
+        let names = NamePattern::Wildcards { pattern: pattern.to_owned(), except };
+        denies.then(|| Denial::of_skills(names, &format!("permission.skill.{pattern}")))
     };
     rules.iter().enumerate().filter_map(denial).collect()
 }

@@ -1,12 +1,12 @@
 //! The one file that `install` gives opencode. The host's own configuration is never edited.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{Change, MAX_JSON_BYTES, read_optional_text};
-use crate::host::{Edit, Environment, Handler, Registered, Scope, Setup, Wiring};
+use crate::host::{Edit, Environment, Handler, Scope, Setup, Wiring};
 
 const TEMPLATE: &str = include_str!("plugin.js");
 /// How every release's plugin starts.
@@ -40,25 +40,14 @@ pub fn uninstall(path: PathBuf, setup: &Setup) -> Result<Edit, Diagnostic> {
 }
 
 pub fn wiring(environment: &Environment) -> Wiring {
-    let mut wiring = Wiring { events: EVENTS.into(), ..Wiring::default() };
-    for scope in Scope::SHARED {
-        let path = path(environment, scope);
-        match read_ours(&path).map(|text| program(&text?)) {
-            Ok(Some(program)) => {
-                let handler =
-                    |event: &str| Handler { event: event.into(), program: program.clone() };
-                let handlers = EVENTS.map(handler).into();
-                wiring.places.push(Registered { path, scope: Some(scope), link: None, handlers });
-            }
-            Ok(None) => {}
-            Err(cause) => wiring.unreadable.push(cause),
-        }
-    }
-    wiring
-}
-
-fn read_ours(path: &Path) -> Result<Option<String>, Diagnostic> {
-    Ok(read_optional_text(path, MAX_JSON_BYTES)?.filter(|text| is_ours(text)))
+    let files = Scope::SHARED.map(|scope| (scope, path(environment, scope)));
+    Wiring::of_files(EVENTS.into(), files, |path| {
+        let text = read_optional_text(path, MAX_JSON_BYTES)?.filter(|text| is_ours(text));
+        let program = text.as_deref().and_then(program);
+        let handler =
+            |event: &str| Some(Handler { event: event.into(), program: program.clone()? });
+        Ok(EVENTS.into_iter().filter_map(handler).collect())
+    })
 }
 
 fn is_ours(text: &str) -> bool {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::config;
-use crate::base::paths;
+use crate::base::{json, paths};
 use crate::catalog::frontmatter::Dialect;
 use crate::catalog::{Source, StandardNaming, Survey};
 use crate::host::scanner::Scanner;
@@ -19,8 +19,7 @@ const SKILLS: SkillTree = SkillTree {
     enters_skills: true,
     naming: |_| StandardNaming { dialect: Some(Dialect::Opencode), ..StandardNaming::default() },
 };
-const OTHER_HOSTS_SKILLS: SkillTree =
-    SkillTree { enters_hidden_folders: true, enters_skills: true, ..SKILLS };
+const OTHER_HOSTS_SKILLS: SkillTree = SkillTree { enters_hidden_folders: true, ..SKILLS };
 
 pub fn survey(environment: &Environment) -> Survey {
     let Environment { home, host_dir, project, .. } = environment;
@@ -70,12 +69,11 @@ fn other_hosts_folders() -> &'static [&'static str] {
 }
 
 fn configured_folders(config: &Value, environment: &Environment) -> Vec<PathBuf> {
-    let paths = config["skills"]["paths"].as_array().into_iter().flatten();
     let resolve = |path: &str| match (path.strip_prefix("~/"), &environment.home) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => environment.project.join(Path::new(path)).components().collect(),
     };
-    paths.filter_map(Value::as_str).map(resolve).collect()
+    json::strings(&config["skills"]["paths"]).map(resolve).collect()
 }
 
 fn is_set(flag: &str) -> bool {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::layout::Layout;
-use super::refusals::{manifest_fault, one_or_more};
+use super::refusals::manifest_fault;
 use super::settings::Settings;
+use crate::base::json::one_or_more;
 use crate::catalog::Plugin;
 use crate::host::scanner::Scanner;
 

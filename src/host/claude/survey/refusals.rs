@@ -4,6 +4,7 @@ use semver::{Version, VersionReq};
 use serde_json::Value;
 
 use super::plugins::Installed;
+use crate::base::json::one_or_more;
 use crate::host::scanner::Scanner;
 
 /// The keys of a manifest that name paths in the plugin.
@@ -47,10 +48,6 @@ pub fn path_fault(key: &str, path: &str) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-pub fn one_or_more(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 /// Drops each plugin that needs one which is not loaded, and then those that needed it in turn.

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::layout::Layout;
 use super::managed::Managed;
 use super::{declared, settings_shape};
+use crate::base::json;
 use crate::base::wildcard;
 use crate::catalog::{Denial, Kind, NamePattern, Override, Policy, Source};
 use crate::host::scanner::Scanner;
@@ -44,8 +45,8 @@ impl Settings {
         for (file, source) in layers {
             settings.merge(&file);
             if source == Source::Managed || !settings.managed.has_the_only_permission_rules() {
-                let rules = file["permissions"]["deny"].as_array().into_iter().flatten();
-                settings.policy.denials.extend(rules.filter_map(Value::as_str).flat_map(denials));
+                let rules = json::strings(&file["permissions"]["deny"]);
+                settings.policy.denials.extend(rules.flat_map(denials));
             }
         }
         settings
