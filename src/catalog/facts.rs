@@ -9,7 +9,7 @@ use super::frontmatter::{self, Cause, Dialect, Frontmatter, SyntaxError};
 use super::{ElementFile, Kind, Naming, Source, StandardNaming};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Text;
-use crate::base::{inert, name};
+use crate::base::{inert, json, name};
 
 /// Claude Code skips larger files.
 pub const MAX_FILE_BYTES: u64 = 1_000_000;
@@ -180,7 +180,7 @@ fn interpret(
     header.fault = unreadable.or(header.fault.take());
 
     // A dropped header still says best what the element is for. It decides nothing else.
-    let line = |key| header.text(key).map(|text| inert::line(&text, MAX_FIELD_CHARS));
+    let line = |key| Some(inert::line(&inert::lines(&header.text(key)?), MAX_FIELD_CHARS));
     let (description, when_to_use) = (line("description"), line("when_to_use"));
     if header.is_dropped() {
         header.fields.clear();
@@ -327,9 +327,7 @@ fn claimed_paths(header: &Frontmatter) -> Vec<String> {
 /// A list at the top or under `metadata`. A single text is not split, since a pattern may hold commas.
 fn patterns(header: &Frontmatter, key: &str) -> Vec<String> {
     let value = header.fields.get(key).or_else(|| header.fields.get("metadata")?.get(key));
-    let items = value
-        .into_iter()
-        .flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+    let items = value.into_iter().flat_map(json::one_or_more);
     items.filter_map(frontmatter::scalar).filter(|text| !text.trim().is_empty()).collect()
 }
 

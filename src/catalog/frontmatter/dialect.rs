@@ -42,11 +42,7 @@ impl Dialect {
                 header.fault = Some(SyntaxError { line: 1, cause: Cause::Unclosed })
             }
             Ok(fields) => header.fields = fields,
-            Err(YamlError { line, cause, .. }) => {
-                // The parser counts from the line after the fence.
-                let line = line.map_or(1, |line| line + 1);
-                header.fault = Some(SyntaxError { line, cause: Cause::Yaml(cause) });
-            }
+            Err(error) => header.fault = Some(SyntaxError::of_yaml(block, error)),
         }
         header
     }

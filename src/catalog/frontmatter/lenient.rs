@@ -7,6 +7,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use crate::base::files::yaml::{self, YamlError};
+use crate::base::inert;
 
 /// What makes the host put a value in quotes on its second try, along with `: `.
 const YAML_INDICATORS: &str = "{}[]*&#!|>%@`";
@@ -20,7 +21,9 @@ pub fn parse(block: &str) -> Result<Map<String, Value>, YamlError> {
 }
 
 /// Takes each `key:` line and the lines up to the next as a text field, whatever they hold.
+/// Colour codes, which come along with text from a terminal, are left out.
 pub fn salvage(block: &str) -> Map<String, Value> {
+    let block = inert::lines(block);
     let mut fields: Vec<(&str, String)> = Vec::new();
     for line in block.lines() {
         if let Some((key, value)) = split_field(line) {

@@ -38,10 +38,26 @@ pub enum Cause {
     NotFirst,
     Unclosed,
     Yaml(String),
+    /// It stands where YAML needs a plain one. Text that is pasted from a web page brings these along.
+    NoBreakSpace,
     /// A `---` inside a line ends the header. The host keeps the fields before it.
     CutShort,
     /// The host reads every file as UTF-8.
     Utf16,
+}
+
+impl SyntaxError {
+    fn of_yaml(block: &str, error: yaml::YamlError) -> Self {
+        let is_misspaced = |line: &str| line.starts_with('\u{A0}') || line.contains(":\u{A0}");
+        // The block starts in the line after the fence.
+        match (2..).zip(block.lines()).find(|(_, line)| is_misspaced(line)) {
+            Some((line, _)) => Self { line, cause: Cause::NoBreakSpace },
+            None => {
+                let line = error.line.map_or(1, |line| line + 1);
+                Self { line, cause: Cause::Yaml(error.cause) }
+            }
+        }
+    }
 }
 
 /// A top-level `key: value` line, as it is written.
@@ -74,11 +90,9 @@ impl<'a> Frontmatter<'a> {
 
         match lenient::parse(block) {
             Ok(fields) => parsed.fields = fields,
-            Err(yaml::YamlError { line, cause, .. }) => {
+            Err(error) => {
                 parsed.fields = lenient::salvage(block);
-                // The parser counts from the line after the fence.
-                let line = line.map_or(1, |line| line + 1);
-                parsed.fault = Some(SyntaxError { line, cause: Cause::Yaml(cause) });
+                parsed.fault = Some(SyntaxError::of_yaml(block, error));
             }
         }
         let is_cut = block.rsplit('\n').next().is_some_and(|line| !line.trim().is_empty());
@@ -179,6 +193,7 @@ impl fmt::Display for Cause {
             Self::Utf16 => f.write_str("the file is UTF-16, not UTF-8"),
             Self::Unclosed => f.write_str("the frontmatter has no closing ---"),
             Self::Yaml(cause) => write!(f, "the frontmatter is not valid YAML ({cause})"),
+            Self::NoBreakSpace => f.write_str("the frontmatter has a no-break space (U+00A0)"),
             Self::CutShort => f.write_str("the --- inside this line ends the frontmatter"),
         }
     }

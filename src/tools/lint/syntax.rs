@@ -73,13 +73,11 @@ pub fn check(document: &ParsedFile, report: &mut Findings) {
 }
 
 fn report_fault(document: &ParsedFile, fault: &SyntaxError, report: &mut Findings) {
-    // Text that is pasted from a web page brings these along, and they look like plain spaces.
-    let has_odd_space = [":\u{A0}", "\n\u{A0}"].iter().any(|it| document.header.head.contains(it));
     let remedy = match fault.cause {
         Cause::NotFirst => "remove what stands before the first ---",
         Cause::Utf16 => "save the file as UTF-8",
         Cause::Unclosed => "end the frontmatter with a line of ---",
-        Cause::Yaml(_) if has_odd_space => "replace the no-break spaces (U+00A0) with plain ones",
+        Cause::NoBreakSpace => "replace the no-break spaces with plain ones",
         Cause::Yaml(_) => "write a long value as `key: >-`, with its text indented below",
         Cause::CutShort => "reword the value without ---; quotes do not protect it",
     };

@@ -1,10 +1,12 @@
+use crate::events::ALEMBIC;
 use crate::sandbox::Sandbox;
 
 const SKILL: &str = "home/.claude/skills/x/SKILL.md";
 
 #[test]
 fn headers_read_as_people_write_them() {
-    let cases: [(&[u8], &str); 10] = [
+    let cases: [(&[u8], &str); 11] = [
+        (b"---\ndescription: \x1b[1;32mGreen\x1b[0m\n---\n", "Green"),
         (b"\xEF\xBB\xBF--- \r\ndescription: Plain\r\n---\r\n", "Plain"),
         (b"---\ndescription: Tidy recipes: units\n---\n", "Tidy recipes: units"),
         (b"---\ndescription: >-\n  Plan garden\n  rotas\n---\n", "Plan garden rotas"),
@@ -41,6 +43,24 @@ fn a_flawed_skill_still_loads_and_the_flaw_has_a_line() {
         assert_eq!(sandbox.elements()[0]["description"], description);
         let diagnostics = sandbox.diagnostics();
         assert!(diagnostics.len() == 1 && diagnostics[0].contains(diagnostic), "{diagnostics:?}");
+    }
+}
+
+/// The host drops such a header, and still loads the skill.
+#[test]
+fn a_header_that_was_pasted_from_elsewhere_is_suggested_and_its_flaw_is_named() {
+    let text = "Repair an Alembic migration with multiple revision heads";
+    for (line, cause) in [
+        (format!("description: {text}").replace(' ', "\u{A0}"), "no-break space"),
+        (format!("\u{1b}[32mdescription: {text}\u{1b}[0m"), "\\u{1b}"),
+        (format!("description: {text}\0"), "\\u{0}"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(SKILL, format!("---\nname: x\n{line}\n---\nText"));
+        assert_eq!(sandbox.elements()[0]["description"], text, "{line:?}");
+        assert_eq!(sandbox.named(ALEMBIC), ["x"]);
+        let warning = sandbox.run(&["reindex"]).stderr;
+        assert!(warning.contains("SKILL.md:3") && warning.contains(cause), "{warning}");
     }
 }
 
