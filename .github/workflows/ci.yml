@@ -19,11 +19,12 @@ jobs:
           python-version: "3.11"
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup default 1.95.0
-      - name: Allow the network namespaces in which the hosts run
+      - name: Allow the namespaces in which the hosts and the faults run
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       # The parts `windows` and `macos` stand in for the real systems, which the next job has.
       - run: .ci/run lint
       - run: .ci/run test
+      - run: .ci/run faults
       - run: .ci/run host
       - run: .ci/run ship
 

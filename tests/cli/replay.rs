@@ -148,3 +148,12 @@ fn days_and_project_select_and_a_fork_counts_once() {
     assert_eq!(sandbox.replayed(&["--days", "7"]).0, 3);
     assert_eq!(sandbox.replayed(&["--project", "../studio"]), (1, vec!["kiln unused".to_owned()]));
 }
+
+#[test]
+fn a_line_past_the_limit_costs_only_itself() {
+    let sandbox = Sandbox::with_skills();
+    let long = typed(POSTGRES).to_string().replace("tune", &"a".repeat(32 << 20));
+    let last = with(typed(ALEMBIC), "cwd", json!(sandbox.path("project")));
+    sandbox.write(format!("{FOLDER}/a.jsonl"), format!("{long}\n{last}\n"));
+    assert_eq!(sandbox.replayed(&[]), (1, vec!["alembic-repair unused".to_owned()]));
+}

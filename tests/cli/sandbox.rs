@@ -10,6 +10,13 @@ use tempfile::TempDir;
 
 /// Marks a command for [`assert_no_crash`]. The executable does not read it.
 const CRASHES_EXPECTED: &str = "CRASHES_EXPECTED";
+/// Every system's pipes hold this much.
+const PIPE_BYTES: usize = 4000;
+
+/// `SKILLCUE_BIN` names another build to test, such as the optimised one.
+pub fn executable() -> PathBuf {
+    std::env::var_os("SKILLCUE_BIN").unwrap_or(env!("CARGO_BIN_EXE_skillcue").into()).into()
+}
 
 /// Holds `home/`, with the config directory `home/.claude/`, and the git repository `project/`.
 pub struct Sandbox {
@@ -64,14 +71,14 @@ impl Sandbox {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = self.program(env!("CARGO_BIN_EXE_skillcue"));
+        let mut command = self.program(executable());
         command.args(arguments);
         command
     }
 
     /// Puts the executable in a folder, and gives its path there.
     pub fn copy_executable(&self, folder: &str) -> PathBuf {
-        let built = Path::new(env!("CARGO_BIN_EXE_skillcue"));
+        let built = &executable();
         let copy = self.path(folder).join(built.file_name().unwrap());
         fs::create_dir_all(self.path(folder)).unwrap();
         if cfg!(unix) {
@@ -121,14 +128,17 @@ impl Sandbox {
 
 impl Run {
     pub fn of(command: &mut Command, stdin: &[u8]) -> Self {
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        // The command may rightly exit without reading all of its input.
-        let _ = child.stdin.take().unwrap().write_all(stdin);
+        // The hook gives up on a writer that stalls, as this thread can on a busy machine. So the
+        // input is in the pipe before the command starts, as far as it fits.
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        let (first, rest) = stdin.split_at(stdin.len().min(PIPE_BYTES));
+        writer.write_all(first).unwrap();
+        let writer = (!rest.is_empty()).then_some(writer);
+        let child =
+            command.stdin(reader).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // The command may rightly exit without reading all of it, and must be the last reader then.
+        command.stdin(Stdio::null());
+        let _ = writer.map(|mut writer| writer.write_all(rest));
         let output = child.wait_with_output().unwrap();
         assert_no_crash(command);
         Self {

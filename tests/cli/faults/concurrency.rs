@@ -9,8 +9,9 @@ use std::thread;
 use serde_json::{Map, json};
 
 use crate::events::{ALEMBIC, names};
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{Run, Sandbox, executable};
 
+const LAST_ERROR: &str = "home/.claude/skillcue/last-error";
 const CONVERSATIONS: usize = 16;
 const USUAL_PROMPTS: usize = 320;
 /// Skills that fit equally well. In each generation of the index, one of them is on.
@@ -51,7 +52,7 @@ fn publish(sandbox: &Sandbox, generation: usize, generations: &Generations) {
         let spare = 1 + generation / GENERATIONS_A_FAULT % 2;
         let line = format!(r#"ulimit -n {} && exec "$0" reindex"#, 4 + spare);
         let mut shell = sandbox.program("sh");
-        shell.args(["-c", &line, env!("CARGO_BIN_EXE_skillcue")]).env("RAYON_NUM_THREADS", "4");
+        shell.args(["-c", &line]).arg(executable()).env("RAYON_NUM_THREADS", "4");
         let run = Run::of(&mut shell, b"");
         assert!(matches!(run.code, Some(0 | 1)), "{run:?}");
     }
@@ -94,7 +95,8 @@ fn converse(sandbox: &Sandbox, id: &str, turns: usize, generations: &Generations
             [name] => live.contains(name) && !held.contains(name),
             _ => false,
         };
-        assert!(is_right, "turn {turn}: {named:?}, with {live:?} live and {held:?} held");
+        let error = || fs::read_to_string(sandbox.path(LAST_ERROR)).ok();
+        assert!(is_right, "{named:?}, with {live:?} live, {held:?} held, error {:?}", error());
         held.extend(named);
     }
 }
@@ -132,7 +134,7 @@ fn every_answer_is_right_for_the_old_or_the_new_index() {
         assert!(outcomes.iter().all(Result::is_ok) && publisher.join().is_ok());
         editors.into_iter().map(|editor| editor.join().unwrap()).sum()
     });
-    assert!(!sandbox.path("home/.claude/skillcue/last-error").exists());
+    assert!(!sandbox.path(LAST_ERROR).exists());
     let calls = CONVERSATIONS * (turns + turns.div_ceil(TURNS_TO_COMPACTION));
     let (builds, faults) = (generations.indexed.load(SeqCst), generations.faults.load(SeqCst) / 2);
     println!("{calls} hook calls, {edits} edits, {builds} generations, {faults} with I/O errors");

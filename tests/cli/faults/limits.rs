@@ -47,3 +47,18 @@ fn an_event_past_the_limit_is_met_with_silence_and_noted() {
     assert_eq!(Run::of(&mut sandbox.command(&["hook"]), event.as_bytes()).succeeds(), "");
     assert!(sandbox.read("home/.claude/skillcue/last-error").contains("over the limit"));
 }
+
+#[test]
+fn a_commands_stdin_past_its_limit_is_refused() {
+    let sandbox = Sandbox::started();
+    for (command, start, max_bytes) in [
+        (&["suggest", "-"][..], ALEMBIC, 32 << 20),
+        (&["toolbox", "-"], "Stage: blueprint", 16 << 20),
+        (&["profile", "candidates", "-"], r#"{"name": "a", "description": "Tunes"}"#, 1_000_000),
+    ] {
+        Run::of(&mut sandbox.command(command), start.as_bytes()).succeeds();
+        let input = start.to_owned() + &" ".repeat(max_bytes + 1 - start.len());
+        let error = Run::of(&mut sandbox.command(command), input.as_bytes()).fails(2);
+        assert!(error.contains(&format!("limit of {max_bytes} bytes")), "{error}");
+    }
+}

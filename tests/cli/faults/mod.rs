@@ -9,6 +9,8 @@ mod hostile_text;
 mod limits;
 #[cfg(unix)]
 mod links;
+#[cfg(target_os = "linux")]
+mod machines;
 #[cfg(unix)]
 mod system;
 

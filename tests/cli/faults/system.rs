@@ -5,12 +5,12 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
 use super::{assert_harmless, assert_repaired_by_a_start};
-use crate::events::{ALEMBIC, context, names, prompt_event};
+use crate::events::{ALEMBIC, context, eventually, names, prompt_event};
 use crate::freshness::KNITTING;
 use crate::sandbox::{Run, Sandbox};
 
@@ -124,7 +124,7 @@ fn an_index_that_is_truncated_in_place_under_prompts_does_no_harm() {
         let prompts = scope.spawn(|| (0..100).for_each(|_| assert_harmless(&sandbox)));
         while !prompts.is_finished() {
             fs::write(&corpus, &sound).unwrap();
-            thread::sleep(std::time::Duration::from_micros(500));
+            thread::sleep(Duration::from_micros(500));
         }
     });
 }
@@ -169,4 +169,29 @@ fn closed_standard_streams_are_no_failure() {
         }
     }
     assert_eq!(sandbox.named(ALEMBIC), ["alembic-repair"]);
+}
+
+/// A file system that keeps whole seconds leaves a quick second edit without a trace. So does a
+/// write through a mapping to a page that is dirty already, which any file system can show.
+#[test]
+fn an_edit_that_leaves_a_whole_second_time_as_it_was_is_noticed() {
+    let sandbox = Sandbox::with_skills();
+    let path = sandbox.skill("rota", "Plan week 0");
+    let digit = sandbox.read(&path).find('0').unwrap();
+    let file = fs::File::options().read(true).write(true).open(&path).unwrap();
+    // SAFETY: nothing else writes to the file, or shortens it.
+    let mut bytes = unsafe { memmap2::MmapMut::map_mut(&file) }.unwrap();
+    let now = || Duration::from_secs(UNIX_EPOCH.elapsed().unwrap().as_secs());
+    eventually(|| {
+        bytes[digit] = b'1';
+        let tick = now() + Duration::from_secs(1);
+        file.set_modified(UNIX_EPOCH + tick).unwrap();
+        sandbox.session_start("s", "startup");
+        bytes[digit] = b'2';
+        // On a busy machine the edit can come too late to share the tick.
+        (now() <= tick).then_some(())
+    });
+    sandbox.session_start("s", "startup");
+    let listed = sandbox.run(&["list"]).succeeds();
+    assert!(listed.contains("Plan week 2"), "{listed}");
 }

@@ -200,3 +200,13 @@ fn a_subagent_gets_a_cue_for_its_task_and_leaves_the_conversation_alone() {
     assert_eq!(ask(&whole.replace("crafts:kiln", "other"), POTTERY), Value::Null);
     assert!(sandbox.prompt("s", POTTERY).unwrap().contains("`crafts:kiln`"));
 }
+
+#[test]
+fn a_listing_past_the_limit_is_left_to_the_host() {
+    let sandbox = crowded("");
+    for (bytes, is_rewritten) in [(480_000, true), (500_000, false)] {
+        let text = format!("{}\n- long: ", host_text(FILLERS));
+        let text = text.clone() + &"a".repeat(bytes - text.len());
+        assert_eq!(sandbox.rewritten(&text, "").is_some(), is_rewritten, "{bytes}");
+    }
+}

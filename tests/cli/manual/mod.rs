@@ -19,6 +19,7 @@ struct Page {
 }
 
 /// A fenced block.
+#[cfg_attr(not(unix), expect(dead_code, reason = "the examples need a shell"))]
 struct Block {
     /// The anchor of the second-level heading above it. It is empty in a page's opening.
     section: String,

@@ -112,12 +112,21 @@ fn the_home_directory_has_no_stack() {
 }
 
 #[test]
-fn a_stdin_that_stays_open_does_not_hang_the_command() {
+fn a_silent_stdin_is_given_up_on_with_a_warning_unless_a_dash_asks_to_wait() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command(&["toolbox"]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-    let _open = child.stdin.take();
-    assert!(child.wait().unwrap().success());
+    let start = |arguments| {
+        let mut command = sandbox.command(arguments);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    };
+    let (mut patient, mut plain) = (start(&["toolbox", "-"]), start(&["toolbox"]));
+    let _open = plain.stdin.take();
+    let plain = plain.wait_with_output().unwrap();
+    assert!(plain.status.success());
+    assert!(String::from_utf8(plain.stderr).unwrap().contains("no request came"));
+
+    std::io::Write::write_all(&mut patient.stdin.take().unwrap(), b"Stage: blueprint").unwrap();
+    let output = String::from_utf8(patient.wait_with_output().unwrap().stdout).unwrap();
+    assert!(output.contains("stage: blueprint"), "{output}");
 }
 
 #[cfg(unix)]
