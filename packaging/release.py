@@ -62,8 +62,6 @@ def build(target: str, *, is_native: bool, debug: bool) -> Path:
 
 def cargo(command: str, *arguments: str) -> None:
     env = {**os.environ, "CARGO_TARGET_DIR": str(TARGET_DIR)}
-    # Otherwise the executable needs the Visual C++ runtime, which Windows does not come with.
-    env["CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS"] = "-Ctarget-feature=+crt-static"
     subprocess.run(["cargo", command, "--locked", *arguments], cwd=ROOT, env=env, check=True)
 
 

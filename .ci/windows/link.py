@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 MINGW = Path("/usr/x86_64-w64-mingw32/lib")
+STATIC_RUNTIME = "/defaultlib:libcmt"
 DROPPED = ("/defaultlib", "/natvis", "/pdbaltpath", "/debug", "legacy_stdio_definitions.lib")
 OPTIONS = [
     "-lldmingw",
@@ -45,7 +46,10 @@ def for_mingw(argument: str) -> str:
 
 
 def main() -> int:
-    given = [it for it in expanded(sys.argv[1:]) if not it.lower().startswith(DROPPED)]
+    arguments = list(expanded(sys.argv[1:]))
+    if STATIC_RUNTIME not in arguments:
+        sys.exit("with Microsoft's linker, this would need the Visual C++ redistributable")
+    given = [it for it in arguments if not it.lower().startswith(DROPPED)]
     runtime = Path(os.environ["WINDOWS_RUNTIME"])
     # A dependency builds a DLL of itself, which is never loaded but has to link.
     start, entry = ("dllcrt2.o", "DllMain") if "/DLL" in given else ("crt2.o", "main")
