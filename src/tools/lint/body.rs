@@ -7,6 +7,8 @@ use crate::catalog::Kind;
 /// Neither is a limit, so passing them is only a warning.
 const ADVISED_LINES: usize = 500;
 const ADVISED_BYTES: usize = 20_000;
+/// Nobody splits a skill for a few lines too many, and bytes only estimate tokens.
+const LEEWAY_PERCENT: usize = 25;
 
 pub fn check(document: &ParsedFile, report: &mut Findings) {
     let (body, line) = (document.header.body.trim(), document.header.body_line());
@@ -18,9 +20,10 @@ pub fn check(document: &ParsedFile, report: &mut Findings) {
         return;
     }
     let (bytes, lines) = (body.len(), body.lines().count());
-    let (code, size, advised) = if bytes > ADVISED_BYTES {
+    let is_well_over = |size, advised: usize| size > advised + advised * LEEWAY_PERCENT / 100;
+    let (code, size, advised) = if is_well_over(bytes, ADVISED_BYTES) {
         (Code::OversizedBody, format!("{bytes} bytes"), ADVISED_BYTES)
-    } else if lines > ADVISED_LINES {
+    } else if is_well_over(lines, ADVISED_LINES) {
         (Code::LongBody, format!("{lines} lines"), ADVISED_LINES)
     } else {
         return;

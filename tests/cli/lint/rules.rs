@@ -91,10 +91,10 @@ fn fields() {
 fn bodies() {
     for (body, expected) in [
         (" ", &["4 empty-body"][..]),
-        (&"x\n".repeat(500), &[]),
-        (&"x\n".repeat(501), &["4 long-body"]),
-        (&"x".repeat(20_000), &[]),
-        (&"x".repeat(20_001), &["4 oversized-body"]),
+        (&"x\n".repeat(625), &[]),
+        (&"x\n".repeat(626), &["4 long-body"]),
+        (&"x".repeat(25_000), &[]),
+        (&"x".repeat(25_001), &["4 oversized-body"]),
         ("See\n[it](gone.md), and [again](gone.md#top).", &["6 broken-link"]),
         ("[it][ref] ![](assets/gone.png)\n\n[ref]: ./gone.md", &["5 broken-link", "5 broken-link"]),
         ("```sh\npython \"${CLAUDE_SKILL_DIR}/scripts/gone.py\"\n```", &["6 broken-link"]),
