@@ -20,7 +20,11 @@ use fit::{Fit, Text};
 /// The least share of the best score for each tier.
 const TIER_SHARES: [f32; 3] = [0.60, 0.30, 0.15];
 /// The least strength for each tier, which does not depend on how good the best one is.
-const TIER_STRENGTHS: [f32; 3] = [15.0, 11.0, 9.0];
+const TIER_STRENGTHS: [f32; 3] = [17.0, 11.0, 9.0];
+const LAST_TIER: usize = 2;
+/// An agent of a general trade has no strong skill, so the best that it has get into the last tier
+/// with this. The best for an agent of a trade outside software stay under 7.
+const MIN_STRENGTH: f32 = 8.0;
 /// Enough to fill the tiers after a draft's exclusions.
 const MAX_SKILLS: usize = 40;
 /// Of each other kind: those down to the second tier's share, and no more than a reader will weigh.
@@ -54,7 +58,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// Kind by kind, skills first, and in each the best first.
     pub fn candidates(&self) -> Result<Vec<Candidate<'a>>, Error> {
-        let mut all = self.ranked(Kind::Skill, MAX_SKILLS, 2)?;
+        let mut all = self.ranked(Kind::Skill, MAX_SKILLS, LAST_TIER)?;
         for kind in [Kind::Agent, Kind::Command, Kind::Rule] {
             all.extend(self.ranked(kind, MAX_OTHERS, 1)?);
         }
@@ -96,10 +100,12 @@ impl<'a> Search<'a> {
             }
         }
         let mut fitting: Vec<_> = scored.into_values().collect();
-        fitting.retain(|candidate| candidate.strength >= TIER_STRENGTHS[lowest_tier]);
+        let least =
+            if lowest_tier == LAST_TIER { MIN_STRENGTH } else { TIER_STRENGTHS[lowest_tier] };
+        fitting.retain(|candidate| candidate.strength >= least);
         fitting.sort_by(|a, b| b.score.total_cmp(&a.score));
         rescale(&mut fitting);
-        fitting.retain(|candidate| candidate.score >= TIER_SHARES[lowest_tier]);
+        fitting.retain(|candidate| candidate.best_tier().is_some_and(|tier| tier <= lowest_tier));
         fitting.truncate(most);
 
         let pinned = self.brief.pinned.iter().filter_map(|name| self.inventory.find(kind, name));
@@ -207,8 +213,10 @@ impl<'a> Candidate<'a> {
 
     /// The highest tier whose share and strength it has, counted from 0.
     pub fn best_tier(&self) -> Option<usize> {
-        (0..TIER_SHARES.len())
-            .find(|&at| self.score >= TIER_SHARES[at] && self.strength >= TIER_STRENGTHS[at])
+        let passes =
+            |&at: &usize| self.score >= TIER_SHARES[at] && self.strength >= TIER_STRENGTHS[at];
+        let is_among_best = self.score >= TIER_SHARES[0] && self.strength >= MIN_STRENGTH;
+        (0..=LAST_TIER).find(passes).or(is_among_best.then_some(LAST_TIER))
     }
 
     pub fn confidence(&self) -> &'static str {
