@@ -1,6 +1,7 @@
 # The agent routes that every stack starts from. Presets, plugins and projects replace single keys.
 # Their agents are filled from what is installed, by the roles of roles.yml.
-# The ranker tells a prompt's kind of task. The prompt must also open with one of the `hints`.
+# The ranker tells a prompt's kind of task. Unless it is sure, the prompt must also open with one of
+# the `hints`.
 routes:
   new_feature:
     hints: [add, implement, build, create, introduce, feature, support, endpoint]

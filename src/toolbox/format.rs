@@ -216,7 +216,8 @@ pub struct Route {
     /// Whole words and phrases that mark this type, in place of the ranker's reading of a prompt.
     /// `fix + bug` needs both, anywhere. `[]` keeps the route off prompts.
     pub phrases: Option<List>,
-    /// Words of which a prompt of this type must open with one. For `--task` one is enough by itself.
+    /// Words that settle the type when a prompt opens with one and the ranker is not sure. For
+    /// `--task` one is enough by itself.
     pub hints: Option<List>,
 }
 

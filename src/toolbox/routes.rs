@@ -7,11 +7,26 @@ use super::format::{List, Route, Routes};
 use super::names::Installed;
 use crate::base::triggers::{Boundary, Hit, Matcher};
 
-/// The ranker's kind of task for each route, in the order of [`Routes::TYPES`].
-const TASKS: [Task; 6] =
-    [Task::Feature, Task::Debug, Task::Perf, Task::Security, Task::Research, Task::Docs];
+/// For each route, in the order of [`Routes::TYPES`], the ranker's kind of task, and the chance
+/// that it must have in a prompt with a hint. The hints of the first two, such as "add" and "fix",
+/// also open most small edits, so they prove less.
+const KINDS: [(Task, f32); 6] = [
+    (Task::Feature, 0.7),
+    (Task::Debug, 0.7),
+    (Task::Perf, MIN_CHANCE),
+    (Task::Security, MIN_CHANCE),
+    (Task::Research, MIN_CHANCE),
+    (Task::Docs, MIN_CHANCE),
+];
 /// From this chance on, a text counts as being of a kind.
 const MIN_CHANCE: f32 = 0.4;
+/// From this chance on, a prompt needs no hint.
+const SURE_CHANCE: f32 = 0.95;
+/// A prompt that is also of one of these kinds is too small a matter to hand over.
+const SMALL_MATTERS: [Task; 6] =
+    [Task::Continue, Task::Ask, Task::Change, Task::Commit, Task::Git, Task::Pr];
+/// A shorter prompt, such as "fix it", gives another agent nothing to go on.
+const MIN_PROMPT_BYTES: usize = 16;
 /// A request opens with its verb or its subject. A hint further on is mostly in a paste.
 const OPENING_BYTES: usize = 40;
 /// The types after this one are about a subject, which even a hint shows.
@@ -72,22 +87,32 @@ pub fn clear_type(hits: &[Hit]) -> Option<usize> {
     hits.iter().all(is_behind).then_some(best.rule)
 }
 
-/// The route of the one kind of task that a prompt is of and openly asks for.
+/// The route of the one kind of task that a prompt is clearly of.
 ///
 /// A route is advice to hand the work over. One turn in five is of a route's kind, but most of those
-/// paste an error or carry on with work that is under way. So the prompt must also open with one of
-/// the route's `hints`, whose rule numbers are those of the routes.
+/// carry on with work that is under way. So the ranker must be sure, or else the prompt must open
+/// with one of the route's `hints`, in any language that the ranker can gloss.
 pub fn clear_kind(prompt: &str, intent: &Intent, hints: &Matcher) -> Option<usize> {
-    let mut likely = (0..TASKS.len()).filter(|&at| intent.chance(TASKS[at]) >= MIN_CHANCE);
-    let only = likely.next().filter(|_| likely.next().is_none())?;
-    let opening = &prompt[..prompt.floor_char_boundary(OPENING_BYTES)];
-    hints.matches(opening).iter().any(|hit| hit.rule == only).then_some(only)
+    let route_of = |task| KINDS.iter().position(|&(own, _)| own == task);
+    let mut likely = intent.likeliest(MIN_CHANCE);
+    let number = route_of(likely.next()?)?;
+    let is_mixed = likely.any(|it| route_of(it).is_some() || SMALL_MATTERS.contains(&it));
+    let (task, least) = KINDS[number];
+    if is_mixed || intent.chance(task) < least || prompt.len() < MIN_PROMPT_BYTES {
+        return None;
+    }
+    let opens_with_hint = || {
+        let opening = ranker::Prompt::new(&prompt[..prompt.floor_char_boundary(OPENING_BYTES)]);
+        let has_hint = |text| hints.matches(text).iter().any(|hit| hit.rule == number);
+        has_hint(opening.written) || has_hint(&opening.english)
+    };
+    (intent.chance(task) >= SURE_CHANCE || opens_with_hint()).then_some(number)
 }
 
-/// For those of the routes that are `wanted`, by their numbers.
-pub fn hints(routes: &[Route; 6], wanted: impl Fn(&Route) -> bool) -> Matcher {
+/// Its rules have the numbers of the routes.
+pub fn hints(routes: &[Route; 6]) -> Matcher {
     let mut hints = Matcher::default();
-    for (number, route) in routes.iter().enumerate().filter(|it| wanted(it.1)) {
+    for (number, route) in routes.iter().enumerate() {
         words(&route.hints).for_each(|hint| hints.add_phrase(number, hint, Boundary::WholeWord));
     }
     hints
@@ -96,12 +121,12 @@ pub fn hints(routes: &[Route; 6], wanted: impl Fn(&Route) -> bool) -> Matcher {
 /// The type by the configured phrases, else by the ranker, else by hints. Of two the later type
 /// wins, as the more specific: "fix the XSS bug" is about security.
 pub fn likeliest_type(routes: &[Route; 6], task: &str) -> Option<usize> {
-    let (mut phrases, hints) = (Matcher::default(), hints(routes, |_| true));
+    let (mut phrases, hints) = (Matcher::default(), hints(routes));
     add_phrases(routes, &mut phrases, 0);
     let best =
         |matcher: Matcher| matcher.matches(task).into_iter().max_by_key(|hit| hit.conditions);
     let intent = Intent::of(task);
-    let by_kind = TASKS.iter().rposition(|&kind| intent.chance(kind) >= MIN_CHANCE);
+    let by_kind = KINDS.iter().rposition(|&(kind, _)| intent.chance(kind) >= MIN_CHANCE);
     let (by_phrase, by_hint) = (best(phrases).map(|hit| hit.rule), best(hints).map(|hit| hit.rule));
     by_phrase.or(by_kind.max(by_hint.filter(|&it| by_kind.is_none() || it > BUG_FIX)))
 }

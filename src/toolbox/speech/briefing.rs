@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{assignment, mention, quoted, word};
+use super::{mention, quoted, subject, word};
 use crate::base::config::PlacedText;
 use crate::base::diagnostic::Place;
 use crate::catalog::Kind;
@@ -89,7 +89,8 @@ impl<'a> Writer<'a> {
         let entries = hooks.into_iter().filter_map(|hook| {
             let target = self.resolve(&hook.agent, Kind::Agent, hook.source.is_preset)?;
             let manual = if hook.details.mode() == Mode::Manual { ", on request" } else { "" };
-            Some(format!("{} ({}{manual})", word(&hook.id), assignment(hook, target)))
+            let on = subject(hook).map(|subject| format!(", on {subject}")).unwrap_or_default();
+            Some(format!("{} ({}{on}{manual})", word(&hook.id), mention(target)))
         });
         let entries = entries.collect();
         self.section("Research hooks, for when a task touches their subject", entries);

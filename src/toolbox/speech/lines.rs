@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use ranker::tasks::{Intent, Task};
 use serde::{Deserialize, Serialize};
 
-use super::{assignment, quoted, word};
+use super::{mention, quoted, subject, word};
 use crate::base::triggers::{Boundary, Matcher};
 use crate::catalog::Kind;
 use crate::toolbox::Resolution;
@@ -52,7 +52,8 @@ pub struct ToolboxLines {
     hooks: Vec<(ToolboxLine, Origin)>,
     /// A type with nothing to say still competes, or a mixed prompt would seem clear.
     routes: Vec<Option<ToolboxLine>>,
-    /// Those of the routes that go by the prompt's kind of task, for want of configured phrases.
+    /// Which routes go by the prompt's kind of task, for want of configured phrases.
+    goes_by_kind: [bool; 6],
     hints: Matcher,
 }
 
@@ -108,7 +109,8 @@ impl ToolboxLines {
         let mut lines: Vec<_> = hooks.map(|it| &it.0).take(MAX_HOOKS_A_PROMPT).collect();
 
         let by_phrase = routes::clear_type(routes).map(|rule| rule - self.hooks.len());
-        let number = by_phrase.or_else(|| routes::clear_kind(prompt, intent, &self.hints));
+        let by_kind = || routes::clear_kind(prompt, intent, &self.hints);
+        let number = by_phrase.or_else(|| by_kind().filter(|&it| self.goes_by_kind[it]));
         let route = number.and_then(|number| self.routes.get(number)?.as_ref());
         let repeats =
             |route: &ToolboxLine| lines.iter().any(|it| route.names.first() == it.names.first());
@@ -133,8 +135,12 @@ impl ToolboxLines {
                 lines.hooks.len(),
                 Boundary::WordStart,
             );
-            let (id, assignment) = (word(&hook.id), assignment(hook, target));
-            let line = format!("Toolbox research hook {id} applies: {assignment}.");
+            let line = format!(
+                "for such work this project's toolbox has {} research {} first (hook {}).",
+                mention(target),
+                subject(hook).unwrap_or("the subject".into()),
+                word(&hook.id),
+            );
             let origin = match &hook.source {
                 source if source.is_preset => Origin::Preset,
                 source if source.is_users() => Origin::Project,
@@ -154,7 +160,8 @@ impl ToolboxLines {
         if resolution.has_stack() && routes.iter().any(Option::is_some) {
             routes::add_phrases(&toolbox.routes, &mut lines.matcher, lines.hooks.len());
             lines.routes = routes;
-            lines.hints = routes::hints(&toolbox.routes, |route| route.phrases.is_none());
+            lines.hints = routes::hints(&toolbox.routes);
+            lines.goes_by_kind = toolbox.routes.each_ref().map(|route| route.phrases.is_none());
         }
         lines
     }

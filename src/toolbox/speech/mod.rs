@@ -47,10 +47,7 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", inert::quotable(text, MAX_SENTENCE_CHARS))
 }
 
-/// Who does the research, and on what.
-fn assignment(hook: &Hook<Research>, target: Target) -> String {
-    match hook.details.context.as_deref().filter(|context| !context.trim().is_empty()) {
-        Some(context) => format!("{}, on {}", mention(target), quoted(context)),
-        None => mention(target),
-    }
+/// What a hook is to research, in quotes.
+fn subject(hook: &Hook<Research>) -> Option<String> {
+    hook.details.context.as_deref().filter(|context| !context.trim().is_empty()).map(quoted)
 }

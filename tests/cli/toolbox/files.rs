@@ -87,7 +87,7 @@ fn three_hundred_hooks_stay_under_the_cap_and_all_still_fire() {
     assert!(briefing.len() < 10_000 && left_out < 300, "{briefing}");
     let closing = format!("\n{left_out} more entries are left out for length; the command");
     assert!(briefing.contains(&closing), "{briefing}");
-    assert!(sandbox.prompt("s", "about topic299x").unwrap().contains("hook h299 applies"));
+    assert!(sandbox.prompt("s", "about topic299x").unwrap().contains("hook h299)"));
 }
 
 #[test]

@@ -43,7 +43,7 @@
     - {prompt: &ask implement an authorization feature for invoices, silent: true}
     - {write: {.agents.yml: "tech_stack: rails"}, start: true}
     - prompt: *ask
-      says: ["auth_patterns applies: agent `general-purpose`, on \\\"Rails authorization patterns"]
+      says: [hook auth_patterns), "agent `general-purpose` research \\\"Rails authorization patterns"]
     - {prompt: *ask, silent: true}
 
 - case: an installed agent fires in a detected stack
@@ -51,7 +51,7 @@
   agents: [best-practices-researcher]
   steps:
     - {start: true, says: ["Stack: ruby, rails (detected).", auth_patterns]}
-    - {prompt: implement a feature that sends mail with Sidekiq, says: ["job_patterns applies: agent `best-practices-researcher`"]}
+    - {prompt: implement a feature that sends mail with Sidekiq, says: [hook job_patterns), "has agent `best-practices-researcher`"]}
 
 - case: the three kinds of trigger, and mode
   config: |
@@ -68,10 +68,10 @@
     - says: [".agents.yml:9: research_hooks.broken: invalid regex: unclosed group"]
     - {start: true}
     - {prompt: format the gemini ledger for pay-x and the vault, silent: true}
-    - {prompt: which ORMs are there, says: [hook any applies]}
-    - {prompt: the ledger is slow, says: [hook all applies]}
-    - {prompt: look at pay-42, says: [hook pattern applies]}
-    - {prompt: it still works, says: [hook broken applies]}
+    - {prompt: which ORMs are there, says: [hook any)]}
+    - {prompt: the ledger is slow, says: [hook all)]}
+    - {prompt: look at pay-42, says: [hook pattern)]}
+    - {prompt: it still works, says: [hook broken)]}
 
 - case: two hooks a prompt at most, the user's first
   config: |
@@ -93,7 +93,7 @@
             triggers: {any_substring: [zebra]}
   steps:
     - {start: true, says: ["Stack: co'bol"], never: &escapes ["`b`", "`run`", </system]}
-    - {prompt: a zebra, says: ["hook a 'b' applies"], never: *escapes}
+    - {prompt: a zebra, says: ["hook a 'b')"], never: *escapes}
 
 - case: a manifest's word fires on work, and not on talk
   agents: [scout]
@@ -107,4 +107,4 @@
     - {prompt: "good job, now rename the variable", silent: true}
     - {prompt: "good job! next, implement a feature that exports invoices as CSV", never: [hook jobs]}
     - {prompt: "that job is done so commit and push", silent: true}
-    - {prompt: implement a background job that sends invoices, says: [hook jobs applies]}
+    - {prompt: implement a background job that sends invoices, says: [hook jobs)]}

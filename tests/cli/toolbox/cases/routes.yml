@@ -27,6 +27,16 @@
     - {prompt: do some web research on the best queue libraries and compare them, says: ["primary agent `technical-researcher`"]}
     - {prompt: write the documentation for billing, says: ["primary agent `documenter`"]}
 
+- case: a prompt needs no English hint, and a small matter gets no route
+  config: "tech_stack: python"
+  agents: *crew
+  steps:
+    - {start: true}
+    - {prompt: fix it, never: [Toolbox route]}
+    - {prompt: did we fix that bug already?, never: [Toolbox route]}
+    - {prompt: "when I click save nothing happens and the page goes blank", says: ["primary agent `debugger`"]}
+    - {prompt: 给计费模块写一份文档, says: ["primary agent `documenter`"]}
+
 - case: without any stack only a task gets a route
   agents: *crew
   steps:
