@@ -12,7 +12,9 @@ use crate::base::inert;
 use crate::host::{Host, Scope, Setup};
 use crate::index::Index;
 
-/// Add the hooks to the host's settings, and build the index
+/// Turn it on in Claude Code, or in another coding agent
+///
+/// It adds hooks to the settings, writes two skills and a mod beside yours, and builds the index.
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  skillcue install\n  skillcue install --scope project --dry-run\n  skillcue install --host codex"

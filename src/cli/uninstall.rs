@@ -14,7 +14,9 @@ use crate::index::known_projects;
 use crate::indexer;
 use crate::settings::{self, Layer, library};
 
-/// Remove skillcue's hooks from the host's settings
+/// Turn it off, and remove all that install added
+///
+/// Your skillcue.toml and the usage log are kept.
 #[derive(Args)]
 #[command(after_help = "Examples:\n  skillcue uninstall\n  skillcue uninstall --scope project")]
 pub struct Uninstall {

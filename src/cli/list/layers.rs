@@ -52,7 +52,7 @@ pub fn layers(environment: &Environment, elements: &[(&Element, &Facts)]) -> [La
     ]
 }
 
-fn word(source: &Source) -> &'static str {
+pub fn word(source: &Source) -> &'static str {
     match source {
         Source::User => "user",
         Source::Project => "project",

@@ -1,6 +1,6 @@
-use std::collections::BTreeMap;
 mod layers;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use clap::Args;
@@ -14,7 +14,7 @@ use crate::index::{Inventory, Item};
 use crate::settings::Settings;
 use layers::LayerCount;
 
-/// List what is installed, under the names that the host accepts
+/// List the installed skills, agents and more, by their full names
 #[derive(Args)]
 #[command(after_help = "Examples:\n  skillcue list --type skill,agent\n  skillcue list --summary")]
 pub struct List {
@@ -100,10 +100,9 @@ fn table(items: &[Item], settings: &Settings) -> Table<4> {
                 (PLAIN, element.description.clone())
             }
         };
-        table.styled_row(
-            style,
-            [&element.name, element.kind.as_str(), &element.source.to_string(), &about],
-        );
+        // A plugin's name is in its elements' names already.
+        let source = layers::word(&element.source);
+        table.styled_row(style, [&element.name, element.kind.as_str(), source, &about]);
     }
     table
 }

@@ -2,19 +2,24 @@
 
 mod report;
 
+use std::cmp::Reverse;
 use std::io;
 
 use clap::Args;
 
-use super::terminal::{self, BOLD, PLAIN, Table, ago, say};
+use super::terminal::{self, BOLD, PLAIN, Table, ago, say, section};
 use super::{BadInput, Globals, Outcome};
 use crate::base::{inert, name};
 use crate::host::{Environment, Host};
 use crate::session::LastListing;
 use crate::settings::ListingMode;
 pub(super) use report::Report;
+use report::Share;
 
-/// Show what the host's lists of skills and agents cost and lose
+/// With dozens of plugins, this many of them keep the report to about a screen.
+const USUAL_ROWS: usize = 5;
+
+/// Show what Claude Code's list of skills costs, and what it drops
 ///
 /// Claude Code tells the model of every skill and agent at the start of each conversation. Past a
 /// budget it drops skills' descriptions. The setting `listing` in skillcue.toml says what skillcue
@@ -22,6 +27,9 @@ pub(super) use report::Report;
 #[derive(Args)]
 #[command(after_help = "Examples:\n  skillcue listing\n  skillcue listing --json")]
 pub struct Listing {
+    /// Show every plugin, however many there are
+    #[arg(long)]
+    all: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -43,19 +51,25 @@ impl Listing {
         } else if report.sources.is_empty() {
             say("no skill or agent is installed here, so the listings hold only the host's own")?;
         } else {
-            print_sources(&report)?;
-            print_bare_names(&report)?;
-            print_modes(&report)?;
-            print_notes(&report, &environment)?;
+            print(&report, &environment, if self.all { usize::MAX } else { USUAL_ROWS })?;
         }
         Ok(Outcome::Fine)
     }
 }
 
-fn print_sources(report: &Report) -> io::Result<()> {
+fn print(report: &Report, environment: &Environment, most: usize) -> io::Result<()> {
+    print_modes(report)?;
+    section("In the host's own listings, the costliest first", &report.sources, most, sources)?;
+    let mut bare: Vec<_> = report.sources.iter().filter(|it| !it.name_only.is_empty()).collect();
+    bare.sort_by_key(|share| Reverse(share.name_only.len()));
+    section("Bare there: a name with no description", &bare, most, bare_names)?;
+    print_notes(report, environment)
+}
+
+fn sources(shares: &[Share]) -> io::Result<()> {
     let headings = ["source", "skills", "bare", "agents", "chars", "tokens"];
     let mut table = Table::new(headings).align_right(1..6);
-    for share in &report.sources {
+    for share in shares {
         let numbers =
             [share.skills, share.name_only.len(), share.agents, share.chars, share.tokens];
         let [skills, bare, agents, chars, tokens] = &numbers.map(|number| number.to_string());
@@ -64,25 +78,17 @@ fn print_sources(report: &Report) -> io::Result<()> {
     table.print()
 }
 
-fn print_bare_names(report: &Report) -> io::Result<()> {
-    let bare: Vec<_> = report.sources.iter().filter(|it| !it.name_only.is_empty()).collect();
-    if !bare.is_empty() {
-        say("\nthe host leaves these as bare names:")?;
-    }
-    for share in bare {
-        let is_plugin = |full: &str| name::prefix(full) == Some(&share.source);
-        let short = share
-            .name_only
-            .iter()
-            .map(|it| if is_plugin(it) { name::without_prefix(it) } else { it });
-        let line = format!("{}: {}", share.source, short.collect::<Vec<_>>().join(", "));
-        say(format_args!("  {}", inert::escaped(&line)))?;
+fn bare_names(shares: &[&Share]) -> io::Result<()> {
+    for Share { source, name_only, .. } in shares {
+        let is_plugin = |full: &str| name::prefix(full) == Some(source);
+        let short =
+            name_only.iter().map(|it| if is_plugin(it) { name::without_prefix(it) } else { it });
+        say(inert::escaped(&format!("{source}: {}", Vec::from_iter(short).join(", "))))?;
     }
     Ok(())
 }
 
 fn print_modes(report: &Report) -> io::Result<()> {
-    say("")?;
     let headings = ["listing", "mode", "described", "bare", "chars", "tokens"];
     let mut table = Table::new(headings).align_right(2..6);
     let modes = [(ListingMode::Off, "off"), (ListingMode::Fit, "fit"), (ListingMode::Lean, "lean")];

@@ -193,17 +193,12 @@ impl<'a> Entry<'a> {
 }
 
 fn print_tables(placed: &[Placed], flags: &[Flag]) -> std::io::Result<()> {
-    let mut table =
-        Table::new(["list", "name", "score", "confidence", "evidence"]).align_right([2]);
+    let mut table = Table::new(["list", "name", "score", "evidence"]).align_right([2]);
     for (section, it) in placed {
         let list = if section.is_tier() { section.key() } else { section.table() };
-        table.row([
-            list,
-            it.item.name(),
-            &format!("{:.2}", it.score),
-            it.confidence(),
-            &it.evidence.join(" "),
-        ]);
+        let words = it.evidence.iter().map(|it| it.strip_prefix("keyword:").unwrap_or(it));
+        let (score, evidence) = (format!("{:.2}", it.score), Vec::from_iter(words).join(", "));
+        table.row([list, it.item.name(), &score, &evidence]);
     }
     if placed.is_empty() {
         say("nothing installed fits this agent")?
@@ -214,6 +209,6 @@ fn print_tables(placed: &[Placed], flags: &[Flag]) -> std::io::Result<()> {
         say("")?;
     }
     flags.iter().try_for_each(|it| {
-        say(format_args!("{:<17} {}", it.kind, crate::base::inert::escaped(&it.message)))
+        say(format_args!("{}: {}", it.kind, crate::base::inert::escaped(&it.message)))
     })
 }

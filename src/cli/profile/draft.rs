@@ -146,7 +146,8 @@ impl Draft {
             [primary, secondary, specialized, excluded].map(|it| it.len());
         say(shown(path))?;
         terminal::remark(format_args!(
-            "an unreviewed draft: {primary} primary, {secondary} secondary and {specialized} specialized skills, {excluded} excluded"
+            "an unreviewed draft: {primary} primary, {secondary} secondary and {specialized} specialized skills, {excluded} excluded\n\
+             read it, and then put it into effect with skillcue profile apply"
         ))
     }
 }

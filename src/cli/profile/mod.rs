@@ -25,8 +25,8 @@ const AGENT_PROFILE_FLAG: &str = "--agent-profile";
 
 /// Choose an agent's skills, and keep them in an .agent.toml
 #[derive(Args)]
-#[command(after_help = "Example:\n  skillcue profile draft reviewer --requirements prd.md\n  \
-    skillcue profile validate ~/.claude/agents/reviewer.agent.toml --check-index --verbose\n  \
+#[command(after_help = "Examples:\n  skillcue profile draft reviewer --requirements prd.md\n  \
+    skillcue profile validate ~/.claude/agents/reviewer.agent.toml -v\n  \
     skillcue profile apply ~/.claude/agents/reviewer.agent.toml")]
 pub struct Profiles {
     #[command(subcommand)]

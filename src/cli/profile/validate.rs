@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -7,7 +6,7 @@ use serde::Serialize;
 use super::read_profile;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::inert;
-use crate::cli::terminal::{self, BAD, WARNING, counted, shown};
+use crate::cli::terminal::{self, BAD, WARNING, counted, say, shown};
 use crate::cli::{Globals, Outcome};
 use crate::index::Inventory;
 use crate::tech::stack::Stack;
@@ -82,27 +81,24 @@ impl Validate {
     }
 
     fn print(&self, Report { valid, errors, warnings }: &Report) -> std::io::Result<()> {
-        let (mut out, file) = (anstream::stdout().lock(), shown(&self.file));
+        let file = shown(&self.file);
         let shown_warnings = if self.verbose { &warnings[..] } else { &[] };
         for (style, label, entries) in
             [(BAD, "error", &errors[..]), (WARNING, "warning", shown_warnings)]
         {
             for Entry { line, column, message } in entries {
-                writeln!(
-                    out,
-                    "{file}:{line}:{column}: {style}{label}:{style:#} {}",
-                    inert::escaped(message)
-                )?;
+                let message = inert::escaped(message);
+                say(format_args!("{file}:{line}:{column}: {style}{label}:{style:#} {message}"))?;
             }
         }
-        match valid {
-            true => write!(out, "{file} is valid")?,
-            false => write!(out, "{file} is invalid: {}", counted(errors.len(), "error"))?,
-        }
+        let mut verdict = match valid {
+            true => format!("{file} is valid"),
+            false => format!("{file} is invalid: {}", counted(errors.len(), "error")),
+        };
         if !warnings.is_empty() {
             let hint = if self.verbose { "" } else { " (see --verbose)" };
-            write!(out, ", with {}{hint}", counted(warnings.len(), "warning"))?;
+            verdict += &format!(", with {}{hint}", counted(warnings.len(), "warning"));
         }
-        writeln!(out)
+        say(verdict)
     }
 }

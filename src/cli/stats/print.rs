@@ -10,6 +10,8 @@ use crate::session::usage::{self, Counts, SECONDS_PER_DAY};
 
 /// A few tables of this many rows fit on a screen.
 const USUAL_ROWS: usize = 8;
+/// Before this many uses, most skills are unused only because their turn has not come.
+const TELLING_USES: usize = 30;
 /// The table never cuts a last column of this width.
 const BAR_CELLS: usize = 12;
 
@@ -33,6 +35,10 @@ pub fn report(report: &Report, every_row: bool) -> io::Result<()> {
         ))?;
     }
     section("To remove what is never used", &report.removable, most, removals)?;
+    if !report.removable.is_empty() && report.total.used < TELLING_USES {
+        let uses = counted(report.total.used, "use");
+        say(format_args!("with only {uses} on record, it is too early to go by this"))?;
+    }
     if report.removable.iter().any(|it| it.name.contains('@')) {
         say(format_args!(
             "{DIM}skillcue library add PLUGIN@MARKETPLACE keeps a disabled plugin's skills within reach{DIM:#}"

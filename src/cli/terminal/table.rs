@@ -19,6 +19,8 @@ const GAP: usize = 2;
 const MIN_WIDTH: usize = 8;
 /// The last column keeps one part in this many of the width before any other is cut.
 const LAST_COLUMN_SHARE: usize = 4;
+/// It keeps only this much, if that makes everything else fit.
+const MIN_LAST_WIDTH: usize = 12;
 
 pub struct Table<const COLUMNS: usize> {
     rows: Vec<(Style, [String; COLUMNS])>,
@@ -69,10 +71,16 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
                 widths[column] = 0;
             }
         }
+        // A little less of the last column is better than rows that break after their names.
+        if widths[COLUMNS - 1] >= excess(&widths) + MIN_LAST_WIDTH {
+            widths[COLUMNS - 1] -= excess(&widths);
+        }
         let whole = self.whole_column();
         for _ in 0..excess(&widths) {
-            let can_shrink =
-                |&column: &usize| !self.right_aligned[column] && widths[column] > MIN_WIDTH;
+            let can_shrink = |&column: &usize| {
+                let least = MIN_WIDTH.max(self.rows[0].1[column].width());
+                !self.right_aligned[column] && widths[column] > least
+            };
             let last =
                 Some(COLUMNS - 1).filter(|&last| widths[last] > max_width / LAST_COLUMN_SHARE);
             let shrinkable = (0..COLUMNS).filter(can_shrink);

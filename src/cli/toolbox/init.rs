@@ -10,7 +10,7 @@ use crate::toolbox::{self, Installed, Resolution};
 
 const TEMPLATE: &str = include_str!("template.yml");
 
-const CHOICES: &str = "# Chosen from the agents and skills that are installed here. Delete a key to have it chosen anew.";
+const CHOICES: &str = "# Chosen from what is installed here. Delete a key to have it chosen anew.";
 
 pub fn run(globals: &Globals, given: Vec<String>, json: bool) -> anyhow::Result<Outcome> {
     let environment = &globals.environment()?;

@@ -1,5 +1,6 @@
-# This project's toolbox. "skillcue toolbox --explain" shows the result, and where each value is from.
-# Personal changes go in .agents.local.yml, which you should keep out of git.
+# This project's toolbox. "skillcue toolbox --explain" shows the result, and
+# where each value is from. Personal changes go in .agents.local.yml, which you
+# should keep out of git.
 
 # Chooses the presets and plugins.
 tech_stack: [generic]
@@ -8,7 +9,7 @@ tech_stack: [generic]
 # After a change here, run "skillcue toolbox lock" and commit .agents.lock.
 #extends: https://git.example.com/platform/agents.git#v1
 
-# Hooks are added by id. Everything else replaces what presets, plugins and bases give.
+# Hooks are added by id. Everything else replaces what is inherited.
 #toolbox:
 #  build_task:
 #    methodology: [tdd]

@@ -63,10 +63,12 @@ fn for_their_reader(mut findings: Vec<Finding>, targets: &[Target]) -> Vec<Findi
         if !third_party.contains(&finding.path) {
             return true;
         }
-        let matters = finding.severity == Severity::Error
-            || matches!(finding.code, Code::Shadowed | Code::SameTask);
-        finding.severity = Severity::Warning;
-        matters
+        let is_error =
+            std::mem::replace(&mut finding.severity, Severity::Warning) == Severity::Error;
+        if is_error {
+            finding.remedy.insert_str(0, "for the plugin's author: ");
+        }
+        is_error || matches!(finding.code, Code::Shadowed | Code::SameTask)
     });
     findings
 }

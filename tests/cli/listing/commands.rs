@@ -37,6 +37,21 @@ fn the_report_agrees_with_the_hosts_rule_and_with_the_hook() {
 }
 
 #[test]
+fn of_many_plugins_only_the_costliest_are_shown_unasked() {
+    let sandbox = Sandbox::new();
+    for number in 1..=6 {
+        let plugin = format!("home/.claude/skills/kit{number}");
+        let manifest = format!(r#"{{"name": "kit{number}"}}"#);
+        sandbox.write(format!("{plugin}/.claude-plugin/plugin.json"), manifest);
+        let skill = format!("---\ndescription: {}\n---\n", "Fire the kiln. ".repeat(number));
+        sandbox.write(format!("{plugin}/skills/kiln/SKILL.md"), skill);
+    }
+    let text = sandbox.run(&["listing"]).succeeds();
+    assert!(text.contains("kit6") && !text.contains("kit1") && text.contains("1 more"), "{text}");
+    assert!(sandbox.run(&["listing", "--all"]).succeeds().contains("kit1"));
+}
+
+#[test]
 fn with_nothing_installed_or_another_host_it_says_so() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run(&["listing"]).succeeds().contains("no skill or agent"));
