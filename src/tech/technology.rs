@@ -81,6 +81,11 @@ impl Technology {
         by_spelling.or_else(|| Self::all().find(is_its))
     }
 
+    /// A project needs one of these to use it, the usual one first. A tool for any stack has none.
+    pub fn languages(&self) -> &[String] {
+        if self.is_language { std::slice::from_ref(&self.name) } else { &self.runs_on }
+    }
+
     /// Whether it adds to its kin, as TypeScript does to JavaScript.
     pub fn is_dialect(&self) -> bool {
         self.kin.is_some()

@@ -94,6 +94,17 @@ fn older_entries_are_updated_in_place_and_removed_alone() {
 }
 
 #[test]
+fn both_commands_fit_80_columns_in_a_pipe_and_uninstall_says_what_it_keeps() {
+    let sandbox = Sandbox::with_skills();
+    let settings = sandbox.write("home/.claude/skillcue.toml", "notice = true\n");
+    let printed = ["install", "uninstall"].map(|command| sandbox.run(&[command]).succeeds());
+    for line in printed.iter().flat_map(|text| text.lines()) {
+        assert!(line.len() <= 80 || line.contains(['/', '\\']), "{line}");
+    }
+    assert!(printed[1].contains("kept your settings") && settings.exists(), "{}", printed[1]);
+}
+
+#[test]
 fn unusable_settings_are_refused_and_kept() {
     let cases: [(&[u8], &str); 5] = [
         (b"{\n  \"a\": 1,\n}", "settings.json:3: not valid JSON"),

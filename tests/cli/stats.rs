@@ -230,6 +230,7 @@ fn the_hosts_own_counts_tell_what_can_go_on_the_first_day() {
     assert!(removable(&["--days", "7"]).contains(&"wood@skills-dir".to_owned()));
     let text = sandbox.run(&["stats"]).succeeds();
     assert!(text.contains("3 of these 5 were never used"), "{text}");
+    assert!(text.contains("with only 4 uses on record, it is too early"), "{text}");
     assert!(text.contains("\nclaude plugin disable clay@skills-dir\n"), "{text}");
     assert!(text.contains("mv -i ~/.claude/skills/garden-rota ~/.claude/unused\n"), "{text}");
 }

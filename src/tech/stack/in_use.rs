@@ -72,6 +72,11 @@ impl Stack {
         self.names.iter().any(|own| own == name)
     }
 
+    /// Whether what is made for this language is of use here.
+    pub fn serves(&self, language: &str) -> bool {
+        self.languages().iter().any(|own| serves(own, language))
+    }
+
     /// Those that it names, and the usual one of each framework that would otherwise have none.
     pub fn languages(&self) -> Vec<&'static str> {
         let known = || self.names.iter().filter_map(|name| Technology::named(name));

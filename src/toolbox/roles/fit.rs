@@ -171,7 +171,7 @@ fn described_reach(
     // Worked examples name whatever language came to their author's mind.
     let opening = description.split("<example").next().unwrap_or_default();
     let found = mentions(opening).into_iter().filter(|it| !it.is_doubtful).map(|it| it.technology);
-    let bound: Vec<_> = found.filter(|it| it.is_language || !it.runs_on.is_empty()).collect();
+    let bound: Vec<_> = found.filter(|it| !it.languages().is_empty()).collect();
     if let Some(ours) = bound.iter().find(|it| reach_of(it, stack).is_some()) {
         return Some((Reach::ListsLanguage, Some(&ours.name)));
     }

@@ -7,9 +7,7 @@ use crate::host::own_skills;
 use crate::index::{Error, Index, Inventory, Item};
 use crate::settings::Settings;
 use crate::tech::Technology;
-use crate::tech::serves;
-use crate::tech::stack;
-use crate::tech::stack::Stack;
+use crate::tech::stack::{self, Stack};
 
 /// A small model cannot choose well among more.
 const MAX_SKILLS: usize = 20;
@@ -100,14 +98,10 @@ pub fn is_foreign(item: &Item, stack: &Stack) -> bool {
     let mut subjects = if facets.is_dedicated { facets.subjects.clone() } else { Vec::new() };
     let for_files: Option<Vec<_>> = item.facts.paths.iter().map(|it| languages_of(it)).collect();
     subjects.extend(for_files.unwrap_or_default().concat());
-    let languages = stack.languages();
-    let is_served = |wanted: &String| languages.iter().any(|own| serves(own, wanted));
-    let is_absent = |subject: &&Technology| match &subject.runs_on[..] {
-        _ if subject.is_language => !is_served(&subject.name),
-        [] => false,
-        runs_on => !runs_on.iter().any(is_served),
+    let is_absent = |subject: &&Technology| {
+        !subject.languages().is_empty() && !subject.languages().iter().any(|it| stack.serves(it))
     };
-    !languages.is_empty() && !subjects.is_empty() && subjects.iter().all(is_absent)
+    !stack.languages().is_empty() && !subjects.is_empty() && subjects.iter().all(is_absent)
 }
 
 /// A Django skill mentions Python, and is still no use to a Flask project.

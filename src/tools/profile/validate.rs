@@ -62,7 +62,7 @@ pub fn check_format(profile: &Profile) -> Findings {
             findings.error(&excluded.place, format!("{name} is both excluded and in {section}"));
         }
         if !name.trim().is_empty() && !name::is_safe(name) {
-            findings.error(place, format!("{name:?} cannot be the name of an element"));
+            findings.error(place, format!("{name:?} cannot be a name"));
         }
     }
     findings

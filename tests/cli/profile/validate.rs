@@ -58,7 +58,7 @@ fn each_broken_rule_is_an_error_at_its_place() {
             "24:14: error: the skill css-layuot is not installed; did you mean css-layout?",
         ),
         ("[\"css-layout\"]", "['storefront']", "that name belongs in agents.recommended"),
-        ("[\"css-layout\"]", "[\"a\\u001b[2J\"]", "cannot be the name of an element"),
+        ("[\"css-layout\"]", "[\"a\\u001b[2J\"]", "cannot be a name"),
         ("specialized = [\"money-formats\"]", "", "skills.specialized is missing"),
         (", origin = \"https://example.com/money.git\"", "", "money-formats is not installed"),
         (

@@ -13,8 +13,8 @@ use crate::base::name;
 use crate::catalog::{Access, Kind};
 use crate::host::own_skills;
 use crate::index::{Error, Index, Inventory, Item};
+use crate::tech::Technology;
 use crate::tech::stack::Stack;
-use crate::tech::{Technology, serves};
 use fit::{Fit, Text};
 
 /// The least share of the best score for each tier.
@@ -119,12 +119,9 @@ impl<'a> Search<'a> {
     /// What speaks against an element, whatever words it shares with the agent.
     fn prior(&self, item: &Item) -> f32 {
         let named = self.stack.clone().over(&Stack::of_requirements(&self.brief.summary()));
-        let languages = named.languages();
-        let is_asked = |it: &&Technology| {
-            named.has(&it.name) || languages.iter().any(|own| serves(own, &it.name))
-        };
+        let is_asked = |it: &&Technology| named.has(&it.name) || named.serves(&it.name);
         let facets = item.facets();
-        let is_bound = facets.subjects.iter().any(|it| it.is_language || !it.runs_on.is_empty());
+        let is_bound = facets.subjects.iter().any(|it| !it.languages().is_empty());
         let is_unasked = facets.is_dedicated && is_bound && !facets.subjects.iter().any(is_asked);
         if is_unasked { UNASKED_FACTOR } else { 1.0 }
     }

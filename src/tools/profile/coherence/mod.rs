@@ -10,9 +10,9 @@ use crate::base::files::read_text;
 use crate::base::words::distinct;
 use crate::catalog::{Facts, Kind, MAX_FILE_BYTES};
 use crate::index::Item;
+use crate::tech::Family;
 use crate::tech::facets::Facets;
 use crate::tech::stack::Stack;
-use crate::tech::{Family, serves};
 use overlap::Terms;
 
 /// A description that names more languages than this gives examples, and is bound to none.
@@ -93,13 +93,11 @@ fn off_stack(member: &Member, stack: &Stack) -> Option<(String, bool)> {
             ));
         }
     }
-    let needs = facets.subjects.iter().flat_map(|it| {
-        it.runs_on.iter().chain(it.is_language.then_some(&it.name)).map(String::as_str)
-    });
+    let needs = facets.subjects.iter().flat_map(|it| it.languages()).map(String::as_str);
     let (needs, languages) = (distinct(needs), stack.languages());
     let is_bound =
         !needs.is_empty() && (facets.is_dedicated || needs.len() <= MAX_BINDING_LANGUAGES);
-    let is_served = needs.iter().any(|need| languages.iter().any(|own| serves(own, need)));
+    let is_served = needs.iter().any(|need| stack.serves(need));
     (is_bound && !is_served && !shares_a_subject && !languages.is_empty()).then(|| {
         let (needs, languages) = (needs.join(" or "), languages.join(", "));
         (format!("it is for {needs}, and the project's stack is {languages}"), true)
