@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ranker::model::lexicon::{self, Traits};
 use ranker::text;
 
 /// The text's terms, as the index would hold them.
@@ -15,6 +16,15 @@ pub fn term_set(text: &str) -> BTreeSet<String> {
         });
     }
     set
+}
+
+/// The term that the fewest public skills hold. Of a name, it is the subject.
+pub fn rarest_term(text: &str) -> Option<String> {
+    term_set(text).into_iter().max_by(|a, b| traits(a).rarity.total_cmp(&traits(b).rarity))
+}
+
+pub fn traits(term: &str) -> Traits {
+    lexicon::row(lexicon::hash(term)).map_or(Traits::UNKNOWN, |row| row.traits)
 }
 
 /// The words in lower case, each between spaces, so that a phrase is found as a substring.

@@ -8,13 +8,13 @@
 use std::fs;
 use std::path::Path;
 
-use ranker::model::lexicon::{self, Traits};
+use ranker::model::lexicon::Traits;
 use ranker::text::{self, Word};
 use serde::{Deserialize, Serialize};
 
 use super::{Family, Technology, mentions, stack};
 use crate::base::name;
-use crate::base::words::{distinct, term_set};
+use crate::base::words::{self, distinct, term_set};
 
 /// A word among the 5,000 commonest in English is capitalised as a title, not as a name.
 const MIN_VENDOR_WORD_RANK: f32 = 8.5;
@@ -175,6 +175,5 @@ fn is_file_name(words: &[Word], at: usize) -> bool {
 
 /// A stop word has none.
 fn traits(word: &str) -> Option<Traits> {
-    let term = term_set(word).pop_first()?;
-    Some(lexicon::row(lexicon::hash(&term)).map_or(Traits::UNKNOWN, |row| row.traits))
+    term_set(word).first().map(|term| words::traits(term))
 }

@@ -20,6 +20,22 @@ fn described(sandbox: &Sandbox, descriptor: Value, top: &str) -> Value {
 }
 
 #[test]
+fn a_skill_for_a_rival_product_is_primary_only_if_the_agent_names_it() {
+    let sandbox = Sandbox::with_skills();
+    for product in ["Stripe", "PayPal"] {
+        let about =
+            format!("Take {product} payments: checkout, subscriptions, refunds and webhooks");
+        sandbox.skill(&format!("{}-payments", product.to_lowercase()), &about);
+    }
+    for (products, primary) in [("Stripe", 1), ("Stripe and PayPal", 2)] {
+        let about = format!("Builds checkout, subscriptions and refunds with {products}");
+        let report = described(&sandbox, json!({"name": "cashier", "description": about}), "9");
+        assert_eq!(names(&report["skills"]["primary"]).len(), primary, "{report}");
+        assert!(skills(&report).contains(&"paypal-payments"), "{report}");
+    }
+}
+
+#[test]
 fn an_agent_gets_candidates_of_every_kind() {
     let sandbox = shop("tools: Read, mcp__figma__export\n");
     add_plugin(&sandbox);

@@ -10,6 +10,7 @@ use ranker::{DocAddress, Eligibility, Segment};
 use super::brief::Brief;
 use super::format::Section;
 use crate::base::name;
+use crate::base::words::{rarest_term, term_set};
 use crate::catalog::{Access, Kind};
 use crate::host::own_skills;
 use crate::index::{Error, Index, Inventory, Item};
@@ -25,6 +26,9 @@ const LAST_TIER: usize = 2;
 /// An agent of a general trade has no strong skill, so the best that it has get into the last tier
 /// with this. The best for an agent of a trade outside software stay under 7.
 const MIN_STRENGTH: f32 = 8.0;
+/// A skill for a neighbouring subject, such as a rival product, shares most of the right one's words.
+/// So a primary skill needs this share of the best score, unless the brief names its subject.
+const UNNAMED_SUBJECT_SHARE: f32 = 0.9;
 /// Enough to fill the tiers after a draft's exclusions.
 const MAX_SKILLS: usize = 40;
 /// Of each other kind: those down to the second tier's share, and no more than a reader will weigh.
@@ -45,6 +49,8 @@ pub struct Candidate<'a> {
     /// Its share of the best score of its kind.
     pub score: f32,
     strength: f32,
+    /// Whether the brief lacks the rarest word of its name.
+    is_subject_unnamed: bool,
     pub evidence: Vec<String>,
 }
 
@@ -107,6 +113,12 @@ impl<'a> Search<'a> {
         rescale(&mut fitting);
         fitting.retain(|candidate| candidate.best_tier().is_some_and(|tier| tier <= lowest_tier));
         fitting.truncate(most);
+        let stack = self.stack.names.join(" ");
+        let named = term_set(&format!("{summary}\n{detail}\n{}\n{stack}", self.brief.requirements));
+        for candidate in fitting.iter_mut().filter(|_| kind == Kind::Skill) {
+            let subject = rarest_term(name::short(candidate.item.name()));
+            candidate.is_subject_unnamed = subject.is_some_and(|it| !named.contains(&it));
+        }
 
         let pinned = self.brief.pinned.iter().filter_map(|name| self.inventory.find(kind, name));
         for item in pinned.filter(|_| kind == Kind::Skill).rev() {
@@ -204,6 +216,7 @@ impl<'a> Candidate<'a> {
             kind,
             score,
             strength: if reason.is_some() { f32::INFINITY } else { 0.0 },
+            is_subject_unnamed: false,
             evidence: reason.into_iter().collect(),
         }
     }
@@ -213,7 +226,8 @@ impl<'a> Candidate<'a> {
         let passes =
             |&at: &usize| self.score >= TIER_SHARES[at] && self.strength >= TIER_STRENGTHS[at];
         let is_among_best = self.score >= TIER_SHARES[0] && self.strength >= MIN_STRENGTH;
-        (0..=LAST_TIER).find(passes).or(is_among_best.then_some(LAST_TIER))
+        let is_neighbour = self.is_subject_unnamed && self.score < UNNAMED_SUBJECT_SHARE;
+        (usize::from(is_neighbour)..=LAST_TIER).find(passes).or(is_among_best.then_some(LAST_TIER))
     }
 
     pub fn confidence(&self) -> &'static str {
