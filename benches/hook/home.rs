@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use skillcue::tools::eval::suite::Skill;
 
 pub struct Home {
@@ -89,11 +89,22 @@ impl Home {
     }
 
     pub fn start_event(&self, conversation: &str) -> String {
-        self.event("SessionStart", conversation, ("source", "startup"))
+        self.event("SessionStart", conversation, json!({"source": "startup"}))
     }
 
     pub fn prompt_event(&self, conversation: &str, prompt: &str) -> String {
-        self.event("UserPromptSubmit", conversation, ("prompt", prompt))
+        self.event("UserPromptSubmit", conversation, json!({"prompt": prompt}))
+    }
+
+    pub fn command_event(&self, conversation: &str, command: &str) -> String {
+        let fields = json!({"tool_name": "Bash", "tool_input": {"command": command}});
+        self.event("PreToolUse", conversation, fields)
+    }
+
+    pub fn use_event(&self, conversation: &str, skill: &str) -> String {
+        let (input, response) = (json!({"skill": skill}), json!({"success": true}));
+        let fields = json!({"tool_name": "Skill", "tool_input": input, "tool_response": response});
+        self.event("PostToolUse", conversation, fields)
     }
 
     /// The host's text has every name, and a description for the first hundred.
@@ -104,27 +115,18 @@ impl Home {
         for (at, name) in self.names.iter().enumerate() {
             text.extend(["\n- ", name, if at < 100 { &description } else { "" }]);
         }
-        let event = json!({
-            "session_id": conversation,
-            "cwd": self.project(),
-            "hook_event_name": "Listing",
-            "listing": "skills",
-            "text": text,
-            "prompt": prompt,
-        });
-        event.to_string()
+        let fields = json!({"listing": "skills", "text": text, "prompt": prompt});
+        self.event("Listing", conversation, fields)
     }
 
-    fn event(&self, name: &str, conversation: &str, (key, value): (&str, &str)) -> String {
-        let event = json!({
-            "session_id": conversation,
-            "transcript_path": self.root.join(format!(".claude/projects/{conversation}.jsonl")),
-            "cwd": self.project(),
-            "permission_mode": "default",
-            "hook_event_name": name,
-            key: value,
-        });
-        event.to_string()
+    fn event(&self, name: &str, conversation: &str, mut fields: Value) -> String {
+        let transcript = self.root.join(format!(".claude/projects/{conversation}.jsonl"));
+        fields["hook_event_name"] = json!(name);
+        fields["session_id"] = json!(conversation);
+        fields["transcript_path"] = json!(transcript);
+        fields["cwd"] = json!(self.project());
+        fields["permission_mode"] = json!("default");
+        fields.to_string()
     }
 }
 

@@ -9,33 +9,42 @@ mod patterns;
 mod plot;
 mod process;
 mod table;
+mod turns;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use skillcue::tools::eval::suite;
+use skillcue::tools::eval::{conversations, suite};
 
 use home::Home;
 use measures::Bench;
 use process::{Count, median};
 use table::Table;
 
+// The rows that the plot draws.
+const FLOOR: &str = "Floor";
+const PROMPT: &str = "`authors-dev` prompt, median";
+const SQLITE: &str = "The same prompts by `sqlite3`";
+
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --bench hook --", arg_required_else_help = true)]
 struct Arguments {
-    /// The folder that holds the suites authors-dev and scale
+    /// The folder that holds the suites authors-dev, conversations and scale
     data: PathBuf,
     /// Numbers of skills
     #[arg(long, value_delimiter = ',', default_value = "100,1000,5937,59370")]
     sizes: Vec<usize>,
+    /// Measure everything this many times, and give the medians
+    #[arg(long, default_value = "3")]
+    runs: usize,
     /// Measure this executable, and not the one that cargo has built
     #[arg(long, default_value = env!("CARGO_BIN_EXE_skillcue"))]
     executable: PathBuf,
     /// Keep the installed skills in this folder, for the next run
     #[arg(long)]
     keep: Option<PathBuf>,
-    /// Measure only prompts
+    /// Measure only prompts and tool calls
     #[arg(long)]
     quick: bool,
     /// Draw time against library size into this SVG file
@@ -51,59 +60,77 @@ fn main() -> anyhow::Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = arguments.keep.as_deref().unwrap_or(scratch.path());
     fs::create_dir_all(folder)?;
-    let (folder, executable) = (folder.canonicalize()?, arguments.executable.canonicalize()?);
-    let floor = baselines::build_floor(&folder)?;
-    let labelled = arguments.data.join("authors-dev");
-    let prompts: Vec<_> = suite::read_cases(&labelled)?.into_iter().map(|it| it.prompt).collect();
+    let folder = folder.canonicalize()?;
+    let (floor, executable) = (baselines::build_floor(&folder)?, folder.join("skillcue"));
+    // As `cargo install` does. A file that the linker wrote lies otherwise in the page cache.
+    let executable_bytes = fs::copy(&arguments.executable, &executable)?;
 
-    let (mut table, mut points) = (Table::default(), Vec::new());
-    for &size in &arguments.sizes {
-        eprintln!("measuring {size} skills");
-        let mut skills = suite::read_skills(&labelled)?;
-        if size > skills.len() {
-            skills = suite::read_skills(&arguments.data.join("scale"))?;
-        }
-        let home = Home::install(folder.join(size.to_string()), &skills, size)?;
-        drop(skills);
-        let bench =
-            Bench { home: &home, executable: &executable, floor: &floor, prompts: &prompts };
-        table.start_column(size);
-        if arguments.quick {
-            bench.reindex()?;
-            measure_prompts(&bench, &mut table)?;
-        } else {
-            points.push(measure_all(&bench, &mut table)?);
+    let cases = suite::read_cases(&arguments.data.join("authors-dev"))?;
+    let prompts: Vec<_> = cases.into_iter().map(|it| it.prompt).collect();
+    let real = conversations::Suite::read(&arguments.data.join("conversations"))?;
+    let install = |&size| install(&arguments.data, &folder, size);
+    let homes = arguments.sizes.iter().map(install).collect::<Result<Vec<_>, _>>()?;
+
+    let mut table = Table::default();
+    for run in 1..=arguments.runs {
+        for home in &homes {
+            table.size = home.names.len();
+            eprintln!("run {run}: measuring {} skills", table.size);
+            let bench = Bench { home, executable: &executable, floor: &floor, prompts: &prompts };
+            if arguments.quick {
+                bench.reindex()?;
+                measure_prompts(&bench, &real, &mut table)?;
+            } else {
+                measure_all(&bench, &real, &mut table)?;
+            }
         }
     }
     println!("{table}");
-    println!("Executable: {:.1} MB", executable.metadata()?.len() as f64 / 1e6);
+    println!("Executable: {:.1} MB", executable_bytes as f64 / 1e6);
     if let Some(path) = &arguments.plot {
-        fs::write(path, plot::draw(&points))?;
+        fs::write(path, plot::draw([SQLITE, PROMPT, FLOOR].map(|row| table.times(row))))?;
     }
     Ok(())
 }
 
-fn measure_prompts(bench: &Bench, table: &mut Table) -> anyhow::Result<measures::Timed> {
-    let runs = bench.prompts()?;
-    table.time("Floor", runs.median.floor);
-    table.timed("Prompt, median", runs.median);
-    table.timed("Prompt up to 4 KB, p99", runs.p99);
-    table.timed("Floor, p99", runs.floor_p99);
-    table.text("Page faults (floor)", format!("{} ({})", runs.faults[0], runs.faults[1]));
-    Ok(runs.median)
+fn install(data: &Path, folder: &Path, size: usize) -> anyhow::Result<Home> {
+    let mut skills = suite::read_skills(&data.join("authors-dev"))?;
+    if size > skills.len() {
+        skills = suite::read_skills(&data.join("scale"))?;
+    }
+    Ok(Home::install(folder.join(size.to_string()), &skills, size)?)
 }
 
-fn measure_all(bench: &Bench, table: &mut Table) -> anyhow::Result<plot::Point> {
+fn measure_prompts(
+    bench: &Bench,
+    real: &conversations::Suite,
+    table: &mut Table,
+) -> anyhow::Result<()> {
+    let (turns, prompts) = (turns::play(bench, real)?, bench.prompts()?);
+    table.time(FLOOR, prompts.median.floor);
+    table.timed("Real turn, median", turns.median);
+    table.timed(PROMPT, prompts.median);
+    table.timed("`authors-dev` prompt up to 4 KB, p99", prompts.p99);
+    table.timed("Floor, p99", prompts.floor_p99);
+    table.timed("Tool call that meets no rule", bench.tool_call()?);
+    table.count("Page faults of the floor", prompts.floor_faults);
+    table.count("Page faults", prompts.faults);
+    Ok(())
+}
+
+fn measure_all(
+    bench: &Bench,
+    real: &conversations::Suite,
+    table: &mut Table,
+) -> anyhow::Result<()> {
     let indexing = bench.indexing()?;
-    let hook = measure_prompts(bench, table)?;
+    measure_prompts(bench, real, table)?;
     table.count("System calls", median(bench.counts(Count::SystemCalls)?));
     table.count("Instructions", median(bench.counts(Count::Instructions)?));
     table.memory("Peak memory", bench.counts(Count::PeakKibibytes)?.into_iter().max());
-    table.time("Scoring in a warm process", bench.warm_scoring()?);
-    let fts5 = bench.fts5()?;
-    table.timed("The same prompts by `sqlite3`", fts5);
+    table.time("Scoring a real turn in a warm process", bench.warm_scoring(&turns::typed(real))?);
+    table.timed(SQLITE, bench.fts5()?);
     table.timed("Prompt with 100 patterns", bench.prompts_with_patterns()?);
-    table.timed("Tool call that meets no rule", bench.tool_call()?);
     let (huge, huge_peak) = bench.huge_prompt()?;
     table.timed("Prompt of 10 MB", huge);
     table.memory("Its peak memory", huge_peak);
@@ -116,5 +143,5 @@ fn measure_all(bench: &Bench, table: &mut Table) -> anyhow::Result<plot::Point> 
     table.share("Full reindex (of FTS5's)", indexing.full, indexing.fts5);
     table.memory("Full reindex, peak memory", indexing.peak_kibibytes);
     table.share("Reindex of one change (of a full one)", indexing.after_one_change, indexing.full);
-    Ok(plot::Point { skills: bench.home.names.len(), times: [fts5.time, hook.time, hook.floor] })
+    Ok(())
 }

@@ -23,7 +23,10 @@ const PROMPTS_PER_CONVERSATION: usize = 20;
 const USUAL_PROMPT_BYTES: usize = 4 << 10;
 /// Slow measurements take this many prompts, evenly spaced.
 const SAMPLE: usize = 21;
-const TIME_TO_TAKE_THE_LOCK: Duration = Duration::from_millis(20);
+/// With patterns, one in this many of the prompts is timed.
+const PATTERN_STEP: usize = 4;
+const TOOL_CALLS: usize = 301;
+const TIME_TO_TAKE_THE_LOCK: Duration = Duration::from_millis(10);
 const HUGE_PROMPT_BYTES: usize = 10_000_000;
 /// Each way of indexing is repeated up to seven times, while it has read less text than this.
 const INDEXED_BYTES: usize = 200_000_000;
@@ -47,8 +50,16 @@ pub struct Runs {
     pub p99: Timed,
     /// What the machine alone adds to the slowest runs.
     pub floor_p99: Timed,
-    /// The medians of the hook and of the floor.
-    pub faults: [u64; 2],
+    pub faults: Option<u64>,
+    pub floor_faults: Option<u64>,
+}
+
+/// One run of the hook, and the run of the floor beside it.
+pub struct Sample {
+    hook: Cost,
+    floor: Cost,
+    /// Whether it counts for the 99th percentile.
+    is_usual: bool,
 }
 
 pub struct Indexing {
@@ -58,19 +69,40 @@ pub struct Indexing {
     pub peak_kibibytes: Option<u64>,
 }
 
+impl Runs {
+    pub fn of(samples: &[Sample]) -> anyhow::Result<Self> {
+        let middle = medians(samples);
+        let p99 = |side: fn(&Sample) -> Duration| {
+            let time = quantile(samples.iter().filter(|it| it.is_usual).map(side), 0.99);
+            time.map(|time| Timed { time, ..middle }).context("no prompts")
+        };
+        Ok(Self {
+            median: middle,
+            p99: p99(|it| it.hook.time)?,
+            floor_p99: p99(|it| it.floor.time)?,
+            faults: median(samples.iter().map(|it| it.hook.faults)),
+            floor_faults: median(samples.iter().map(|it| it.floor.faults)),
+        })
+    }
+}
+
 impl Bench<'_> {
     /// Leaves an index and an FTS5 table for the other measurements.
     pub fn indexing(&self) -> anyhow::Result<Indexing> {
-        self.home.remove_state()?;
-        let peak_kibibytes = Count::PeakKibibytes.of(&self.skillcue("reindex"), "");
         let changed = self.home.skill_file(&self.home.names[self.home.names.len() / 2]);
         let text = fs::read_to_string(&changed)?;
-        let mut rounds = Vec::new();
-        for _ in 0..(INDEXED_BYTES / self.home.text_bytes).clamp(1, 7) {
+        let (mut rounds, mut peak_kibibytes) = (Vec::new(), None);
+        for round in 0..(INDEXED_BYTES / self.home.text_bytes).clamp(1, 7) {
             let fts5 = fts5_index(self.home)?.time;
             self.home.remove_state()?;
             fs::write(&changed, format!("{text}\nA line that is about to go: quokka.\n"))?;
-            let full = self.reindex()?;
+            // The largest library gets one round only, so the first also gives the peak.
+            let start = Instant::now();
+            if round == 0 {
+                peak_kibibytes = Count::PeakKibibytes.of(&self.skillcue("reindex"), "");
+            }
+            let is_built = round == 0 && peak_kibibytes.is_some();
+            let full = if is_built { start.elapsed() } else { self.reindex()? };
             fs::write(&changed, &text)?;
             rounds.push([full, self.reindex()?, fts5]);
         }
@@ -84,46 +116,51 @@ impl Bench<'_> {
     }
 
     pub fn prompts(&self) -> anyhow::Result<Runs> {
-        let mut pairs = Vec::new();
-        for (number, prompts) in self.prompts.chunks(PROMPTS_PER_CONVERSATION).enumerate() {
-            let conversation = self.start(&format!("prompts-{number}"))?;
-            for prompt in prompts {
-                let event = self.home.prompt_event(&conversation, prompt);
-                pairs.push(self.with_floor(pairs.len(), || self.hook(&event))?);
-            }
-        }
-        let usual = pairs.iter().zip(self.prompts).filter(|it| it.1.len() <= USUAL_PROMPT_BYTES);
-        let middle = medians(&pairs);
-        let p99 = |side: usize| {
-            let time = quantile(usual.clone().map(|(pair, _)| pair[side].time), 0.99);
-            time.map(|time| Timed { time, ..middle }).context("no prompts")
-        };
-        let faults = [0, 1].map(|side| median(pairs.iter().map(|it| it[side].faults)).unwrap_or(0));
-        Ok(Runs { median: middle, p99: p99(0)?, floor_p99: p99(1)?, faults })
+        self.in_conversations(self.prompts.iter())
     }
 
     pub fn prompts_with_patterns(&self) -> anyhow::Result<Timed> {
         self.home.configure(&patterns::settings(&self.home.names))?;
         self.reindex()?;
-        let runs = self.prompts();
+        let runs = self.in_conversations(self.prompts.iter().step_by(PATTERN_STEP));
         self.home.configure("")?;
         self.reindex()?;
         Ok(runs?.median)
     }
 
+    fn in_conversations<'a>(
+        &self,
+        prompts: impl Iterator<Item = &'a String>,
+    ) -> anyhow::Result<Runs> {
+        let mut samples = Vec::new();
+        for (turn, prompt) in prompts.enumerate() {
+            let conversation = format!("prompts-{}", turn / PROMPTS_PER_CONVERSATION);
+            if turn % PROMPTS_PER_CONVERSATION == 0 {
+                self.start(&conversation)?;
+            }
+            samples.push(self.prompt(turn, &conversation, prompt)?);
+        }
+        Runs::of(&samples)
+    }
+
+    pub fn prompt(&self, turn: usize, conversation: &str, prompt: &str) -> anyhow::Result<Sample> {
+        let event = self.home.prompt_event(conversation, prompt);
+        let sample = self.with_floor(turn, || self.hook(&event))?;
+        Ok(Sample { is_usual: prompt.len() <= USUAL_PROMPT_BYTES, ..sample })
+    }
+
     /// With both built-in guards on, for a command that neither is about.
     pub fn tool_call(&self) -> anyhow::Result<Timed> {
-        let (config, project) = (self.home.project().join(".agents.yml"), self.home.project());
+        let config = self.home.project().join(".agents.yml");
         fs::write(&config, "toolbox: {guards: [destructive-commands, protected-paths]}")?;
         self.reindex()?;
-        let event = serde_json::json!({
-            "hook_event_name": "PreToolUse", "session_id": self.start("tools")?, "cwd": project,
-            "tool_name": "Bash", "tool_input": {"command": "git status && cargo test --workspace"},
-        });
-        let timed = self.sampled(|_| self.hook(&event.to_string()));
+        let command = "git status && cargo test --workspace";
+        let event = self.home.command_event(&self.start("tools")?, command);
+        let calls = (0..TOOL_CALLS).map(|turn| self.with_floor(turn, || self.hook(&event)));
+        let samples: anyhow::Result<Vec<_>> = calls.collect();
         fs::remove_file(config)?;
         self.reindex()?;
-        timed
+        Ok(medians(&samples?))
     }
 
     /// Also gives its peak memory.
@@ -169,7 +206,7 @@ impl Bench<'_> {
     }
 
     /// The ranker alone, in this process, on the second pass over the prompts.
-    pub fn warm_scoring(&self) -> anyhow::Result<Duration> {
+    pub fn warm_scoring(&self, prompts: &[&str]) -> anyhow::Result<Duration> {
         let claude_dir = self.home.root.join(".claude");
         let index = Index::open(&Environment {
             host: Host::Claude,
@@ -180,18 +217,18 @@ impl Bench<'_> {
             project: self.home.project(),
         })?;
         let mut times = Vec::new();
-        for prompt in self.prompts.iter().chain(self.prompts) {
+        for prompt in prompts.iter().chain(prompts) {
             let start = Instant::now();
             black_box(index.rank(prompt, MAX_SHOWN, None)?);
             times.push(start.elapsed());
         }
-        median(times.split_off(self.prompts.len())).context("no prompts")
+        median(times.split_off(prompts.len())).context("no prompts")
     }
 
     fn sampled(&self, run: impl Fn(&str) -> anyhow::Result<Cost>) -> anyhow::Result<Timed> {
         let prompts = spaced(self.prompts, SAMPLE).enumerate();
-        let pairs = prompts.map(|(turn, prompt)| self.with_floor(turn, || run(prompt)));
-        Ok(medians(&pairs.collect::<Result<Vec<_>, _>>()?))
+        let samples = prompts.map(|(turn, prompt)| self.with_floor(turn, || run(prompt)));
+        Ok(medians(&samples.collect::<Result<Vec<_>, _>>()?))
     }
 
     /// The cost of `run`, and of the floor, which goes first on every other turn.
@@ -199,14 +236,14 @@ impl Bench<'_> {
         &self,
         turn: usize,
         run: impl FnOnce() -> anyhow::Result<Cost>,
-    ) -> anyhow::Result<[Cost; 2]> {
+    ) -> anyhow::Result<Sample> {
         let floor = || process::run(self.home.command(self.floor, "hook"), "");
         let before = turn.is_multiple_of(2).then(floor);
-        Ok([run()?, before.unwrap_or_else(floor)?])
+        Ok(Sample { hook: run()?, floor: before.unwrap_or_else(floor)?, is_usual: true })
     }
 
     /// Starts a conversation with an empty memory, and gives its id.
-    fn start(&self, conversation: &str) -> anyhow::Result<String> {
+    pub fn start(&self, conversation: &str) -> anyhow::Result<String> {
         self.start_and_settle(conversation).map(|_| conversation.to_owned())
     }
 
@@ -218,7 +255,7 @@ impl Bench<'_> {
         Ok(cost)
     }
 
-    fn hook(&self, event: &str) -> anyhow::Result<Cost> {
+    pub fn hook(&self, event: &str) -> anyhow::Result<Cost> {
         process::run(self.skillcue("hook"), event)
     }
 
@@ -227,12 +264,14 @@ impl Bench<'_> {
     }
 }
 
-fn medians(pairs: &[[Cost; 2]]) -> Timed {
-    let [time, floor] =
-        [0, 1].map(|side| median(pairs.iter().map(|pair| pair[side].time)).unwrap_or_default());
-    Timed { time, floor }
+fn medians(samples: &[Sample]) -> Timed {
+    Timed {
+        time: median(samples.iter().map(|it| it.hook.time)).unwrap_or_default(),
+        floor: median(samples.iter().map(|it| it.floor.time)).unwrap_or_default(),
+    }
 }
 
-fn spaced<T>(items: &[T], count: usize) -> impl Iterator<Item = &T> {
-    items.iter().step_by((items.len() / count).max(1)).take(count)
+pub fn spaced<T>(items: &[T], count: usize) -> impl Iterator<Item = &T> {
+    let count = count.min(items.len());
+    (0..count).map(move |at| &items[at * items.len() / count])
 }

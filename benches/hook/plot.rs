@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::table::{grouped, readable};
 
-/// The name and the colour of each of a [`Point`]'s times.
+/// The name and the colour of each line.
 const SERIES: [(&str, &str); 3] =
     [("sqlite3 FTS5", "#c2570c"), ("skillcue hook", "#1d63d1"), ("empty process", "#6b7280")];
 /// The edges of the plotting area, in pixels.
@@ -15,15 +15,10 @@ const BOTTOM: f64 = 350.0;
 /// The time axis runs over these powers of ten, in seconds.
 const DECADES: std::ops::RangeInclusive<i32> = -4..=0;
 
-pub struct Point {
-    pub skills: usize,
-    pub times: [Duration; 3],
-}
-
-/// `points` are in order of size.
-pub fn draw(points: &[Point]) -> String {
-    let magnitude = |point: Option<&Point>| point.map_or(0.0, |it| (it.skills as f64).log10());
-    let sizes = (magnitude(points.first()), magnitude(points.last()));
+/// Each line is times by the number of skills, in order of size.
+pub fn draw(lines: [Vec<(usize, Duration)>; 3]) -> String {
+    let magnitude = |point: Option<&(usize, _)>| point.map_or(0.0, |it| (it.0 as f64).log10());
+    let sizes = (magnitude(lines[0].first()), magnitude(lines[0].last()));
     let x = |point| scale(magnitude(Some(point)), sizes, (LEFT, RIGHT));
     let decades = (f64::from(*DECADES.start()), f64::from(*DECADES.end()));
     let y = |time: Duration| scale(time.as_secs_f64().log10(), decades, (BOTTOM, TOP));
@@ -39,16 +34,11 @@ pub fn draw(points: &[Point]) -> String {
         let text = readable(time).replace(".00", "").replace(".0", "");
         parts.push(label((LEFT - 10.0, y(time) + 4.0), "end", "black", &text));
     }
-    for point in points {
-        parts.push(label(
-            (x(point), BOTTOM + 22.0),
-            "middle",
-            "black",
-            &grouped(point.skills as u64),
-        ));
+    for point in &lines[0] {
+        parts.push(label((x(point), BOTTOM + 22.0), "middle", "black", &grouped(point.0 as u64)));
     }
-    for (at, (name, colour)) in SERIES.into_iter().enumerate() {
-        let places = points.iter().map(|point| (x(point), y(point.times[at])));
+    for (points, (name, colour)) in lines.iter().zip(SERIES) {
+        let places = points.iter().map(|point| (x(point), y(point.1)));
         let line: Vec<_> = places.clone().map(|(x, y)| format!("{x},{y}")).collect();
         let line = line.join(" ");
         parts.push(format!(
@@ -58,8 +48,8 @@ pub fn draw(points: &[Point]) -> String {
             places.map(|(x, y)| format!(r#"<circle cx="{x}" cy="{y}" r="3.5" fill="{colour}"/>"#)),
         );
         parts.extend(points.last().map(|last| {
-            let text = format!("{name}, {}", readable(last.times[at]));
-            label((RIGHT + 12.0, y(last.times[at]) + 4.0), "start", colour, &text)
+            let text = format!("{name}, {}", readable(last.1));
+            label((RIGHT + 12.0, y(last.1) + 4.0), "start", colour, &text)
         }));
     }
     parts.join("\n") + "\n</svg>\n"

@@ -1,5 +1,8 @@
 //! The results as a Markdown table: a row a measure, a column a library size.
+//!
+//! A cell is filled once in each run, and shows the median.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
@@ -10,24 +13,21 @@ const MISSING: &str = "-";
 
 #[derive(Default)]
 pub struct Table {
-    sizes: Vec<usize>,
-    rows: Vec<(&'static str, Vec<String>)>,
+    /// The number of skills in the column that is being filled.
+    pub size: usize,
+    rows: Vec<(&'static str, BTreeMap<usize, Vec<Figure>>)>,
+}
+
+struct Figure {
+    /// What the runs are ordered by: the ratio, if there is one.
+    value: f64,
+    time: Option<Duration>,
+    text: String,
 }
 
 impl Table {
-    pub fn start_column(&mut self, size: usize) {
-        self.sizes.push(size);
-    }
-
-    pub fn text(&mut self, measure: &'static str, cell: String) {
-        match self.rows.iter_mut().find(|(name, _)| *name == measure) {
-            Some((_, cells)) => cells.push(cell),
-            None => self.rows.push((measure, vec![cell])),
-        }
-    }
-
     pub fn time(&mut self, measure: &'static str, time: Duration) {
-        self.text(measure, readable(time));
+        self.add(measure, time.as_secs_f64(), Some(time), readable(time));
     }
 
     pub fn timed(&mut self, measure: &'static str, timed: Timed) {
@@ -35,25 +35,51 @@ impl Table {
     }
 
     pub fn share(&mut self, measure: &'static str, time: Duration, whole: Duration) {
-        let ratio = three_digits(time.div_duration_f64(whole));
-        self.text(measure, format!("{} ({ratio}×)", readable(time)));
+        let ratio = time.div_duration_f64(whole);
+        let text = format!("{} ({}×)", readable(time), three_digits(ratio));
+        self.add(measure, ratio, Some(time), text);
     }
 
     pub fn count(&mut self, measure: &'static str, count: Option<u64>) {
-        self.text(measure, count.map_or(MISSING.into(), grouped));
+        self.add(measure, count.unwrap_or(0) as f64, None, count.map_or(MISSING.into(), grouped));
     }
 
     pub fn memory(&mut self, measure: &'static str, kibibytes: Option<u64>) {
-        let megabytes = |kibibytes| three_digits(kibibytes as f64 * 1024.0 / 1e6) + " MB";
-        self.text(measure, kibibytes.map_or(MISSING.into(), megabytes));
+        let megabytes = kibibytes.map(|it| it as f64 * 1024.0 / 1e6);
+        let text = megabytes.map_or(MISSING.into(), |it| three_digits(it) + " MB");
+        self.add(measure, megabytes.unwrap_or(0.0), None, text);
     }
+
+    /// A row's times, each with its number of skills.
+    pub fn times(&self, measure: &str) -> Vec<(usize, Duration)> {
+        let cells = self.rows.iter().filter(|(name, _)| *name == measure).flat_map(|it| &it.1);
+        cells.filter_map(|(&size, runs)| Some((size, middle(runs).time?))).collect()
+    }
+
+    fn add(&mut self, measure: &'static str, value: f64, time: Option<Duration>, text: String) {
+        let row = self.rows.iter().position(|(name, _)| *name == measure).unwrap_or_else(|| {
+            self.rows.push((measure, BTreeMap::new()));
+            self.rows.len() - 1
+        });
+        let runs = self.rows[row].1.entry(self.size).or_default();
+        runs.insert(runs.partition_point(|it| it.value < value), Figure { value, time, text });
+    }
+}
+
+fn middle(runs: &[Figure]) -> &Figure {
+    &runs[runs.len() / 2]
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sizes: Vec<_> = self.sizes.iter().map(|&size| grouped(size as u64)).collect();
+        let Some((_, first)) = self.rows.first() else { return Ok(()) };
+        let sizes: Vec<_> = first.keys().map(|&size| grouped(size as u64)).collect();
         writeln!(f, "| Skills | {} |\n|---|{}", sizes.join(" | "), "--:|".repeat(sizes.len()))?;
-        self.rows.iter().try_for_each(|(name, row)| writeln!(f, "| {name} | {} |", row.join(" | ")))
+        for (name, row) in &self.rows {
+            let cells: Vec<_> = row.values().map(|runs| middle(runs).text.as_str()).collect();
+            writeln!(f, "| {name} | {} |", cells.join(" | "))?;
+        }
+        Ok(())
     }
 }
 

@@ -13,7 +13,7 @@ const CONVERSATIONS: &str = "conversations";
 
 pub struct Suite {
     /// Oldest first.
-    pub(super) conversations: Vec<Conversation>,
+    pub conversations: Vec<Conversation>,
     /// Those of single projects, and then those that every project has.
     pub(super) skills: Vec<Skill>,
     pub(super) files: Vec<ProjectFile>,
