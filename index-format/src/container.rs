@@ -1,7 +1,6 @@
 //! The envelope of every index file: a header, a table of tagged sections, and the sections.
 
-use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -84,13 +83,46 @@ impl<'a> Container<'a> {
 }
 
 /// Lays sections out in the order given, so the hot ones should come first.
-///
-/// A section can be borrowed piece by piece, so that a large file is never copied in memory.
 pub struct ContainerWriter<'a> {
     kind: Tag,
     /// Each one's tag and length.
     sections: Vec<(Tag, usize)>,
-    pieces: Vec<Cow<'a, [u8]>>,
+    pieces: Vec<Piece<'a>>,
+}
+
+/// A stretch of the file.
+pub(crate) enum Piece<'a> {
+    Held(Vec<u8>),
+    Borrowed(&'a [u8]),
+    /// Bytes that wait in a scratch file, at this offset and of this length.
+    Spilled(&'a dyn Spill, u64, usize),
+}
+
+/// A scratch file, which keeps what has been made of a large corpus out of memory.
+pub(crate) trait Spill {
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+}
+
+impl Piece<'_> {
+    fn len(&self) -> usize {
+        match self {
+            Self::Held(bytes) => bytes.len(),
+            Self::Borrowed(bytes) => bytes.len(),
+            Self::Spilled(.., length) => *length,
+        }
+    }
+
+    fn bytes<'b>(&'b self, buffer: &'b mut Vec<u8>) -> io::Result<&'b [u8]> {
+        Ok(match *self {
+            Self::Held(ref bytes) => bytes,
+            Self::Borrowed(bytes) => bytes,
+            Self::Spilled(spill, offset, length) => {
+                buffer.resize(length, 0);
+                spill.read_at(offset, buffer)?;
+                buffer
+            }
+        })
+    }
 }
 
 impl<'a> ContainerWriter<'a> {
@@ -100,17 +132,20 @@ impl<'a> ContainerWriter<'a> {
 
     pub fn add(&mut self, tag: Tag, bytes: Vec<u8>) -> &mut Self {
         self.sections.push((tag, bytes.len()));
-        self.pieces.push(bytes.into());
+        self.pieces.push(Piece::Held(bytes));
         self
     }
 
     /// Adds a table that [`Records`](crate::Records) can read.
-    pub fn add_records<R: Into<Cow<'a, [u8]>>>(
+    pub fn add_records(
         &mut self,
         tag: Tag,
-        records: impl IntoIterator<Item = R>,
+        records: impl IntoIterator<Item = Vec<u8>>,
     ) -> &mut Self {
-        let records: Vec<_> = records.into_iter().map(R::into).collect();
+        self.add_table(tag, records.into_iter().map(Piece::Held).collect())
+    }
+
+    pub(crate) fn add_table(&mut self, tag: Tag, records: Vec<Piece<'a>>) -> &mut Self {
         let mut end = (records.len() + 1) * 4;
         let mut offsets = Vec::from(stored(end));
         for record in &records {
@@ -118,43 +153,39 @@ impl<'a> ContainerWriter<'a> {
             offsets.extend(stored(end));
         }
         self.sections.push((tag, end));
-        self.pieces.push(offsets.into());
+        self.pieces.push(Piece::Held(offsets));
         self.pieces.extend(records);
         self
     }
 
-    /// Makes a write for each piece, so `file` should be buffered.
-    pub fn write_to(&self, file: &mut dyn Write) -> io::Result<()> {
-        file.write_all(&self.header())?;
-        self.pieces.iter().try_for_each(|piece| file.write_all(piece))
+    /// Makes a write for each piece, so `file` should be buffered. The header is written again at
+    /// the end, when the checksum is known.
+    pub fn write_to(&self, mut file: impl Write + Seek) -> io::Result<()> {
+        let (mut body, mut buffer) = (Xxh3Default::new(), Vec::new());
+        file.write_all(&self.header(0))?;
+        for piece in &self.pieces {
+            let bytes = piece.bytes(&mut buffer)?;
+            body.update(bytes);
+            file.write_all(bytes)?;
+        }
+        file.rewind()?;
+        file.write_all(&self.header(body.digest() as u32))
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut file = self.header();
-        file.reserve_exact(self.body_length());
-        self.pieces.iter().for_each(|piece| file.extend_from_slice(piece));
-        file
-    }
-
-    fn header(&self) -> Vec<u8> {
+    fn header(&self, body_checksum: u32) -> Vec<u8> {
         let mut start = TABLE_AT + self.sections.len() * ENTRY_BYTES + 4;
-        let mut body = Xxh3Default::new();
-        self.pieces.iter().for_each(|piece| body.update(piece));
+        let body_length: usize = self.sections.iter().map(|(_, length)| length).sum();
 
         let mut header = Vec::from(MAGIC);
         header.extend(VERSION.to_le_bytes());
         header.extend(self.kind);
-        header.extend(stored(start + self.body_length()));
-        header.extend((body.digest() as u32).to_le_bytes());
+        header.extend(stored(start + body_length));
+        header.extend(body_checksum.to_le_bytes());
         header.extend(stored(self.sections.len()));
         for &(tag, length) in &self.sections {
             header.extend([tag, stored(start), stored(length)].as_flattened());
             start += length;
         }
         seal(header)
-    }
-
-    fn body_length(&self) -> usize {
-        self.sections.iter().map(|(_, length)| length).sum()
     }
 }

@@ -8,3 +8,10 @@ pub enum Error {
     #[error("damaged index: {0}")]
     Damaged(&'static str),
 }
+
+/// For a writer that copies from a damaged index.
+impl From<Error> for std::io::Error {
+    fn from(error: Error) -> Self {
+        Self::new(std::io::ErrorKind::InvalidData, error)
+    }
+}

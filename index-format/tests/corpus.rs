@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::io::Cursor;
 
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
@@ -24,9 +25,14 @@ fn document(weights: &Weights) -> Document {
 }
 
 fn write(earlier: Option<&Corpus>, documents: &[Document]) -> Vec<u8> {
-    let vocabulary = WORDS.map(Box::from);
-    let writer = CorpusWriter { earlier, vocabulary: &vocabulary, sketch_bytes: 1, documents };
-    writer.lay_out().unwrap().to_bytes()
+    let mut writer = CorpusWriter::new(earlier, documents.len(), 1, Cursor::new(Vec::new()));
+    // Threads finish their documents in any order.
+    for (doc, document) in documents.iter().enumerate().rev() {
+        writer.add(doc as u32, document).unwrap();
+    }
+    let mut file = Cursor::new(Vec::new());
+    writer.write_to(&WORDS.map(Box::from), &mut file).unwrap();
+    file.into_inner()
 }
 
 fn write_all(library: &[Weights]) -> Vec<u8> {

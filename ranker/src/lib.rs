@@ -32,7 +32,7 @@ use skillcue_index::{DocId, Error, FarReader};
 
 use appraisal::Appraisal;
 pub use appraisal::Habit;
-pub use build::{Analysed, Entry, build_corpus};
+pub use build::{Entry, build_corpus, write_corpus};
 pub use decision::Verdict;
 use model::Model;
 pub use model::judge::{Thresholds, thresholds};
@@ -180,7 +180,8 @@ pub fn rank(prompt: &str, segments: &[Segment], options: &Options) -> Result<Ran
 
 /// What a document is for, as its corpus has stored it.
 pub fn purpose_of(corpus: &skillcue_index::Corpus, doc: DocId) -> Result<tasks::Purpose, Error> {
-    Ok(tasks::Purpose::from_bytes(card::Card::read(corpus.card(doc)?.bytes())?.purpose))
+    let mut buffer = Vec::new();
+    Ok(tasks::Purpose::from_bytes(card::Card::read(corpus.card(doc)?.fetch(&mut buffer))?.purpose))
 }
 
 /// The `count` documents nearest to a description of any length, by `score`, with no gate.

@@ -168,7 +168,7 @@ fn build_from(
         briefing: Briefing { for_model: toolbox.briefing, for_user },
         diagnostics: [tuned.diagnostics, resolved.diagnostics].concat(),
     };
-    lock.replace(&view_path, &contents.lay_out())?;
+    lock.replace(&view_path, |file| contents.lay_out().write_to(file))?;
     Index::open(environment)
 }
 
@@ -177,7 +177,8 @@ fn purposes(environment: &Environment, segments: &[SegmentHead]) -> Result<Vec<P
     let mut purposes = Vec::new();
     for segment in segments {
         let file = Mapped::open(&environment.state.corpus(&segment.corpus))?;
-        let corpus = Corpus::open(file.bytes())?;
+        // Through the mapping, every card of a large corpus would stay in this process's memory.
+        let corpus = Corpus::open_with(file.bytes(), Some(&file))?;
         for doc in 0..corpus.doc_count() as DocId {
             purposes.push(ranker::purpose_of(&corpus, doc)?);
         }

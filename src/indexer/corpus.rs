@@ -6,15 +6,14 @@ use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use ranker::{Analysed, Entry};
+use ranker::Entry;
 use rayon::prelude::*;
 use skillcue_index::{Corpus, DocId, encode};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Progress;
 use super::lock::BuildLock;
-use crate::base::files;
-use crate::base::state;
+use crate::base::{files, process, state};
 use crate::catalog::{self, Bundled, Element, ElementFile, Facts, Parsed};
 use crate::host::Environment;
 use crate::index::mapped::Mapped;
@@ -23,6 +22,8 @@ use crate::index::{Error, Record};
 
 /// In place of a record's key, for a file that the next build must try to read again.
 const UNREAD: u64 = 0;
+/// Past this much, what waits to be written goes to a scratch file. It is about 3,000 skills.
+const MAX_HELD_BYTES: usize = 16 << 20;
 
 /// What becomes one document.
 #[derive(Clone, Copy)]
@@ -80,11 +81,18 @@ impl Builder<'_> {
         let mut take = |doc: DocId| OnceLock::from(mem::take(&mut records[doc as usize].facts));
         let facts: Vec<_> = kept.iter().map(|doc| doc.map(&mut take).unwrap_or_default()).collect();
 
-        let analysed = Analysed::new(inputs.len(), |at| {
+        let entry = |at: usize| {
             self.progress.advance(1);
             kept[at].map_or_else(|| inputs[at].read(keys[at], &facts[at]), Entry::Kept)
-        });
-        self.lock.replace(path, &analysed.lay_out(previous.as_ref())?)?;
+        };
+        let mut scratch =
+            tempfile::spooled_tempfile_in(MAX_HELD_BYTES, self.environment.state.path());
+        self.lock.replace(path, |file| {
+            ranker::write_corpus(previous.as_ref(), inputs.len(), &entry, &mut scratch, file)
+        })?;
+        if scratch.is_rolled() {
+            process::release_freed_memory();
+        }
         Ok(facts.into_iter().map(|facts| facts.into_inner().unwrap_or_default()).collect())
     }
 

@@ -7,8 +7,6 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use skillcue_index::ContainerWriter;
-
 use super::Progress;
 use crate::base::{files, state};
 use crate::host::Environment;
@@ -51,7 +49,11 @@ impl BuildLock {
     }
 
     /// Readers see the old file or the new one. Nothing is synced: a torn cache is rebuilt.
-    pub fn replace(&self, path: &Path, contents: &ContainerWriter) -> Result<(), Error> {
+    pub fn replace(
+        &self,
+        path: &Path,
+        contents: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> Result<(), Error> {
         let written = path
             .parent()
             .map_or(Ok(()), state::create_folder)
@@ -90,11 +92,14 @@ fn wait_for(lock: &File, progress: &dyn Progress) -> io::Result<()> {
     }
 }
 
-fn write(path: &Path, contents: &ContainerWriter) -> io::Result<()> {
+fn write(
+    path: &Path,
+    contents: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+) -> io::Result<()> {
     // What a killed builder left may be longer, or of another mode.
     let _ = fs::remove_file(path);
     let mut file = BufWriter::with_capacity(WRITE_BYTES, state::create(path)?);
-    contents.write_to(&mut file)?;
+    contents(&mut file)?;
     file.flush()
 }
 

@@ -71,17 +71,18 @@ impl<'a> Postings<'a> {
         }
     }
 
-    /// Appends a sorted list to the postings section.
-    pub(super) fn write(list: &[Posting], corpus_docs: usize, section: &mut Vec<u8>) -> Term {
+    /// Appends a list to the postings section.
+    pub(super) fn write(list: &mut [Posting], corpus_docs: usize, section: &mut Vec<u8>) -> Term {
         let start = section.len();
         let offset = u32::from_le_bytes(crate::bytes::stored(start));
         let term = Term { offset, doc_count: list.len() as u32 };
         if term.is_dense(corpus_docs) {
             section.resize(start + corpus_docs, 0);
-            for posting in list {
+            for posting in &*list {
                 section[start + posting.doc() as usize] = posting.weight();
             }
         } else {
+            list.sort();
             section.extend(list.iter().flat_map(|posting| posting.0.to_le_bytes()));
         }
         term

@@ -1,4 +1,11 @@
 //! Building a corpus from new documents and from those of an earlier one.
+//!
+//! Cards make up three quarters of a corpus, and nothing is done with them but to copy them. So each
+//! goes to a scratch file as it arrives, and only the postings are gathered in memory.
+
+use std::cell::RefCell;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::mem;
 
 use fst::Streamer;
 use fst::raw::Builder;
@@ -6,6 +13,7 @@ use fst::raw::Builder;
 use super::{CARDS, HEAD, KIND, POSTINGS, RECORDS, SKETCHES, TERMS};
 use super::{Corpus, DocId, Posting, Postings, Term};
 use crate::bytes::stored;
+use crate::container::{Piece, Spill};
 use crate::{ContainerWriter, Error};
 
 pub enum Document {
@@ -20,59 +28,133 @@ pub enum Document {
     },
 }
 
-pub struct CorpusWriter<'a> {
-    pub earlier: Option<&'a Corpus<'a>>,
-    /// The distinct terms of the new documents, in any order.
-    pub vocabulary: &'a [Box<str>],
-    pub sketch_bytes: usize,
-    pub documents: &'a [Document],
+pub struct CorpusWriter<'a, S> {
+    earlier: Option<&'a Corpus<'a>>,
+    sketch_bytes: usize,
+    sketches: Vec<u8>,
+    /// One for each document.
+    origins: Vec<Origin>,
+    /// For each position in the vocabulary, the new documents that hold the term, in any order.
+    postings: Vec<Vec<Posting>>,
+    scratch: RefCell<S>,
+    scratch_length: u64,
 }
 
-impl<'a> CorpusWriter<'a> {
-    /// Fails only if the earlier corpus is damaged, or lacks a kept document.
-    pub fn lay_out(&self) -> Result<ContainerWriter<'a>, Error> {
-        let (mut sketches, mut cards, mut records) = (Vec::new(), Vec::new(), Vec::new());
-        for document in self.documents {
-            let [sketch, card, record] = self.parts(document)?;
-            sketches.extend(sketch);
-            cards.push(card);
-            records.push(record);
+/// Where a document's card and record are to be had.
+#[derive(Clone, Copy)]
+enum Origin {
+    Missing,
+    Earlier(DocId),
+    /// One after the other in the scratch file.
+    Scratch {
+        offset: u64,
+        card_length: usize,
+        record_length: usize,
+    },
+}
+
+const NO_EARLIER: Error = Error::Damaged("no earlier corpus");
+
+impl<S: Read + Seek> Spill for RefCell<S> {
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut scratch = self.borrow_mut();
+        scratch.seek(SeekFrom::Start(offset))?;
+        scratch.read_exact(buffer)
+    }
+}
+
+impl<'a, S: Read + Write + Seek> CorpusWriter<'a, S> {
+    /// For `count` documents. `earlier` holds the kept ones, and `scratch` is an empty file.
+    pub fn new(
+        earlier: Option<&'a Corpus<'a>>,
+        count: usize,
+        sketch_bytes: usize,
+        scratch: S,
+    ) -> Self {
+        Self {
+            earlier,
+            sketch_bytes,
+            sketches: vec![0; count * sketch_bytes],
+            origins: vec![Origin::Missing; count],
+            postings: Vec::new(),
+            scratch: scratch.into(),
+            scratch_length: 0,
         }
-        let (terms, postings) = self.invert()?;
-        let mut file = ContainerWriter::new(KIND);
-        file.add(HEAD, [stored(self.documents.len()), stored(self.sketch_bytes)].concat())
-            .add(SKETCHES, sketches)
-            .add(TERMS, terms)
-            .add_records(CARDS, cards)
-            .add(POSTINGS, postings)
-            .add_records(RECORDS, records);
-        Ok(file)
     }
 
-    fn parts(&self, document: &'a Document) -> Result<[&'a [u8]; 3], Error> {
+    /// Each document must be added once, in any order.
+    pub fn add(&mut self, doc: DocId, document: &Document) -> io::Result<()> {
+        let place =
+            |doc: DocId| doc as usize * self.sketch_bytes..(doc as usize + 1) * self.sketch_bytes;
         match document {
-            Document::New { sketch, card, record, .. } => Ok([sketch, card, record]),
-            Document::Kept(doc) => {
-                let earlier = self.earlier.ok_or(Error::Damaged("no earlier corpus"))?;
-                let at = *doc as usize * self.sketch_bytes;
-                let sketch = earlier.sketches.slice(at..at + self.sketch_bytes)?;
-                let record = earlier.records.raw(*doc as usize)?;
-                Ok([sketch, earlier.card(*doc)?, record].map(|part| part.bytes()))
+            Document::Kept(old) => {
+                let sketch = self.earlier.ok_or(NO_EARLIER)?.sketches.slice(place(*old))?;
+                self.sketches[place(doc)].copy_from_slice(sketch.bytes());
+                self.origins[doc as usize] = Origin::Earlier(*old);
             }
+            Document::New { terms, sketch, card, record } => {
+                self.sketches[place(doc)].copy_from_slice(sketch);
+                let (offset, card_length, record_length) =
+                    (self.scratch_length, card.len(), record.len());
+                self.scratch.get_mut().write_all(&[&card[..], record].concat())?;
+                self.scratch_length += (card_length + record_length) as u64;
+                self.origins[doc as usize] = Origin::Scratch { offset, card_length, record_length };
+                for &(term, weight) in terms {
+                    if self.postings.len() <= term as usize {
+                        self.postings.resize(term as usize + 1, Vec::new());
+                    }
+                    self.postings[term as usize].push(Posting::new(doc, weight));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `vocabulary` has the distinct terms of the new documents, in any order.
+    pub fn write_to(mut self, vocabulary: &[Box<str>], file: impl Write + Seek) -> io::Result<()> {
+        let texts = vocabulary.iter().map(|text| text.as_bytes());
+        let mut new_terms: Vec<_> = texts.zip(mem::take(&mut self.postings)).collect();
+        new_terms.sort_unstable_by_key(|&(text, _)| text);
+        let (terms, postings) = self.invert(new_terms)?;
+
+        let sketches = mem::take(&mut self.sketches);
+        let pieces = self.origins.iter().map(|origin| self.card_and_record(*origin));
+        let (cards, records) = pieces.collect::<Result<_, _>>()?;
+        ContainerWriter::new(KIND)
+            .add(HEAD, [stored(self.origins.len()), stored(self.sketch_bytes)].concat())
+            .add(SKETCHES, sketches)
+            .add(TERMS, terms)
+            .add_table(CARDS, cards)
+            .add(POSTINGS, postings)
+            .add_table(RECORDS, records)
+            .write_to(file)
+    }
+
+    fn card_and_record(&self, origin: Origin) -> Result<(Piece<'_>, Piece<'_>), Error> {
+        match origin {
+            Origin::Missing => Err(Error::Damaged("a document is missing")),
+            Origin::Earlier(doc) => {
+                let earlier = self.earlier.ok_or(NO_EARLIER)?;
+                let (card, record) = (earlier.card(doc)?, earlier.records.raw(doc as usize)?);
+                Ok((Piece::Borrowed(card.bytes()), Piece::Borrowed(record.bytes())))
+            }
+            Origin::Scratch { offset, card_length, record_length } => Ok((
+                Piece::Spilled(&self.scratch, offset, card_length),
+                Piece::Spilled(&self.scratch, offset + card_length as u64, record_length),
+            )),
         }
     }
 
     /// The term dictionary and the postings: one merge of the earlier terms and the new ones.
-    fn invert(&self) -> Result<(Vec<u8>, Vec<u8>), Error> {
-        let mut new_terms = self.new_postings().into_iter().peekable();
+    fn invert(&self, new_terms: Vec<(&[u8], Vec<Posting>)>) -> Result<(Vec<u8>, Vec<u8>), Error> {
+        let mut new_terms = new_terms.into_iter().peekable();
         let mut dictionary = Builder::memory();
         let mut section = Vec::new();
         let mut emit = |text: &[u8], list: &mut Vec<Posting>| {
             if list.is_empty() {
                 return Ok(());
             }
-            list.sort();
-            let term = Postings::write(list, self.documents.len(), &mut section);
+            let term = Postings::write(list, self.origins.len(), &mut section);
             dictionary.insert(text, term.pack()).map_err(|_| Error::Damaged("terms out of order"))
         };
 
@@ -102,26 +184,11 @@ impl<'a> CorpusWriter<'a> {
         Ok((dictionary.into_inner().expect("writing to memory succeeds"), section))
     }
 
-    /// The new documents' postings, in order of term.
-    fn new_postings(&self) -> Vec<(&'a [u8], Vec<Posting>)> {
-        let mut lists: Vec<_> =
-            self.vocabulary.iter().map(|text| (text.as_bytes(), Vec::new())).collect();
-        for (doc, document) in (0..).zip(self.documents) {
-            if let Document::New { terms, .. } = document {
-                for &(term, weight) in terms {
-                    lists[term as usize].1.push(Posting::new(doc, weight));
-                }
-            }
-        }
-        lists.sort_unstable_by_key(|&(text, _)| text);
-        lists
-    }
-
     /// For each earlier document, where it now stands.
     fn new_ids(&self, earlier: &Corpus) -> Vec<Option<DocId>> {
         let mut new_ids = vec![None; earlier.doc_count];
-        for (doc, document) in (0..).zip(self.documents) {
-            if let Document::Kept(old) = document {
+        for (doc, origin) in (0..).zip(&self.origins) {
+            if let Origin::Earlier(old) = origin {
                 new_ids[*old as usize] = Some(doc);
             }
         }

@@ -25,6 +25,15 @@ pub fn own_path() -> std::io::Result<std::path::PathBuf> {
     })
 }
 
+/// Gives the system what has been freed. glibc keeps what a thread has freed for that thread alone.
+pub fn release_freed_memory() {
+    // SAFETY: `malloc_trim` has no preconditions.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Exits with code 0 and flushes nothing. The usual way would fault in code only to tidy up.
 pub fn exit_at_once() -> ! {
     // SAFETY: `_exit` has no preconditions.

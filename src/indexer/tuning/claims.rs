@@ -1,5 +1,7 @@
 //! The files and commands that skills claim, in their frontmatter or in `skill-rules.json`.
 
+use rayon::prelude::*;
+
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::glob::Glob;
 use crate::base::inert;
@@ -61,15 +63,17 @@ impl Claims {
         }
     }
 
-    fn compile<T, E: std::fmt::Display>(
+    fn compile<T: Send, E: std::fmt::Display + Send>(
         &mut self,
         name: &str,
         texts: Vec<(String, Place)>,
-        compile: impl Fn(&str) -> Result<T, E>,
+        compile: impl Fn(&str) -> Result<T, E> + Sync,
     ) -> Vec<T> {
+        // A regex takes about a millisecond, and a skill can have dozens.
+        let results: Vec<_> = texts.par_iter().map(|(text, _)| compile(text)).collect();
         let mut compiled = Vec::new();
-        for (text, place) in texts {
-            match compile(&text) {
+        for ((text, place), result) in texts.into_iter().zip(results) {
+            match result {
                 Ok(pattern) => compiled.push(pattern),
                 Err(cause) => self.diagnostics.push(place.problem(format!(
                     "skipped the pattern \"{}\" of {name}: {cause}",
