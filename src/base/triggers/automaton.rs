@@ -18,10 +18,12 @@ const START: u8 = 2;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Automaton {
     /// For each byte, its column. Bytes that the regex cannot tell apart share one.
+    #[serde(with = "serde_bytes")]
     columns: Vec<u8>,
     /// The last column is for the end of the text.
     width: usize,
     /// For each state from [`START`] on, the next state in each column.
+    #[serde(with = "serde_bytes")]
     rows: Vec<u8>,
 }
 

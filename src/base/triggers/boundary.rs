@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Boundary {
     /// "orm" is found in "format".
     Anywhere,
@@ -15,6 +13,9 @@ pub enum Boundary {
 }
 
 impl Boundary {
+    /// In the order of their numbers.
+    pub(super) const ALL: [Self; 3] = [Self::Anywhere, Self::WordStart, Self::WholeWord];
+
     pub(super) fn allows(self, text: &str, found: Range<usize>) -> bool {
         match self {
             Self::Anywhere => true,

@@ -27,12 +27,21 @@ const MAX_PHRASE_BYTES: usize = 16 * 1024;
 const WINDOW_BYTES: usize = 32 * 1024;
 
 /// Rules are numbered by the caller. A rule matches when any of its conditions holds.
+///
+/// A library's skills can bring a thousand needles, and every tool call decodes them. So they are
+/// kept as bytes, which are decoded by one copy.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Matcher {
-    /// Every needle, folded, end to end: one allocation to decode.
+    /// Every needle, folded, end to end.
     text: String,
-    needles: Vec<Needle>,
-    conditions: Vec<Condition>,
+    /// Each is a [`Needle`].
+    #[serde(with = "serde_bytes")]
+    needles: Vec<u8>,
+    /// Each is a [`Condition`].
+    #[serde(with = "serde_bytes")]
+    conditions: Vec<u8>,
+    /// The conditions that have a pattern, by their places. It must match too.
+    patterns: Vec<(usize, Pattern)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +51,6 @@ pub struct Hit {
     pub conditions: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Needle {
     length: u16,
     boundary: Boundary,
@@ -50,12 +58,36 @@ struct Needle {
     is_alternative: bool,
 }
 
-/// Owns the next `needles` needles. One of each group must occur, and then the pattern must match.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// Owns the next `needles` needles. One of each group must occur.
 struct Condition {
     rule: u32,
     needles: u32,
-    pattern: Option<Box<Pattern>>,
+}
+
+impl Needle {
+    fn to_bytes(&self) -> [u8; 4] {
+        let [low, high] = self.length.to_le_bytes();
+        [low, high, self.boundary as u8, self.is_alternative.into()]
+    }
+
+    fn from_bytes([low, high, boundary, is_alternative]: [u8; 4]) -> Option<Self> {
+        Some(Self {
+            length: u16::from_le_bytes([low, high]),
+            boundary: *Boundary::ALL.get(usize::from(boundary))?,
+            is_alternative: is_alternative != 0,
+        })
+    }
+}
+
+impl Condition {
+    fn to_bytes(&self) -> [u8; 8] {
+        (u64::from(self.rule) << u32::BITS | u64::from(self.needles)).to_le_bytes()
+    }
+
+    fn from_bytes(bytes: [u8; 8]) -> Self {
+        let both = u64::from_le_bytes(bytes);
+        Self { rule: (both >> u32::BITS) as u32, needles: both as u32 }
+    }
 }
 
 impl Matcher {
@@ -68,7 +100,7 @@ impl Matcher {
         let (search, haystack) = (Search::of(&folded), Haystack::new(prompt));
         let mut needles = self.needles();
         let mut rules = Vec::new();
-        for condition in &self.conditions {
+        for (place, condition) in self.conditions().enumerate() {
             let (mut earlier_groups_occur, mut group_occurs) = (true, true);
             for (text, needle) in needles.by_ref().take(condition.needles as usize) {
                 if !needle.is_alternative {
@@ -77,8 +109,7 @@ impl Matcher {
                 group_occurs =
                     group_occurs || (earlier_groups_occur && search.finds(text, needle.boundary));
             }
-            let pattern = condition.pattern.as_ref();
-            if group_occurs && pattern.is_none_or(|pattern| pattern.is_match(&haystack)) {
+            if group_occurs && self.pattern(place).is_none_or(|it| it.is_match(&haystack)) {
                 rules.push(condition.rule as usize);
             }
         }
@@ -108,7 +139,7 @@ impl Matcher {
     pub fn add_regex(&mut self, rule: usize, regex: &str) -> Result<(), PatternError> {
         let pattern = Pattern::new(regex)?;
         let groups = pattern.fixed_text().ok_or(PatternError::NoFixedText)?;
-        self.push(rule, groups.iter().map(Vec::as_slice), Boundary::Anywhere, Some(pattern.into()));
+        self.push(rule, groups.iter().map(Vec::as_slice), Boundary::Anywhere, Some(pattern));
         Ok(())
     }
 
@@ -134,23 +165,35 @@ impl Matcher {
         rule: usize,
         groups: impl Iterator<Item = &'a [impl AsRef<str> + 'a]>,
         boundary: Boundary,
-        pattern: Option<Box<Pattern>>,
+        pattern: Option<Pattern>,
     ) {
-        let before = self.needles.len();
+        let mut condition = Condition { rule: rule as u32, needles: 0 };
         for (place, needle) in groups.flat_map(|group| group.iter().enumerate()) {
             let folded = fold(needle.as_ref());
             let (length, is_alternative) = (folded.len() as u16, place > 0);
-            self.needles.push(Needle { length, boundary, is_alternative });
+            self.needles.extend(Needle { length, boundary, is_alternative }.to_bytes());
             self.text.push_str(&folded);
+            condition.needles += 1;
         }
-        let needles = (self.needles.len() - before) as u32;
-        self.conditions.push(Condition { rule: rule as u32, needles, pattern });
+        let place = self.conditions().len();
+        self.patterns.extend(pattern.map(|pattern| (place, pattern)));
+        self.conditions.extend(condition.to_bytes());
     }
 
-    fn needles(&self) -> impl Iterator<Item = (&str, &Needle)> {
-        self.needles.iter().scan(self.text.as_str(), |unread, needle| {
-            let own;
-            (own, *unread) = unread.split_at_checked(needle.length.into())?;
+    fn conditions(&self) -> impl ExactSizeIterator<Item = Condition> {
+        self.conditions.as_chunks().0.iter().copied().map(Condition::from_bytes)
+    }
+
+    fn pattern(&self, condition: usize) -> Option<&Pattern> {
+        let at = self.patterns.binary_search_by_key(&condition, |(place, _)| *place).ok()?;
+        Some(&self.patterns[at].1)
+    }
+
+    fn needles(&self) -> impl Iterator<Item = (&str, Needle)> {
+        self.needles.as_chunks().0.iter().scan(self.text.as_str(), |unread, &bytes| {
+            let needle = Needle::from_bytes(bytes)?;
+            let (own, rest) = unread.split_at_checked(needle.length.into())?;
+            *unread = rest;
             Some((own, needle))
         })
     }

@@ -1,6 +1,6 @@
 //! Which needles occur in a text.
 
-use memchr::memmem::Finder;
+use memchr::memmem;
 
 use super::Boundary;
 
@@ -25,9 +25,9 @@ impl<'a> Search<'a> {
 }
 
 fn occurs(needle: &str, boundary: Boundary, text: &str) -> bool {
-    let finder = Finder::new(needle);
+    let find = |rest| memmem::find(rest, needle.as_bytes());
     let mut from = 0;
-    while let Some(offset) = text.as_bytes().get(from..).and_then(|rest| finder.find(rest)) {
+    while let Some(offset) = text.as_bytes().get(from..).and_then(find) {
         let start = from + offset;
         if boundary.allows(text, start..start + needle.len()) {
             return true;
