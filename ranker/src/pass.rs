@@ -111,6 +111,7 @@ impl<'a> Ranker<'a> {
         let named = mentions.iter().map(|&(address, _)| address);
         let required: Vec<_> =
             also.into_iter().chain(named).chain(routed.iter().copied()).collect();
+        let size = size.fitted(intent.sets_subject, required.len());
         let stack = Stack::new(options.stack, query.languages);
         let request =
             Request { query: &query, stack: &stack.terms, required: &required, size, prunes: true };

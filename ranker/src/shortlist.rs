@@ -24,6 +24,10 @@ const PRODUCT_SHIFT: u32 = 4;
 const BRIEF_WEIGHT: u8 = 100;
 /// A document about the project's stack gains one part in this many.
 const STACK_SHARE: u16 = 4;
+/// From this chance that a prompt sets a subject, it gets a list of the full size.
+const SURELY_SUBJECT: f32 = 0.6;
+/// Beside the documents that are required, a list always has room for this many.
+const OPEN_PLACES: usize = 3;
 
 /// Past the least, a list takes only documents within [`CONTENDING_MARGIN`] of its best.
 #[derive(Clone, Copy)]
@@ -38,6 +42,14 @@ impl Size {
 
     pub fn exactly(count: usize) -> Self {
         Self { least: count.max(1), most: count.max(1) }
+    }
+
+    /// Shortens the list for a prompt that hardly sets a subject, as most real turns do not. Many
+    /// documents then match about as weakly, and would fill it, though none far down can win.
+    pub(crate) fn fitted(self, sets_subject: f32, required: usize) -> Self {
+        let share = (sets_subject / SURELY_SUBJECT).min(1.0);
+        let wanted = self.least + ((self.most - self.least) as f32 * share) as usize;
+        Self { most: wanted.max(required + OPEN_PLACES).min(self.most), ..self }
     }
 }
 
