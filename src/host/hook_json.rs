@@ -189,7 +189,7 @@ impl Visitor<'_> for LossyText {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-        Ok(encoding_rs::UTF_8.decode_without_bom_handling(bytes).0.into_owned())
+        Ok(String::from_utf8_lossy(bytes).into_owned())
     }
 }
 

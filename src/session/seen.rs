@@ -42,8 +42,8 @@ pub enum Shown {
 #[derive(Default)]
 pub struct Seen {
     path: Option<PathBuf>,
-    /// Where a name has several, the last counts.
-    rows: Vec<Row>,
+    /// Whole rows. Where a name has several, the last counts.
+    bytes: Vec<u8>,
     changed: bool,
 }
 
@@ -56,7 +56,8 @@ impl Seen {
             bytes.reserve(USUAL_BYTES);
             let _ = file.take(MAX_BYTES).read_to_end(&mut bytes);
         }
-        Self { path: Some(path), rows: bytes.as_chunks().0.to_vec(), changed: false }
+        bytes.truncate(bytes.len() - bytes.len() % size_of::<Row>());
+        Self { path: Some(path), bytes, changed: false }
     }
 
     pub fn forget(environment: &Environment, conversation: &str) -> io::Result<()> {
@@ -73,40 +74,48 @@ impl Seen {
         self.row(name).and_then(shown)
     }
 
+    pub fn has(&self, wanted: Shown) -> bool {
+        self.rows().any(|row| is(row, wanted))
+    }
+
     pub fn count(&self, wanted: Shown) -> usize {
-        self.rows.iter().filter(|row| shown(row) == Some(wanted)).count()
+        self.rows().filter(|row| is(row, wanted)).count()
     }
 
     pub fn unlocked(&self) -> Names {
-        Names::of(self.rows.iter().filter(|row| row[STATE] & UNLOCKED != 0))
+        Names::of(self.rows().filter(|row| row[STATE] & UNLOCKED != 0))
     }
 
     /// All that the host has listed so far.
     pub fn listed(&self) -> Names {
-        Names::of(self.rows.iter().filter(|row| shown(row) != Some(Shown::Nothing)))
+        Names::of(self.rows().filter(|row| !is(row, Shown::Nothing)))
     }
 
     pub fn note(&mut self, name: &str, shown: Shown, is_unlocked: bool) {
         let [a, b, c, d] = key(name);
-        self.rows.push([a, b, c, d, shown as u8 | if is_unlocked { UNLOCKED } else { 0 }]);
+        self.bytes.extend([a, b, c, d, shown as u8 | if is_unlocked { UNLOCKED } else { 0 }]);
         self.changed = true;
     }
 
     pub fn clear(&mut self) {
-        self.changed |= !self.rows.is_empty();
-        self.rows.clear();
+        self.changed |= !self.bytes.is_empty();
+        self.bytes.clear();
     }
 
     pub fn save(&self) -> io::Result<()> {
         match &self.path {
-            Some(path) if self.changed => state::overwrite(path, self.rows.as_flattened()),
+            Some(path) if self.changed => state::overwrite(path, &self.bytes),
             _ => Ok(()),
         }
     }
 
+    fn rows(&self) -> impl DoubleEndedIterator<Item = &Row> {
+        self.bytes.as_chunks().0.iter()
+    }
+
     fn row(&self, name: &str) -> Option<&Row> {
         let key = key(name);
-        self.rows.iter().rfind(|row| row.starts_with(&key))
+        self.rows().rfind(|row| row.first_chunk() == Some(&key))
     }
 }
 
@@ -137,5 +146,9 @@ fn key(name: &str) -> Key {
 
 fn shown(row: &Row) -> Option<Shown> {
     let all = [Shown::Nothing, Shown::Name, Shown::Enough, Shown::Later];
-    all.into_iter().find(|&shown| shown as u8 == row[STATE] & !UNLOCKED)
+    all.into_iter().find(|&shown| is(row, shown))
+}
+
+fn is(row: &Row, shown: Shown) -> bool {
+    row[STATE] & !UNLOCKED == shown as u8
 }

@@ -15,6 +15,7 @@ const MAX_MATCHED_PHRASES: usize = 3;
 #[derive(Debug)]
 pub struct Suggestion {
     pub element: Element,
+    pub address: DocAddress,
     pub confidence: f32,
     /// Whether the hook names it in a fresh conversation.
     pub shown: bool,
@@ -57,8 +58,8 @@ pub(super) fn suggest_with(
         // The file may have gone since the index was built.
         let shown = candidate.shown && is_request && element.path.exists();
         if is_wanted(shown) {
-            let Candidate { confidence, task, matched, .. } = candidate;
-            suggestions.push(Suggestion { element, confidence, shown, task, matched });
+            let Candidate { address, confidence, task, matched, .. } = candidate;
+            suggestions.push(Suggestion { element, address, confidence, shown, task, matched });
         }
     }
     Ok((suggestions, intent))

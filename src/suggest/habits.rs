@@ -7,16 +7,16 @@ use ranker::Habit;
 use crate::catalog::Element;
 use crate::host::Environment;
 use crate::session::Memory;
-use crate::session::usage::{self, Entry, Event, Tool};
+use crate::session::usage::{Event, Latest, Tool};
 
-/// About 150 entries, or some days of work. More would take longer to read than the prompt to rank.
-const RECENT_LOG_BYTES: u64 = 16 << 10;
+/// About 150 entries, or some days of work.
+const RECENT_LOG_BYTES: usize = 16 << 10;
 
 /// Reads the usage log only when it is first asked, which most prompts never do.
 pub struct Habits<'a> {
     environment: &'a Environment,
     memory: &'a Memory,
-    recent: OnceCell<Vec<Entry>>,
+    recent: OnceCell<Latest>,
 }
 
 impl<'a> Habits<'a> {
@@ -26,9 +26,9 @@ impl<'a> Habits<'a> {
 
     pub fn of(&self, element: &Element) -> Habit {
         let tool = Tool::of(element.kind);
-        let recent =
-            self.recent.get_or_init(|| usage::read_latest(self.environment, RECENT_LOG_BYTES));
-        let own = || recent.iter().filter(|it| it.tool == tool && it.name == element.name);
+        let recent = self.recent.get_or_init(|| Latest::read(self.environment, RECENT_LOG_BYTES));
+        let entries = recent.entries_of(&element.name);
+        let own = || entries.iter().filter(|it| it.tool == tool);
         let uses = || own().filter(|it| it.event != Event::Suggested);
         let last_use = uses().map(|it| it.at).max();
         let ignored = own().filter(|it| it.event == Event::Suggested && Some(it.at) > last_use);

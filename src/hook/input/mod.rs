@@ -6,7 +6,6 @@ use std::io::{self, ErrorKind, Read};
 use std::time::Duration;
 
 use super::Failure;
-use crate::base::files::Text;
 use crate::base::process;
 use scanner::Scanner;
 
@@ -24,19 +23,20 @@ pub fn read_event() -> Result<String, Failure> {
 }
 
 pub fn read_object(mut input: impl Read) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
+    let (mut bytes, mut buffer) = (Vec::new(), vec![0; FIRST_READ_BYTES]);
     let mut scanner = Scanner::default();
     let mut total = 0;
     let end = loop {
-        let filled = bytes.len();
-        bytes.resize(filled + filled.clamp(FIRST_READ_BYTES, MAX_READ_BYTES), 0);
-        let count = match input.read(&mut bytes[filled..]) {
+        let count = match input.read(&mut buffer) {
             Ok(0) => return Err(Failure::NoObject),
             Ok(count) => count,
             Err(error) if error.kind() == ErrorKind::Interrupted => 0,
             Err(error) => return Err(Failure::Input(error)),
         };
-        bytes.truncate(filled + count);
+        bytes.extend_from_slice(&buffer[..count]);
+        if count == buffer.len() && count < MAX_READ_BYTES {
+            buffer = vec![0; (4 * count).min(MAX_READ_BYTES)];
+        }
         total += count;
         if total > MAX_INPUT_BYTES {
             return Err(Failure::InputTooLarge(MAX_INPUT_BYTES));
@@ -45,8 +45,9 @@ pub fn read_object(mut input: impl Read) -> Result<String, Failure> {
             break end;
         }
     };
-    bytes.truncate(end);
-    Ok(Text::decode(bytes).into_string())
+    // JSON is UTF-8. `Text` would ask the processor for its features, which a virtual machine
+    // answers in a twentieth of the hook's time.
+    Ok(String::from_utf8_lossy(&bytes[..end]).trim_start_matches('\u{FEFF}').to_owned())
 }
 
 /// Stdin that gives up on a writer that has stalled.

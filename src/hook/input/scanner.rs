@@ -1,5 +1,7 @@
 //! Finding the end of a JSON object across reads, and cutting the middle out of its long strings.
 
+use memchr::arch::all::memchr::One;
+
 use crate::hook::Failure;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -63,8 +65,10 @@ impl Scanner {
 
 /// `from` lies within a string, and so at least two bytes into the object.
 fn closing_quote(bytes: &[u8], mut from: usize) -> Option<usize> {
+    // The portable search, since choosing a faster one takes longer than a usual event's scan.
+    let quotes = One::new(b'"');
     loop {
-        let quote = from + memchr::memchr(b'"', &bytes[from..])?;
+        let quote = from + quotes.find(&bytes[from..])?;
         if !is_escaped(bytes, quote) {
             return Some(quote);
         }

@@ -3,12 +3,12 @@
 //! Each append is one write to a file opened for appending, so writers need no lock.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 use super::Entry;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{open_without_waiting, read_optional_bytes};
+use crate::base::files::{open_without_waiting, read_exact_at, read_optional_bytes};
 use crate::base::state;
 use crate::host::Environment;
 
@@ -45,26 +45,49 @@ pub fn read(environment: &Environment) -> Result<Vec<Entry>, Diagnostic> {
     let mut entries = Vec::new();
     for path in paths(environment) {
         let bytes = read_optional_bytes(&path, MAX_READ_BYTES)?.unwrap_or_default();
-        let lines = bytes.split(|&byte| byte == b'\n');
-        entries.extend(lines.filter_map(parse).filter(|entry| entry.version == VERSION));
+        entries.extend(bytes.split(|&byte| byte == b'\n').filter_map(parse));
     }
     Ok(entries)
 }
 
-/// The entries in the last `max_bytes` of the log, in no order. What cannot be read has none.
-pub fn read_latest(environment: &Environment, max_bytes: u64) -> Vec<Entry> {
-    let mut bytes = Vec::new();
-    for path in paths(environment).iter().rev() {
-        let wanted = max_bytes.saturating_sub(bytes.len() as u64);
-        if let Some(mut file) = open_without_waiting(path).ok().filter(|_| wanted > 0) {
-            // A seek to before the start fails, and then the whole file is read.
-            let _ = file.seek(SeekFrom::End(-(wanted as i64)));
-            let _ = file.take(wanted).read_to_end(&mut bytes);
-            bytes.push(b'\n');
+/// The last bytes of the log, whose lines are parsed only as they are asked for.
+pub struct Latest(Vec<u8>);
+
+impl Latest {
+    /// What cannot be read has no entries.
+    pub fn read(environment: &Environment, max_bytes: usize) -> Self {
+        // A line break parts the two files, and stands for whatever is not read.
+        let (mut bytes, mut filled) = (vec![b'\n'; max_bytes + 1], 0);
+        for path in paths(environment).iter().rev() {
+            if filled < max_bytes
+                && let Ok(mut file) = open_without_waiting(path)
+                && let Ok(length) = file.seek(SeekFrom::End(0))
+            {
+                let count = (max_bytes - filled).min(length as usize);
+                read_exact_at(&file, length as usize - count, &mut bytes[filled..filled + count]);
+                filled += count + 1;
+            }
         }
+        bytes.truncate(filled);
+        Self(bytes)
     }
-    let lines = bytes.split(|&byte| byte == b'\n');
-    lines.filter_map(parse).filter(|entry| entry.version == VERSION).collect()
+
+    /// In no order.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.0.split(|&byte| byte == b'\n').filter_map(parse)
+    }
+
+    /// Those about one name. A search for it takes a fiftieth of the time of parsing every line.
+    pub fn entries_of(&self, name: &str) -> Vec<Entry> {
+        let line_around = |at: usize| {
+            let start = memchr::memrchr(b'\n', &self.0[..at]).map_or(0, |before| before + 1);
+            &self.0[start..at + memchr::memchr(b'\n', &self.0[at..]).unwrap_or(0)]
+        };
+        // With the end of its object, so that a skill called `skill` is found once a line.
+        let ending = serde_json::Value::from(name).to_string() + "}";
+        let lines = memchr::memmem::find_iter(&self.0, &ending).map(line_around);
+        lines.filter_map(parse).filter(|entry| entry.name == name).collect()
+    }
 }
 
 pub fn clear(environment: &Environment) -> Result<(), Diagnostic> {
@@ -77,7 +100,8 @@ pub fn clear(environment: &Environment) -> Result<(), Diagnostic> {
 /// A write that a full disk cut short has no line end, so the next entry follows on its line.
 fn parse(line: &[u8]) -> Option<Entry> {
     let last_entry = || &line[memchr::memmem::rfind(line, br#"{"v":"#).unwrap_or(0)..];
-    serde_json::from_slice(line).or_else(|_| serde_json::from_slice(last_entry())).ok()
+    let entry = serde_json::from_slice(line).or_else(|_| serde_json::from_slice(last_entry()));
+    entry.ok().filter(|entry: &Entry| entry.version == VERSION)
 }
 
 /// The older first.

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::catalog::Kind;
 use crate::host::Environment;
 pub use identify::identify;
-pub use log::{append, clear, read, read_latest};
+pub use log::{Latest, append, clear, read};
 pub use summary::{Counts, Suggested, Summary, suggestions};
 
 pub const SECONDS_PER_DAY: u64 = 24 * 60 * 60;

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::io;
 
 use super::shorten::{Length, shorten};
-use super::{Curated, description_of};
+use super::{Curated, description_at};
 use crate::catalog::{Access, Element};
 use crate::host::Environment;
 use crate::host::listing::Listed;
@@ -75,8 +75,8 @@ impl Listings {
 
     /// Whether a prompt's runners-up could be worth describing.
     pub fn wants_more(&self, mode: ListingMode) -> bool {
-        let bare = self.skills.count(Shown::Name) + self.agents.count(Shown::Name);
-        mode != ListingMode::Off && (self.is_bare_by_nature || bare > 0)
+        let has_bare_names = || self.skills.has(Shown::Name) || self.agents.has(Shown::Name);
+        mode != ListingMode::Off && (self.is_bare_by_nature || has_bare_names())
     }
 
     /// The descriptions of those runners-up that the model has not seen, noted as seen. What `memory`
@@ -89,12 +89,12 @@ impl Listings {
         memory: &Memory,
     ) -> Result<Vec<Description>, Error> {
         let mut descriptions = Vec::new();
-        for Suggestion { element, confidence, .. } in runners_up {
+        for runner_up @ Suggestion { element, confidence, .. } in runners_up {
             let is_wanted = *confidence >= MIN_CONFIDENCE
                 && self.is_bare(element)
                 && !memory.has(Tool::of(element.kind).as_str(), &element.name);
             if is_wanted && usable.is_on(element) && element.path.exists() {
-                descriptions.extend(self.describe(index, element)?);
+                descriptions.extend(self.describe(index, runner_up)?);
             }
         }
         Ok(descriptions)
@@ -104,16 +104,18 @@ impl Listings {
         self.skills.save().and(self.agents.save())
     }
 
-    fn describe(&mut self, index: &Index, element: &Element) -> Result<Option<Description>, Error> {
+    fn describe(
+        &mut self,
+        index: &Index,
+        runner_up: &Suggestion,
+    ) -> Result<Option<Description>, Error> {
+        let Suggestion { element, address, .. } = runner_up;
         let listed = Listed::of(element.kind);
         let seen = if listed == Listed::Agents { &mut self.agents } else { &mut self.skills };
         if seen.count(Shown::Later) >= MAX_A_CONVERSATION {
             return Ok(None);
         }
-        let listables = index.listables()?;
-        let is_it = |it: &&Listable| it.name == element.name && it.listed_among() == listed;
-        let Some(listable) = listables.iter().find(is_it) else { return Ok(None) };
-        let text = description_of(index, listable)?;
+        let text = description_at(index, *address, listed)?;
         seen.note(&element.name, Shown::Later, false);
         let (name, text) = (element.name.clone(), shorten(&text, Length::BRIEF));
         Ok((!text.is_empty()).then_some(Description { listed, name, text }))

@@ -16,6 +16,8 @@ mod text;
 
 use std::collections::HashMap;
 
+use ranker::DocAddress;
+
 use crate::host::claude_listing;
 use crate::host::listing::{Entry, Listed, Listing};
 use crate::index::{Error, Index, Listable};
@@ -173,8 +175,12 @@ impl Item<'_> {
 }
 
 pub fn description_of(index: &Index, listable: &Listable) -> Result<String, Error> {
-    let facts = index.facts(index.locate(listable.document)?)?;
-    Ok(match listable.listed_among() {
+    description_at(index, index.locate(listable.document)?, listable.listed_among())
+}
+
+fn description_at(index: &Index, address: DocAddress, listed: Listed) -> Result<String, Error> {
+    let facts = index.facts(address)?;
+    Ok(match listed {
         Listed::Skills => claude_listing::description(&facts.description, &facts.when_to_use),
         Listed::Agents => facts.description,
     })

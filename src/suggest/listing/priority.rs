@@ -13,7 +13,7 @@ use crate::suggest::{Depth, Suggestion, suggest};
 /// How many of the prompt's best candidates are considered.
 const CANDIDATES: usize = 8;
 /// Holds over a thousand entries, which is weeks of daily work, and is read in under a millisecond.
-const RECENT_LOG_BYTES: u64 = 128 << 10;
+const RECENT_LOG_BYTES: usize = 128 << 10;
 
 // Shares of a conversation's turns, like the demand that they are added to.
 /// For the prompt's candidates, by their confidence. The first turn is one of several.
@@ -49,7 +49,7 @@ impl Interests {
     /// Adds what this person has used.
     pub fn add_past(&mut self, environment: &Environment, listed: Listed) {
         let tool = if listed == Listed::Agents { Tool::Agent } else { Tool::Skill };
-        for entry in usage::read_latest(environment, RECENT_LOG_BYTES) {
+        for entry in usage::Latest::read(environment, RECENT_LOG_BYTES).entries() {
             if entry.tool == tool && entry.event != Event::Suggested {
                 *self.uses.entry(entry.name).or_default() += 1;
             }
