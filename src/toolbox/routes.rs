@@ -8,14 +8,14 @@ use super::names::Installed;
 use crate::base::triggers::{Boundary, Hit, Matcher};
 
 /// For each route, in the order of [`Routes::TYPES`], the ranker's kind of task, and the chance
-/// that it must have in a prompt with a hint. The hints of the first two, such as "add" and "fix",
-/// also open most small edits, so they prove less.
+/// that it must have in a prompt with a hint. Hints such as "add", "fix" and "compare" also open
+/// many small edits and questions, so they prove less than the others.
 const KINDS: [(Task, f32); 6] = [
     (Task::Feature, 0.7),
     (Task::Debug, 0.7),
     (Task::Perf, MIN_CHANCE),
     (Task::Security, MIN_CHANCE),
-    (Task::Research, MIN_CHANCE),
+    (Task::Research, 0.6),
     (Task::Docs, MIN_CHANCE),
 ];
 /// From this chance on, a text counts as being of a kind.
