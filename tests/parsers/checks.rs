@@ -252,7 +252,8 @@ pub fn envelope(bytes: &[u8]) {
         assert_eq!(typed, text.trim());
     }
 
-    let held = text.replace("ide_", "ide").replace("---", "-");
+    // Only its own tags, or the line before referenced files, may end an envelope early.
+    let held = text.replace('_', ".").replace("Content", "content");
     let envelope = format!("<ide_selection>{held}</ide_selection>");
     let request = "make <b>this</b> bold";
     assert_eq!(without_envelopes(&format!("{envelope}\n{request}\n{envelope}")), request);

@@ -111,9 +111,7 @@ fn wait_for_turn(folder: &Path) -> io::Result<Option<File>> {
     let lock = if cfg!(unix) {
         File::open(folder)
     } else {
-        // Windows refuses to empty a file that another process has locked.
-        let path = std::env::temp_dir().join("skillcue-edit.lock");
-        File::options().write(true).create(true).truncate(false).open(path)
+        File::create(std::env::temp_dir().join("skillcue-edit.lock"))
     };
     let Ok(lock) = lock else { return Ok(None) };
     for _ in 0..MAX_WAIT.as_millis() / POLL.as_millis() {

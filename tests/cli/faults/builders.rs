@@ -9,10 +9,16 @@ use crate::sandbox::{Run, Sandbox};
 fn a_command_behind_a_stopped_builder_says_so_and_gives_up() {
     let sandbox = Sandbox::with_skills();
     let stopped = sandbox.hold_builds();
+    let mut queued = sandbox.command(&["hook", "--chore", "refresh", "--project", "."]);
+    let mut queued = queued.spawn().unwrap();
     let error = sandbox.run(&["list"]).fails(1);
     assert!(
         error.contains("waiting for another") && error.contains("resume it or end it"),
         "{error}"
+    );
+    // A builder that the hook has started gives up too, so they do not pile up.
+    assert!(
+        queued.wait().unwrap().success() && !sandbox.path("home/.claude/skillcue/views").exists()
     );
     drop(stopped);
     assert!(sandbox.run(&["list"]).succeeds().contains("alembic-repair"));

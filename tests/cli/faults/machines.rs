@@ -12,6 +12,7 @@ use crate::events::{ALEMBIC, POSTGRES, context, eventually, names, prompt_event}
 use crate::sandbox::{Run, Sandbox, executable};
 
 const SETTINGS: &str = "home/.claude/settings.json";
+const SKILL: &str = "home/.claude/skills/alembic-repair/SKILL.md";
 const MINE: &str = r#"{"model": "mine"}"#;
 const NOBODY: u32 = 65534;
 
@@ -21,6 +22,14 @@ fn after_mounting(sandbox: &Sandbox, mounts: &str, argument: &str) -> Command {
     command.args(["--mount", "--map-root-user", "sh", "-c"]);
     command.arg(format!(r#"(cd .. && {mounts}) && exec "$0" "$1""#));
     command.arg(executable()).arg(argument);
+    command
+}
+
+/// The hook, for which and for whose builder each such system call on `path` goes wrong.
+fn hook_with_fault(sandbox: &Sandbox, path: &str, fault: &str) -> Command {
+    let mut command = sandbox.program("strace");
+    command.args(["--follow-forks", "--output=/dev/null", &format!("--inject={fault}")]);
+    command.arg("--trace-path").arg(sandbox.path(path)).arg(executable()).arg("hook");
     command
 }
 
@@ -113,11 +122,10 @@ fn a_user_who_may_start_no_thread_gets_an_index() {
 #[test]
 #[ignore = "needs strace"]
 fn an_error_that_passes_costs_one_conversation_and_never_names_a_denied_skill() {
-    let skill = "home/.claude/skills/alembic-repair/SKILL.md";
     for (path, fault) in [
-        (skill, "openat:error=EIO"),
-        (skill, "openat:error=EMFILE"),
-        (skill, "read:error=EIO"),
+        (SKILL, "openat:error=EIO"),
+        (SKILL, "openat:error=EMFILE"),
+        (SKILL, "read:error=EIO"),
         ("home/.claude/skills", "openat:error=EMFILE"),
         ("home/.claude/skills", "getdents64:error=EIO"),
         (SETTINGS, "openat:error=EMFILE"),
@@ -126,14 +134,26 @@ fn an_error_that_passes_costs_one_conversation_and_never_names_a_denied_skill() 
     ] {
         let sandbox = Sandbox::with_skills();
         sandbox.write(SETTINGS, r#"{"permissions": {"deny": ["Skill(postgres-tuning)"]}}"#);
-        let mut hook = sandbox.program("strace");
-        hook.args(["--follow-forks", "--output=/dev/null", &format!("--inject={fault}")]);
-        start(hook.arg("--trace-path").arg(sandbox.path(path)).arg(executable()).arg("hook"));
+        start(&mut hook_with_fault(&sandbox, path, fault));
         assert_eq!(sandbox.named(ALEMBIC), [""; 0], "{fault} on {path}");
         assert_eq!(sandbox.named(POSTGRES), [""; 0], "{fault} on {path}");
 
         start(&mut sandbox.command(&["hook"]));
         assert_eq!(sandbox.named(ALEMBIC), ["alembic-repair"], "{fault} on {path}");
         assert_eq!(sandbox.named(POSTGRES), [""; 0], "{fault} on {path}");
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_builders_crash_shows_in_doctor_and_the_next_start_builds_again() {
+    for signal in ["SIGSEGV", "SIGABRT", "SIGBUS"] {
+        let sandbox = Sandbox::with_skills().expecting_crashes();
+        start(&mut hook_with_fault(&sandbox, SKILL, &format!("openat:signal={signal}")));
+        assert!(!sandbox.path("home/.claude/skillcue/views").exists());
+        start(&mut sandbox.command(&["hook"]));
+        assert_eq!(sandbox.named(ALEMBIC), ["alembic-repair"]);
+        let report = sandbox.run(&["doctor", "--json"]).stdout;
+        assert!(report.contains(&format!("crashed: a memory fault ({signal})")), "{report}");
     }
 }
