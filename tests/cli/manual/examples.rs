@@ -9,8 +9,8 @@ use super::{Block, ROOT, pages};
 use crate::sandbox::{Run, Sandbox};
 
 /// These build, install or measure the checkout. `.ci/run` runs those that need no outside data.
-const NEEDS_A_CHECKOUT: [&str; 8] =
-    ["cargo", "claude", "pip", "python", "python3", ".ci/", "benches/", "packaging/"];
+const NEEDS_A_CHECKOUT: [&str; 9] =
+    ["cargo", "claude", "pip", "python", "python3", ".ci/", ".fuzz/", "benches/", "packaging/"];
 const EXAMPLE_URL: &str = "https://git.example.com/platform/agents.git";
 
 /// Where the reader is told to save a section's blocks of one language, in their order.
