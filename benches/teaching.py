@@ -3,9 +3,14 @@
 
     teaching.py SKILLCUE SUITE [--rounds N] [--out FILE]
 
-SUITE holds `conversations.jsonl.gz`, `skills.jsonl.gz` and `popular.jsonl.gz`. In each round every
-project is taught one short prompt that skillcue missed: the first for the skill that it misses most
-often, then for the next skill. `docs/evaluation.md` has the figures.
+SUITE holds `conversations.jsonl.gz`, `skills.jsonl.gz` and `popular.jsonl.gz`.
+`docs/evaluation.md` has the figures of both measures:
+
+- Paraphrases. `paraphrases.tsv` has model-labelled groups of turns that make one request, each turn
+  as `conversation:place`. One is taught to a skill that nothing else would name, and all turns of
+  all projects are played.
+- Misses. In each round every project is taught one short prompt that skillcue missed: the first for
+  the skill that it misses most often, then for the next skill.
 """
 
 from __future__ import annotations
@@ -13,17 +18,21 @@ from __future__ import annotations
 import argparse
 import gzip
 import json
+import random
 import subprocess
 import tempfile
 from collections import Counter, defaultdict
 from datetime import UTC, datetime
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 Json = dict[str, Any]
 
 # A person teaches a sentence, and not a pasted log.
 MAX_PROMPT_CHARS = 120
+EXAMPLES_PER_GROUP = 2
+PUPIL = "hermes"
 
 
 def rows(path: Path) -> list[Json]:
@@ -69,11 +78,15 @@ class Project:
         command = [str(self.executable), *arguments]
         return subprocess.run(command, env=env, cwd=self.home, capture_output=True, check=False)
 
-    def replay(self) -> tuple[list[set[str]], int]:
-        """For each turn, all that its conversation has been told by then; and the wrong names."""
+    def named(self) -> dict[int, set[str]]:
         named = defaultdict(set)
         for turn in json.loads(self.run("replay", "--json").stdout)["turns"]:
             named[turn["at"]].add(turn["name"])
+        return named
+
+    def replay(self) -> tuple[list[set[str]], int]:
+        """For each turn, all that its conversation has been told by then; and the wrong names."""
+        named = self.named()
         told: dict[str, set[str]] = defaultdict(set)
         by_then, wrong = [], 0
         for at, turn in enumerate(self.turns):
@@ -114,6 +127,36 @@ class Project:
         return lessons
 
 
+def print_paraphrases(project: Project, conversations: list[Json]) -> None:
+    """Each turn follows a compaction, so that the hook's memory hides no name, right or wrong."""
+    project.write(f"skills/{PUPIL}/SKILL.md", "---\ndescription: Hermes\n---\n")
+    for conversation in conversations:
+        turns = [
+            turn | {"after_compaction": True, "id": f"{conversation['id']}:{at}"}
+            for at, turn in enumerate(conversation["turns"])
+        ]
+        project.add(conversation | {"turns": turns})
+    places = {turn["id"]: at for at, turn in enumerate(project.turns)}
+
+    found, wrong = [], []
+    for line in Path(__file__).with_name("paraphrases.tsv").read_text("utf-8").splitlines():
+        group = [places[turn] for turn in line.split("\t")[1].split()]
+        for taught in random.Random(line).sample(group, EXAMPLES_PER_GROUP):
+            example = project.turns[taught]
+            project.write("skillcue.toml", "")
+            project.run("teach", PUPIL, "--", example["prompt"])
+            named = project.named()
+            found.append([at in named for at in group if at != taught])
+            # The pupil stands for the skills that are relevant to the example.
+            others = [project.turns[at] for at in named if at not in group]
+            suited = [{*it["relevant"], *it["acceptable"]} for it in others]
+            wrong.append(sum(it.isdisjoint(example["relevant"]) for it in suited))
+    hits, total = sum(map(sum, found)), sum(map(len, found))
+    each = mean(map(mean, found))
+    print(f"{len(found)} examples: found {hits} of {total} paraphrases, {each:.0%} an example")
+    print(f"{100 * mean(wrong) / len(project.turns):+.2f} wrong names in 100 turns")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("executable", type=Path)
@@ -123,6 +166,8 @@ def main() -> None:
     args = parser.parse_args()
     conversations = rows(args.suite / "conversations.jsonl.gz")
     skills = rows(args.suite / "skills.jsonl.gz") + rows(args.suite / "popular.jsonl.gz")
+    with tempfile.TemporaryDirectory() as home:
+        print_paraphrases(Project(args.executable.resolve(), Path(home).resolve()), conversations)
 
     lessons = []
     for name in sorted({conversation["project"] for conversation in conversations}):

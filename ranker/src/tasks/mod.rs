@@ -71,6 +71,11 @@ impl Task {
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|task| task.name() == name)
     }
+
+    /// Whether it is one of the kinds that fill a conversation, and that no general skill is for.
+    pub fn is_small_talk(self) -> bool {
+        matches!(self, Self::Continue | Self::Ask | Self::Change)
+    }
 }
 
 /// A chance from 0 to 1 for each [`Task`]. They need not add up to 1, since tasks come together.

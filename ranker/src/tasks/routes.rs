@@ -38,9 +38,8 @@ pub fn find(
     segments: &[Segment],
     buffer: &mut Vec<u8>,
 ) -> Result<Vec<DocAddress>, Error> {
-    let is_work = |task: &Task| !matches!(task, Task::Continue | Task::Ask | Task::Change);
     let mut found = Vec::new();
-    for task in intent.likeliest(LEAST_CHANCE).filter(is_work).take(MAX_TASKS) {
+    for task in intent.likeliest(LEAST_CHANCE).filter(|it| !it.is_small_talk()).take(MAX_TASKS) {
         let key = key(task);
         let mut best = SmallVec::<[(u8, DocAddress); SKILLS_PER_TASK + 1]>::new();
         for (at, segment) in segments.iter().enumerate() {
