@@ -17,11 +17,15 @@ use super::{MAX_SHOWN, Options, Prompt};
 
 // What is asked of a candidate beyond the threshold.
 /// An agent is costly to follow, and a skill that only the user can run interrupts them.
-const COSTLY_MARGIN: f32 = 0.15;
+const COSTLY_MARGIN: f32 = 0.25;
 /// A clause is short and out of its context, so it must be plain what it asks for.
-const CLAUSE_MARGIN: f32 = 0.1;
+const CLAUSE_MARGIN: f32 = 0.2;
 /// A second name makes the first read as optional.
-const RUNNER_UP_MARGIN: f32 = 0.06;
+const RUNNER_UP_MARGIN: f32 = 0.16;
+/// A name is worth a risk only as far as it may help. So from this usefulness down, what is asked
+/// rises by this share of the shortfall.
+const WORTH_A_RISK: f32 = 0.5;
+const SLIGHT_USE_MARGIN: f32 = 0.5;
 /// However quiet the user wants it, a candidate this sure is shown.
 const HIGHEST_BAR: f32 = 0.95;
 /// A runner-up is shown only if it is about as likely as not to be of use.
@@ -206,7 +210,8 @@ impl<'a> Decision<'a> {
             _ if leader.is_some() => RUNNER_UP_MARGIN,
             _ => 0.0,
         };
-        let least = (options.threshold + margin).min(HIGHEST_BAR);
+        let slight_use = SLIGHT_USE_MARGIN * (WORTH_A_RISK - own.usefulness).max(0.0);
+        let least = (options.threshold + slight_use.max(margin)).min(HIGHEST_BAR);
         let host_wins = |bundled: Placed| {
             (bundled.mention, bundled.score) > (placed.mention, placed.score + BUNDLED_LEAD)
         };

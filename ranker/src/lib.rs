@@ -2,7 +2,8 @@
 //!
 //! `query` reads the prompt and `tasks` tells what it asks for. `shortlist` finds a few documents,
 //! `rerank` scores their subjects from their cards, and `pass` puts them in order. `appraisal` gives
-//! each contender a confidence from subject and task together, and `decision` chooses what to show.
+//! each contender a confidence from subject and task together, `favourite` picks one of several skills
+//! for one task, and `decision` chooses what to show.
 
 pub mod appraisal;
 pub mod build;
@@ -10,6 +11,7 @@ mod card;
 mod decision;
 mod evidence;
 pub mod explanation;
+mod favourite;
 pub mod features;
 pub mod fields;
 pub mod languages;
@@ -31,9 +33,9 @@ use std::borrow::Cow;
 use skillcue_index::{DocId, Error, FarReader};
 
 use appraisal::Appraisal;
-pub use appraisal::Habit;
 pub use build::{Entry, build_corpus, write_corpus};
 pub use decision::Verdict;
+pub use favourite::Habit;
 use model::Model;
 pub use model::judge::{Thresholds, thresholds};
 pub use names::Mention;

@@ -31,7 +31,7 @@ use crate::toolbox::ToolboxLines;
 use crate::toolbox::without_mentions;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 16;
+const REVISION: u64 = 17;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";

@@ -11,6 +11,8 @@ use crate::session::usage::{Event, Latest, Tool};
 
 /// About 150 entries, or some days of work.
 const RECENT_LOG_BYTES: usize = 16 << 10;
+/// What the person runs is their choice, and what the model loads only its guess.
+const LOADS_PER_CALL: u32 = 4;
 
 /// Reads the usage log only when it is first asked, which most prompts never do.
 pub struct Habits<'a> {
@@ -33,7 +35,7 @@ impl<'a> Habits<'a> {
         let last_use = uses().map(|it| it.at).max();
         let ignored = own().filter(|it| it.event == Event::Suggested && Some(it.at) > last_use);
         Habit {
-            uses: uses().count() as u32,
+            uses: uses().map(|it| if it.event == Event::Typed { LOADS_PER_CALL } else { 1 }).sum(),
             ignored: ignored.count() as u32,
             is_current: self.memory.has(tool.as_str(), &element.name),
         }

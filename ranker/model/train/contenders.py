@@ -8,27 +8,30 @@ from pathlib import Path
 
 import numpy as np
 
-from .conversations import FOLDS, Conversations, Turn
+from .conversations import FOLDS, PADDING, Conversations, Turn
 from .data import Case, Skill, read_cases, read_skills, written_for, written_silent, written_twins
 from .exporter import Exporter, as_json
+from .purposes import general_names
 from .trials import authors_trials, small_trial, without_body
 
 # As in src/segment.rs.
 OUT, SKILL, USER_ONLY = range(3)
-PADDING = 300
 PADDED = "more:"
 WRITTEN_SIZES = (1, 3, 3, 8, 8, 20, 20, 60, 150)
 TWIN_LIBRARIES = 3
 # The largest trials are thinned to this many prompts.
 MAX_CASES = 260
 
+# By a popular skill's id, other authors' skills for the same task.
+StandIns = dict[str, list[Skill]]
+
 
 @dataclass
 class Prompt:
-    # real, own-only, padded, authors, authors-small, written or twins
+    # real, own-only, padded, swapped, authors, authors-small, written or twins
     family: str
     fold: int
-    # A Turn in the first three families, and otherwise a Case.
+    # A Turn in the first four families, and otherwise a Case.
     labels: Turn | Case
     # By contender.
     names: list[str]
@@ -40,25 +43,32 @@ class Sources:
     def __init__(self, data: Path, conversations: Conversations) -> None:
         self.conversations = conversations
         self.scale = read_skills(data / "scale")
+        # A padded skill counts as wrong, which a general one need not be.
+        general = general_names()
+        self.strangers = [skill for skill in self.scale if skill.id not in general]
         self.authors = read_skills(data / "authors-dev"), read_cases(data / "authors-dev")
         self.twins = written_twins()
         self.cases = self.authors[1] + written_for(self.scale) + self.twins[1]
         sources = sorted({case.source for case in self.cases})
         self.folds = {source: at % FOLDS for at, source in enumerate(sources)}
 
-    def gather(self, fold: int, exporter: Exporter) -> list[Prompt]:
+    def gather(self, fold: int, stand_ins: StandIns, exporter: Exporter) -> list[Prompt]:
         """The exporter must have tables that were fitted without this fold."""
         projects = [name for name, own in self.conversations.folds.items() if own == fold]
-        real = [prompt for name in projects for prompt in self.of_project(name, fold, exporter)]
+        real = [it for name in projects for it in self.of_project(name, stand_ins, exporter)]
         others = self.of_authors, self.of_written, self.of_twins
         return real + [prompt for gather in others for prompt in gather(fold, exporter)]
 
-    def of_project(self, project: str, fold: int, exporter: Exporter) -> list[Prompt]:
+    def of_project(self, project: str, stand_ins: StandIns, exporter: Exporter) -> list[Prompt]:
+        """Each turn is asked in four libraries. In the last, other authors' skills take the places
+        and the labels of the popular ones, so that the judge cannot learn those by heart."""
+        fold, chance = self.conversations.folds[project], random.Random(project)
         turns = [turn for turn in self.conversations.turns if turn.project == project]
         own = [skill for skill in self.conversations.own if skill.source == project]
         popular = self.conversations.popular
-        strangers = random.Random(project).sample(self.scale, PADDING)
+        strangers = chance.sample(self.strangers, PADDING)
         padding = [Skill(PADDED + it.id, it.source, it.text) for it in strangers]
+        swapped, originals = swap(popular, stand_ins, {skill.id for skill in own}, chance)
         files = [file for file in self.conversations.files if file["project"] == project]
         prompts = []
         with tempfile.TemporaryDirectory() as folder:
@@ -69,6 +79,7 @@ class Sources:
                 ("real", popular),
                 ("own-only", []),
                 ("padded", popular + padding),
+                ("swapped", swapped),
             ):
                 skills = list({skill.id: skill for skill in own + others}.values())
                 always = {skill.id for skill in others}
@@ -83,6 +94,8 @@ class Sources:
                     "prompts": [(turn.prompt, eligibilities[turn.installed]) for turn in turns],
                 }
                 prompts += ask(family, fold, skills, list(turns), setting, exporter)
+        for prompt in prompts:
+            prompt.names = [originals.get(name, name) for name in prompt.names]
         return prompts
 
     def of_authors(self, fold: int, exporter: Exporter) -> list[Prompt]:
@@ -117,6 +130,21 @@ class Sources:
             cases = [it for it in self.twins[1] if names & (it.relevant | it.not_relevant)]
             prompts += ask_cases("twins", fold, library, cases, exporter)
         return prompts
+
+
+def swap(
+    popular: list[Skill], stand_ins: StandIns, own: set[str], chance: random.Random
+) -> tuple[list[Skill], dict[str, str]]:
+    """The library with its stand-ins, and the id that each of those stands for."""
+    library, originals = [], {}
+    for at, skill in enumerate(popular):
+        choices = [it for it in stand_ins.get(skill.id, []) if eligibility(it) == SKILL]
+        if choices and skill.id not in own:
+            chosen = chance.choice(choices)
+            name = f"other{at}:{chosen.id.rpartition(':')[2]}"
+            originals[name], skill = skill.id, Skill(name, chosen.source, chosen.text)
+        library.append(skill)
+    return library, originals
 
 
 def eligibility(skill: Skill) -> int:

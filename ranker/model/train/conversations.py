@@ -1,14 +1,19 @@
 """The real conversations, and the folds in which their projects are left out."""
 
+import hashlib
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from .data import Skill, read_lines
+from .data import Skill, read_lines, read_skills
 
 FOLDS = 5
 # Stands for text that belongs to no project, and is never left out.
 NO_FOLD = -1
+PADDING = 300
+# The most that the padding takes from one author.
+PLUGIN_SIZE = 25
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Conversations:
         self.popular = [as_skill(row) for row in read_lines(suite / "popular.jsonl.gz")]
         self.own = [as_skill(r, r["project"]) for r in read_lines(suite / "skills.jsonl.gz")]
         self.files = read_lines(suite / "files.jsonl.gz")
+        self.padding = padding(read_skills(suite.parent / "scale"))
         # Projects are dealt out by language and size, so that the folds are alike in both.
         sizes = Counter((turn.language == "en", turn.project) for turn in self.turns)
         order = sorted(sizes, key=lambda key: (not key[0], -sizes[key], key[1]))
@@ -42,6 +48,17 @@ class Conversations:
 
 def as_skill(row: dict[str, str], source: str = "popular") -> Skill:
     return Skill(row["id"], source, row["text"])
+
+
+def padding(scale: list[Skill]) -> list[Skill]:
+    """Unlabelled plugins to crowd a library with: the first skills of one author after another."""
+    plugins: dict[str, list[Skill]] = {}
+    for it in scale:
+        author = re.sub("[^a-z]", "", it.source.lower().split("/")[0])
+        if not re.search(r"^(disable-model-invocation: *['\"]?true|paths:)", it.text, re.MULTILINE):
+            plugins.setdefault(author, []).append(Skill(f"{author}:{it.id}", it.source, it.text))
+    authors = sorted(plugins, key=lambda name: hashlib.sha256(name.encode()).digest())
+    return [skill for author in authors for skill in plugins[author][:PLUGIN_SIZE]][:PADDING]
 
 
 def read_turns(suite: Path) -> list[Turn]:

@@ -1,7 +1,6 @@
 """The figures on conversations and in other languages, from `skillcue eval`."""
 
 import json
-import random
 import subprocess
 import tempfile
 from collections import Counter
@@ -9,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from . import variants
-from .contenders import PADDED, PADDING
 from .conversations import FOLDS, Conversations
-from .data import read_lines, read_skills, written
+from .data import read_lines, written
 from .exporter import build
 from .variants import Tables
 
@@ -27,8 +25,8 @@ def print_conversations(data: Path, tables: dict[int | None, Tables]) -> None:
         for name in ("conversations", "skills", "popular")
     )
     padding = [
-        {"id": PADDED + it.id, "plugin": PADDED[:-1], "kind": "skill", "text": it.text}
-        for it in random.Random(0).sample(read_skills(data / "scale"), PADDING)
+        {"id": it.id, "plugin": it.id.partition(":")[0], "kind": "skill", "text": it.text}
+        for it in conversations.padding
     ]
     for label, others in ("with popular", popular), ("own", []), ("padded", popular + padding):
         totals: dict[str, Counter[str]] = {"english": Counter(), "other": Counter()}

@@ -1,5 +1,6 @@
 """Fits the classifier that tells what kinds of task a prompt asks for, and if it sets a subject."""
 
+import random
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,16 @@ from .exporter import Exporter
 WRITTEN_WEIGHT = 0.5
 # Long specifications are few. So are twins, which differ only in whether they set a subject.
 SCARCE_WEIGHT = 2.0
+# Tasks need a firmer hand than subjects do, which a lower weight gives them.
 PENALTY = 0.5
+TASK_WEIGHT = 0.5
+WRITTEN_TASK_WEIGHT = 0.3
+# People often react to the last reply before they ask, or ask for two things, and a model's turns
+# seldom do. So each written turn is also joined to others, most of them small talk.
+JOINS = 2
+JOINED_WEIGHT = 0.15
+SMALL_TALK = ("continue",), ("change",), ("ask",)
+SMALL_TALK_SHARE = 0.75
 # A turn on which a skill for some task would be harmless is a little like that task.
 HARMLESS_SHARE = 0.25
 
@@ -43,8 +53,9 @@ class Problem:
             for it in sources.conversations.turns
         ]
         examples += [
-            Example(p, NO_FOLD, WRITTEN_WEIGHT, dict.fromkeys(tasks, 1.0), None)
-            for p, tasks in written_turns()
+            Example(prompt, NO_FOLD, weight, dict.fromkeys(tasks, 1.0), None)
+            for turns, weight in ((written_turns(), WRITTEN_TASK_WEIGHT), (joined(), JOINED_WEIGHT))
+            for prompt, tasks in turns
         ]
         examples += [
             Example(it.prompt, sources.folds[it.source], weight_of(it), None, it.kind == "positive")
@@ -70,7 +81,10 @@ class Problem:
             "f4",
         )
         is_known = np.array(
-            [[it.tasks is not None] * len(names) + [it.sets_subject is not None] for it in examples]
+            [
+                [TASK_WEIGHT * (it.tasks is not None)] * len(names) + [it.sets_subject is not None]
+                for it in examples
+            ]
         )
         # Some people paste one template again and again, which is one lesson and not many.
         openings = [it.prompt[:12] + it.prompt[30:90] for it in examples]
@@ -81,6 +95,18 @@ class Problem:
     def fit(self, left_out: int | None) -> Classifier:
         weights = self.weights * (self.folds != left_out)[:, None]
         return classifier.fit(self.traces, self.targets, weights, PENALTY)
+
+
+def joined() -> list[tuple[str, tuple[str, ...]]]:
+    chance = random.Random(0)
+    turns = [(prompt, tasks) for prompt, tasks in written_turns() if prompt.isascii()]
+    small_talk = [turn for turn in turns if turn[1] in SMALL_TALK]
+    pairs = []
+    for prompt, tasks in turns * JOINS:
+        other, more = chance.choice(small_talk if chance.random() < SMALL_TALK_SHARE else turns)
+        gap = chance.choice([". ", "\n\n", " "])
+        pairs.append((gap.join(chance.sample([prompt, other], 2)), tasks + more))
+    return pairs
 
 
 def asked(turn: Turn, general: dict[str, str]) -> dict[str, float]:

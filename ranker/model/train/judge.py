@@ -6,19 +6,20 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from .contenders import PADDED, Prompt
+from .contenders import Prompt
 from .conversations import Turn
 
 # As in src/model/judge.rs.
 DEPTH = 4
 LEAVES = 1 << DEPTH
-TREES = 160
+TREES = 100
 
-# Each real turn stands three times, once in each of its libraries.
+# Each real turn stands four times, once in each of its libraries.
 FAMILY_WEIGHTS = {
     "real": 1.0,
     "own-only": 0.6,
     "padded": 0.3,
+    "swapped": 0.6,
     "authors": 1.0,
     "authors-small": 0.7,
     "written": 0.3,
@@ -29,19 +30,18 @@ UNLABELLED_WEIGHT = 0.2
 # Those suites know nothing of skills for a kind of task, so they cannot say that one is wrong,
 # except where a person's turn is labelled as needing no skill of the whole library.
 SERVES_TASK = 0.15
-# A padded skill for the turn's task has no label, and may be as good as the one that has.
-PADDED_RIVAL_WEIGHT = 0.5
 
 # More of these can never lower a chance, and more of the others can never raise it.
 FAVOURABLE = """subject log_share covered_brief best_term best_jargon held_brief name_covered
 meaning meaning_brief meaning_name best_word_rank best_word_capitalised mention suits_stack
 same_task same_task_general task_right task_useful task_right_general task_useful_general
-task_lead sets_subject subject_as_request"""
+task_lead sets_subject subject_as_request best_task_general best_right_general generality main_asked
+main_right main_useful"""
 UNFAVOURABLE = """jargon_gap name_missing chatter by_project_nouns by_asides other_language
-library_size carries_on edits overreach"""
+library_size carries_on edits overreach is_foreign"""
 SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.1,
+    "learning_rate": 0.15,
     "max_depth": DEPTH,
     "num_leaves": LEAVES,
     "min_data_in_leaf": 40,
@@ -113,10 +113,8 @@ def label(prompt: Prompt, name: str, serves_task: bool) -> tuple[bool, bool, flo
     labels, weight = prompt.labels, FAMILY_WEIGHTS[prompt.family]
     if name in labels.relevant:
         return True, True, weight
-    if isinstance(labels, Turn) and not name.startswith(PADDED):
-        return name in labels.acceptable, False, weight
     if isinstance(labels, Turn):
-        return False, False, weight * (PADDED_RIVAL_WEIGHT if serves_task else 1)
+        return name in labels.acceptable, False, weight
     if serves_task and (prompt.family, labels.kind) != ("authors", "silent"):
         return False, False, 0
     is_known = labels.kind == "silent" or name in labels.not_relevant

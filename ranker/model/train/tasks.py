@@ -43,7 +43,7 @@ def fit_all(data: Path) -> dict[int | None, Tables]:
         rest = blank[THRESHOLD_BYTES + len(spill[fold]) :]
         own = tables[fold] | {"judge.bin": blank[:THRESHOLD_BYTES] + spill[fold] + rest}
         blind = Exporter(variants.with_tables(program, own, "blind"))
-        prompts += sources.gather(fold, blind)
+        prompts += sources.gather(fold, skills.stand_ins(fold), blind)
         blind.close()
 
     problem = judge.Problem(prompts, exporter.names["cue"])

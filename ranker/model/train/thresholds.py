@@ -10,9 +10,11 @@ from .judge import Problem
 
 # The share of names that are right at each level: quiet, normal and eager. Normal aims a little
 # over its goal of 0.85, since a second name and a name that is asked for are not simulated here.
-GOALS = 0.91, 0.86, 0.78
+GOALS = 0.91, 0.865, 0.78
 # A name that is of use less often than this is not worth the model's attention.
 LEAST_USEFULNESS = 0.1
+# As in src/decision.rs.
+WORTH_A_RISK = SLIGHT_USE_MARGIN = 0.5
 # As in src/session/memory.rs of the executable.
 HOLD_PROMPTS = 10
 
@@ -48,10 +50,12 @@ class Leaders:
     def table(self, left_out: int | None) -> bytes:
         slope, shift = self.calibration(left_out)
         confidence = special.expit(np.maximum(slope * self.right + shift, self.as_request))
-        is_useful = special.expit(np.maximum(self.useful, self.as_request)) >= LEAST_USEFULNESS
+        usefulness = special.expit(np.maximum(self.useful, self.as_request))
+        margin = SLIGHT_USE_MARGIN * (WORTH_A_RISK - usefulness).clip(0)
         bars = np.arange(0.3, 0.95, 0.005)
-        may_speak = is_useful & (self.folds != left_out)
-        shares = np.array([self.share_right(may_speak & (confidence >= bar)) for bar in bars])
+        may_speak = (usefulness >= LEAST_USEFULNESS) & (self.folds != left_out)
+        shown = [may_speak & (confidence >= bar + margin) for bar in bars]
+        shares = np.array([self.share_right(is_shown) for is_shown in shown])
         chosen = [bars[np.argmax(shares >= goal)] for goal in GOALS]
         return struct.pack("<4f", *chosen, LEAST_USEFULNESS)
 

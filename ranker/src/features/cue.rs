@@ -9,7 +9,7 @@ use crate::tasks::{Intent, PerTask, Purpose, Task};
 // In log-odds.
 /// The gate was fitted to labels that accept one skill where several would do, so it errs low. This
 /// takes the chance from which it does best on authors' prompts, 0.26, to the usual threshold.
-const REQUEST_SHIFT: f32 = 1.9;
+const REQUEST_SHIFT: f32 = 1.75;
 /// Leaves no floor to speak of under a prompt that more likely than not sets no subject.
 const PASSING_PENALTY: f32 = 8.0;
 
@@ -51,6 +51,8 @@ features! {
         /// Its name has a language that neither the prompt nor the project has.
         other_language,
         sets_subject,
+        /// The prompt is in another language, whose kinds of task are told less surely.
+        is_foreign,
         /// The chance of each kind of turn that seldom needs a skill.
         carries_on,
         asks,
@@ -68,6 +70,16 @@ features! {
         task_useful_general,
         /// The last of these, less the best among all candidates.
         task_lead,
+        /// The same by its one best task, which its side lines cannot dilute.
+        best_task_general,
+        best_right_general,
+        generality,
+        /// The chance of its likeliest task, and how the turn stands to that task. Apart, they let
+        /// the judge trust a plain request where it is unsure of the skill.
+        main_chance,
+        main_asked,
+        main_right,
+        main_useful,
         /// The chance that it would commit, publish or release without being asked to.
         overreach,
     }
@@ -143,8 +155,21 @@ impl CueFeatures {
         let mean = |of: &PerTask| crate::model::dot(&squares, of) / total;
         let (same_task, task_right, task_useful) =
             (mean(&demand.intent.tasks), mean(&demand.right), mean(&demand.useful));
+        let best = |of: &PerTask| {
+            of.iter().zip(&purpose.tasks).fold(0.0, |best: f32, (a, b)| best.max(a * b))
+        };
+        let main = purpose.main();
+        let of_main = |of: &PerTask| main.map_or(0.0, |task| of[task as usize]);
         *self = Self {
+            best_task_general: best(&demand.intent.tasks) * purpose.generality,
+            best_right_general: best(&demand.right) * purpose.generality,
+            generality: purpose.generality,
+            main_chance: purpose.tasks.into_iter().fold(0.0, f32::max),
+            main_asked: of_main(&demand.intent.tasks),
+            main_right: of_main(&demand.right),
+            main_useful: of_main(&demand.useful),
             sets_subject: demand.intent.sets_subject,
+            is_foreign: f32::from(demand.intent.is_foreign),
             carries_on: asked(Task::Continue),
             asks: asked(Task::Ask),
             edits: asked(Task::Change),

@@ -13,7 +13,7 @@ use crate::tasks::{PerTask, Task};
 
 const DEPTH: u32 = 4;
 const LEAVES: usize = 1 << DEPTH;
-const TREES: usize = 160;
+const TREES: usize = 100;
 /// A byte for each fork's feature, a float for each fork's bound, and a float for each leaf.
 const TREE_BYTES: usize = LEAVES * (1 + 4 + 4);
 const THRESHOLD_BYTES: usize = 4 * 4;

@@ -82,3 +82,8 @@ pub fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
     }
     lanes.iter().sum()
 }
+
+/// The log-odds of a chance: the inverse of [`logistic`], but finite at 0 and 1.
+pub fn logit(chance: f32) -> f32 {
+    ((chance + f32::EPSILON) / (1.0 - chance + f32::EPSILON)).ln()
+}

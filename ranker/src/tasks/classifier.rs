@@ -59,6 +59,10 @@ impl Grams {
         self.add(pair(lexicon::hash(name), value), true, weight);
     }
 
+    pub fn has_foreign(&self) -> bool {
+        self.0.iter().any(|&(bucket, _)| usize::from(bucket) >= HALF_BUCKETS)
+    }
+
     /// Keeps each bucket once, and scales the weights down as the text grows.
     pub fn normalised(mut self) -> Self {
         self.0.sort_unstable_by_key(|&(bucket, weight)| (bucket, !weight.to_bits()));

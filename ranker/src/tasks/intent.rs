@@ -24,6 +24,8 @@ pub struct Intent {
     /// The chance that it is a request on some subject, which could be put to a stranger. In the
     /// midst of a conversation, words of a subject mostly come up in passing.
     pub sets_subject: f32,
+    /// Whether it has letters that English lacks.
+    pub is_foreign: bool,
 }
 
 impl Intent {
@@ -35,7 +37,7 @@ impl Intent {
     pub fn new(traces: &Traces) -> Self {
         let [tasks @ .., sets_subject]: [f32; Task::COUNT + 1] =
             Classifier::of_intents().chances(traces);
-        Self { tasks, sets_subject }
+        Self { tasks, sets_subject, is_foreign: traces.grams.has_foreign() }
     }
 
     pub fn traces(prompt: &str) -> Traces {

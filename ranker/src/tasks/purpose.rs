@@ -59,6 +59,11 @@ impl Purpose {
         self.tasks[task as usize]
     }
 
+    /// The chance that it serves any request for this task, whatever the subject.
+    pub fn service(&self, task: Task) -> f32 {
+        self.chance(task) * self.generality
+    }
+
     /// The task that it is chiefly for, if any.
     pub fn main(&self) -> Option<Task> {
         super::likeliest(&self.tasks, LEAST_MAIN_CHANCE).next()
