@@ -37,8 +37,10 @@ const CLAUSE_COVERED: f32 = 0.3;
 const WORTH_SPLITTING: f32 = 0.2;
 /// In log-odds: the bundled skill is about twice as likely as the best installed one.
 const BUNDLED_LEAD: f32 = 0.7;
-/// From this chance a task is taken as asked for, or as one that a skill does.
-const LIKELY: f32 = 0.5;
+/// From this chance a task is taken as asked for.
+const ASKED: f32 = 0.5;
+/// From this one it is taken as one that a skill does, if only as a side line.
+const DONE: f32 = 0.35;
 
 pub struct Decision<'a> {
     /// The first is the one that leads; any others are of single clauses.
@@ -123,8 +125,8 @@ fn covers(pass: &Pass, placed: &Placed, clause: &str) -> bool {
 /// The step that others would see, and that a skill would take beyond the commit that was asked for.
 fn unasked_step(pass: &Pass, purpose: &Purpose) -> Option<Task> {
     let is_unasked =
-        |&step: &Task| purpose.chance(step) >= LIKELY && pass.intent.chance(step) < LIKELY;
-    let asks_commit = pass.intent.chance(Task::Commit) >= LIKELY;
+        |&step: &Task| purpose.chance(step) >= DONE && pass.intent.chance(step) < ASKED;
+    let asks_commit = pass.intent.chance(Task::Commit) >= ASKED;
     [Task::Pr, Task::Release].into_iter().find(is_unasked).filter(|_| asks_commit)
 }
 
@@ -138,7 +140,7 @@ impl Appraisal {
         self.is(&other.placed)
             || other
                 .task
-                .is_some_and(|task| self.task == Some(task) || self.purpose.chance(task) >= LIKELY)
+                .is_some_and(|task| self.task == Some(task) || self.purpose.chance(task) >= DONE)
     }
 }
 

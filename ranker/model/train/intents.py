@@ -11,6 +11,7 @@ from .contenders import Sources
 from .conversations import NO_FOLD, Turn
 from .data import Case, written_shop_talk, written_subjects, written_turns
 from .exporter import Exporter
+from .purposes import names_without_task
 
 # What a model wrote is tidier than what people type, and has the tasks in other proportions.
 WRITTEN_WEIGHT = 0.5
@@ -24,6 +25,9 @@ WRITTEN_TASK_WEIGHT = 0.3
 # seldom do. So each written turn is also joined to others, most of them small talk.
 JOINS = 2
 JOINED_WEIGHT = 0.15
+# A request for a skill that is for no kind of task asks for none. Without these, any talk of invoices
+# or rosters would pass for the report of a bug.
+NO_TASK_WEIGHT = 0.15
 SMALL_TALK = ("continue",), ("change",), ("ask",)
 SMALL_TALK_SHARE = 0.75
 # A turn on which a skill for some task would be harmless is a little like that task.
@@ -67,6 +71,12 @@ class Problem:
         ]
         examples += [
             Example(p, NO_FOLD, 2 * SCARCE_WEIGHT, None, it) for p, it in written_subjects()
+        ]
+        no_task = names_without_task()
+        examples += [
+            Example(it.prompt, sources.folds[it.source], NO_TASK_WEIGHT, {}, None)
+            for it in sources.cases
+            if it.style in ("short", "plain", "task", "detail") and it.relevant <= no_task
         ]
         request: dict[str, object] = {"intents": [it.prompt for it in examples]}
         self.traces = Traces.of(request, 2 * HALF_BUCKETS, exporter)

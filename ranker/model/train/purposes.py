@@ -108,6 +108,10 @@ def general_names() -> set[str]:
     return {name for name, _, scope, _ in rows("labels.tsv") if scope == "g"}
 
 
+def names_without_task() -> set[str]:
+    return {name for name, tasks, _, _ in rows("labels.tsv") if tasks == "-"}
+
+
 def public(data: Path, conversations: Conversations) -> list[Labelled]:
     suites = {
         "popular": conversations.popular,

@@ -59,8 +59,10 @@ impl Grams {
         self.add(pair(lexicon::hash(name), value), true, weight);
     }
 
-    pub fn has_foreign(&self) -> bool {
-        self.0.iter().any(|&(bucket, _)| usize::from(bucket) >= HALF_BUCKETS)
+    /// The share of them that have letters which English lacks.
+    pub fn foreign_share(&self) -> f32 {
+        let foreign = self.0.iter().filter(|&&(bucket, _)| usize::from(bucket) >= HALF_BUCKETS);
+        foreign.count() as f32 / self.0.len().max(1) as f32
     }
 
     /// Keeps each bucket once, and scales the weights down as the text grows.

@@ -15,6 +15,8 @@ const PAIR_WEIGHT: f32 = 0.7;
 const PREFIX_LETTERS: usize = 4;
 /// The first word counts double, and the one this many places later one and a half times.
 const OPENING_WORDS: f32 = 4.0;
+/// An English prompt may hold a foreign name or a curly apostrophe.
+const FOREIGN_SHARE: f32 = 0.1;
 /// Signs that mark a question, code, a path or a paste.
 const TELLING_SIGNS: &[u8] = b"?`:/({\"\n";
 
@@ -24,7 +26,7 @@ pub struct Intent {
     /// The chance that it is a request on some subject, which could be put to a stranger. In the
     /// midst of a conversation, words of a subject mostly come up in passing.
     pub sets_subject: f32,
-    /// Whether it has letters that English lacks.
+    /// Whether much of it is in letters that English lacks.
     pub is_foreign: bool,
 }
 
@@ -37,7 +39,7 @@ impl Intent {
     pub fn new(traces: &Traces) -> Self {
         let [tasks @ .., sets_subject]: [f32; Task::COUNT + 1] =
             Classifier::of_intents().chances(traces);
-        Self { tasks, sets_subject, is_foreign: traces.grams.has_foreign() }
+        Self { tasks, sets_subject, is_foreign: traces.grams.foreign_share() >= FOREIGN_SHARE }
     }
 
     pub fn traces(prompt: &str) -> Traces {
