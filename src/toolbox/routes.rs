@@ -16,10 +16,12 @@ const KINDS: [(Task, f32); 6] = [
     (Task::Perf, MIN_CHANCE),
     (Task::Security, MIN_CHANCE),
     (Task::Research, 0.6),
-    (Task::Docs, MIN_CHANCE),
+    (Task::Docs, LIKELY),
 ];
 /// From this chance on, a text counts as being of a kind.
 const MIN_CHANCE: f32 = 0.4;
+/// A page or a guide is as often part of the product, so documentation must be likelier than not.
+const LIKELY: f32 = 0.5;
 /// From this chance on, a prompt needs no hint.
 const SURE_CHANCE: f32 = 0.95;
 /// A prompt that is also of one of these kinds is too small a matter to hand over.
@@ -123,11 +125,11 @@ pub fn hints(routes: &[Route; 6]) -> Matcher {
 pub fn likeliest_type(routes: &[Route; 6], task: &str) -> Option<usize> {
     let (mut phrases, hints) = (Matcher::default(), hints(routes));
     add_phrases(routes, &mut phrases, 0);
-    let best =
-        |matcher: Matcher| matcher.matches(task).into_iter().max_by_key(|hit| hit.conditions);
+    let best = phrases.matches(task).into_iter().max_by_key(|hit| hit.conditions);
+    let by_phrase = best.map(|hit| hit.rule);
     let intent = Intent::of(task);
-    let by_kind = KINDS.iter().rposition(|&(kind, _)| intent.chance(kind) >= MIN_CHANCE);
-    let (by_phrase, by_hint) = (best(phrases).map(|hit| hit.rule), best(hints).map(|hit| hit.rule));
+    let by_kind = KINDS.iter().rposition(|&(kind, least)| intent.chance(kind) >= least.min(LIKELY));
+    let by_hint = hints.matches(task).into_iter().map(|hit| hit.rule).max();
     by_phrase.or(by_kind.max(by_hint.filter(|&it| by_kind.is_none() || it > BUG_FIX)))
 }
 
