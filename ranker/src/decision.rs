@@ -135,12 +135,11 @@ impl Appraisal {
         self.placed.address == placed.address
     }
 
-    /// Whether it leaves nothing for the other to do.
+    /// Whether it leaves nothing for the other to do. A pull request takes a commit.
     fn rivals(&self, other: &Self) -> bool {
+        let does = |task| self.task == Some(task) || self.purpose.chance(task) >= DONE;
         self.is(&other.placed)
-            || other
-                .task
-                .is_some_and(|task| self.task == Some(task) || self.purpose.chance(task) >= DONE)
+            || other.task.is_some_and(|task| does(task) || task == Task::Commit && does(Task::Pr))
     }
 }
 

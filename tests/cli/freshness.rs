@@ -244,14 +244,14 @@ fn in_a_large_library_a_new_skill_counts_at_the_start_and_an_edit_just_after_it(
     sandbox.session_start("s", "startup");
     assert_eq!(sandbox.named(KNITTING), ["knitting"]);
 
-    let bees = "Inspect a beehive for varroa mites and swarm cells";
-    sandbox.skill("garden-rota", bees);
+    let pots = "Glaze a stoneware teapot and fire the kiln";
+    sandbox.skill("garden-rota", pots);
     std::fs::remove_file(sandbox.path("home/.claude/skills/knitting/SKILL.md")).unwrap();
     let builds = sandbox.hold_builds();
     let start = br#"{"hook_event_name": "SessionStart"}"#;
     let log = Run::of(sandbox.command(&["hook"]).env("SKILLCUE_LOG", "1"), start).stderr;
     assert!(log.contains("started in the background: refresh"), "{log}");
-    assert_eq!([sandbox.named(bees), sandbox.named(KNITTING)].concat(), [""; 0]);
+    assert_eq!([sandbox.named(pots), sandbox.named(KNITTING)].concat(), [""; 0]);
     drop(builds);
-    assert_eq!(sandbox.named_eventually(bees), ["garden-rota"]);
+    assert_eq!(sandbox.named_eventually(pots), ["garden-rota"]);
 }

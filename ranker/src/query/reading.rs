@@ -29,6 +29,8 @@ pub struct Reading<'a> {
     pub manner: Vec<u32>,
     /// A long text has words enough that no path can decide alone, and its paths name its subject.
     is_short: bool,
+    /// The keys of the terms that a long text also uses without shunning them.
+    wanted: Vec<u32>,
     /// Typed sentences that have ended.
     sentences: u16,
 }
@@ -54,6 +56,9 @@ impl<'a> Reading<'a> {
         }
         let terms = &reading.terms;
         reading.refused.retain(|(_, key)| terms.iter().all(|term| term.key != *key));
+        // A specification says "no admin rights" in passing, and is still about the admin API.
+        let wanted = &reading.wanted;
+        reading.shunned.retain(|it| !wanted.contains(&it.key));
         reading
     }
 
@@ -88,6 +93,9 @@ impl<'a> Reading<'a> {
                 _ if is_verb_go(before, word, after) => {}
                 polarity => text::terms(word.text, |term, role| {
                     self.count(term, role, word.text, &Stretch { emphasis, ..*stretch });
+                    if !self.is_short && matches!(polarity, Polarity::Wanted) {
+                        self.wanted.push(key_of(term));
+                    }
                     // A plural, as in "no errors", is hardly ever the name of a tool.
                     if let Polarity::Shunned { ends_clause } = polarity
                         && (!word.text.ends_with('s') || term.ends_with('s'))

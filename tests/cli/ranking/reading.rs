@@ -56,6 +56,18 @@ fn a_skill_can_be_asked_for_in_plain_words() {
 }
 
 #[test]
+fn a_long_text_that_wants_a_tool_may_also_do_without_it_in_passing() {
+    let sandbox = library_with(&MORE);
+    let filler = "The cart holds items, and each has a price and a count. ".repeat(10);
+    let names = |opening: &str| {
+        let prompt = format!("{opening} {filler}The old smoke check still runs without jest.");
+        shown(&sandbox, &prompt).contains(&"jest-testing".to_owned())
+    };
+    assert!(names("Write unit tests with jest, and use jest mocks."));
+    assert!(!names("Write unit tests, and use mocks."));
+}
+
+#[test]
 fn negation_turns_down_a_tool_but_not_a_goal() {
     let sandbox = library_with(&MORE);
     for prompt in ["write unit tests without jest", "avoid jest", "no jest please"] {
