@@ -23,6 +23,8 @@ const PROMPTS_PER_CONVERSATION: usize = 20;
 const USUAL_PROMPT_BYTES: usize = 4 << 10;
 /// Slow measurements take this many prompts, evenly spaced.
 const SAMPLE: usize = 21;
+/// Each start has every skill's file checked behind it, so a large library gets fewer conversations.
+const MAX_CHECKED_FILES: usize = 1_200_000;
 /// With patterns, one in this many of the prompts is timed.
 const PATTERN_STEP: usize = 4;
 const TOOL_CALLS: usize = 301;
@@ -116,13 +118,21 @@ impl Bench<'_> {
     }
 
     pub fn prompts(&self) -> anyhow::Result<Runs> {
-        self.in_conversations(self.prompts.iter())
+        self.in_conversations(self.affordable_prompts())
+    }
+
+    pub fn max_conversations(&self) -> usize {
+        (MAX_CHECKED_FILES / self.home.names.len()).max(1)
+    }
+
+    fn affordable_prompts(&self) -> impl Iterator<Item = &String> {
+        spaced(self.prompts, self.max_conversations() * PROMPTS_PER_CONVERSATION)
     }
 
     pub fn prompts_with_patterns(&self) -> anyhow::Result<Timed> {
         self.home.configure(&patterns::settings(&self.home.names))?;
         self.reindex()?;
-        let runs = self.in_conversations(self.prompts.iter().step_by(PATTERN_STEP));
+        let runs = self.in_conversations(self.affordable_prompts().step_by(PATTERN_STEP));
         self.home.configure("")?;
         self.reindex()?;
         Ok(runs?.median)

@@ -6,13 +6,11 @@ use crate::measures::{Bench, Runs, spaced};
 
 /// About a third of the suite.
 const MAX_CONVERSATIONS: usize = 300;
-/// Each start has every skill's file checked behind it, so a large library gets fewer conversations.
-const MAX_CHECKED_FILES: usize = 1_200_000;
 
 /// Times the typed turns. Each meets the memory, the listing and the usage log that those before left.
 pub fn play(bench: &Bench, suite: &Suite) -> anyhow::Result<Runs> {
     let home = bench.home;
-    let count = MAX_CONVERSATIONS.min(MAX_CHECKED_FILES / home.names.len());
+    let count = MAX_CONVERSATIONS.min(bench.max_conversations());
     let mut samples = Vec::new();
     for (number, conversation) in spaced(&suite.conversations, count).enumerate() {
         let id = format!("real-{number}");
