@@ -78,7 +78,9 @@ fn disclaimer_start(sentence: &str) -> usize {
         !lower[..at].ends_with(char::is_alphanumeric)
             && lower[..at].matches(['"', '“', '”']).count().is_multiple_of(2)
     };
-    let starts = DISCLAIMERS.iter().filter_map(|marker| lower.find(marker));
+    // Testing for a text is vectorised, and finding it is not.
+    let present = DISCLAIMERS.iter().filter(|marker| lower.contains(*marker));
+    let starts = present.filter_map(|marker| lower.find(marker));
     starts.filter(|&at| is_own_words(at)).min().unwrap_or(sentence.len())
 }
 
