@@ -12,6 +12,7 @@ use std::{env, fs, io};
 
 const SHADOWED: [&str; 7] = ["gcc_s", "util", "rt", "pthread", "m", "dl", "c"];
 const LAYOUT_SCRIPT: &str = "layout.ld";
+const SYMBOL_ORDER: &str = "order.txt";
 const SCRIPT: &str = "GROUP(-l:libc.a -l:libm.a -l:libgcc_eh.a -l:libgcc.a)\n";
 /// For packagers, who need the system's shared C library.
 const OPT_OUT: &str = "SKILLCUE_DYNAMIC";
@@ -43,10 +44,15 @@ pub fn link_statically_if_possible(out_dir: &Path) {
         println!("cargo::warning=no static C library to link with; the hook will start slower");
         return;
     }
-    // Some linkers take no scripts that add to their own.
-    arguments.push(format!("-T{folder}/{LAYOUT_SCRIPT}"));
-    if !works(&arguments) {
-        arguments.pop();
+    // Some linkers take no scripts that add to their own, and GNU ld takes no order of symbols.
+    for layout in [
+        format!("-T{folder}/{LAYOUT_SCRIPT}"),
+        format!("-Wl,--symbol-ordering-file={folder}/{SYMBOL_ORDER},--no-warn-symbol-ordering"),
+    ] {
+        arguments.push(layout);
+        if !works(&arguments) {
+            arguments.pop();
+        }
     }
     for argument in arguments {
         println!("cargo::rustc-link-arg-bins={argument}");
@@ -63,6 +69,7 @@ fn is_native_dynamic_glibc() -> bool {
 fn write_scripts(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     fs::write(folder.join(LAYOUT_SCRIPT), crate::layout::script())?;
+    fs::write(folder.join(SYMBOL_ORDER), crate::layout::order())?;
     SHADOWED.iter().try_for_each(|name| fs::write(folder.join(format!("lib{name}.so")), SCRIPT))
 }
 
