@@ -61,9 +61,15 @@ pub(super) fn read_rows<Line: DeserializeOwned, T>(
     let mut bytes = Vec::new();
     File::open(&path)
         .and_then(|file| {
-            flate2::read::MultiGzDecoder::new(file).take(MAX_FILE_BYTES).read_to_end(&mut bytes)
+            flate2::read::MultiGzDecoder::new(file).take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)
         })
         .map_err(|error| Diagnostic::new(&path, error))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(Diagnostic::new(
+            &path,
+            format!("unpacks to over {} MiB", MAX_FILE_BYTES >> 20),
+        ));
+    }
     read_lines(&path, Text::decode(bytes).as_str(), convert)
 }
 
