@@ -76,12 +76,13 @@ impl<'a> Inquiry<'a> {
         let (Some(account), Some(leader)) = (account, leader) else {
             return Ok(Reason::NothingInCommon);
         };
+        let is_rival = account.task.is_some() && account.task == leader.task;
         let leader = self.name_of(Some(leader.address))?;
         Ok(match (account.verdict, account.place) {
             (Verdict::Shown, _) if shown => Reason::Shown,
             (_, None) => Reason::NoCandidate(leader),
             (Verdict::Shown, _) => Reason::OutrankedByTriggers,
-            (Verdict::Outranked, Some(place)) => Reason::Outranked { leader, place },
+            (Verdict::Outranked, Some(place)) => Reason::Outranked { leader, place, is_rival },
             (Verdict::UnderThreshold(least), _) => Reason::UnderThreshold(least),
             (Verdict::OfLittleUse, _) => Reason::OfLittleUse,
             (Verdict::DoesMore(step), _) => Reason::DoesMore(step),

@@ -22,6 +22,8 @@ pub enum Reason {
     Outranked {
         leader: String,
         place: usize,
+        /// Both are general skills for the prompt's task, so the words did not decide.
+        is_rival: bool,
     },
     OutrankedByTriggers,
     /// With the name of the host's skill.
@@ -44,7 +46,7 @@ impl Reason {
             Self::NothingInCommon => format!("under the threshold: {}", self.plain()),
             Self::UnderThreshold(least) => format!("under the threshold of {least:.2}"),
             Self::NoCandidate(leader) => format!("outranked by {leader}: {}", self.plain()),
-            Self::Outranked { leader, place } => {
+            Self::Outranked { leader, place, .. } => {
                 format!("outranked by {leader}: it is in place {place}")
             }
             Self::OutrankedByTriggers => "outranked by your own keywords and patterns".into(),
@@ -77,6 +79,9 @@ impl Reason {
             Self::NothingInCommon => "it has nothing in common with the prompt".into(),
             Self::NoCandidate(_) => {
                 "it is too far from the prompt to be a candidate, or a copy of one".into()
+            }
+            Self::Outranked { leader, is_rival: true, .. } => {
+                format!("{leader} is for the same task, and is plainer, closer or more used")
             }
             Self::Outranked { leader, .. } => format!("{leader} fits better"),
             Self::OutrankedByTriggers => "your own keywords and patterns take every place".into(),

@@ -81,6 +81,21 @@ fn of_two_skills_for_one_task_the_persons_own_is_named_and_kept() {
 }
 
 #[test]
+fn of_two_skills_for_one_task_the_plainer_is_named_whatever_the_words() {
+    let wordy = "Use for every request to commit changes or to draft a commit message. Stages the \
+                 work, and writes a conventional commit with a scope, a body and issue references";
+    let prompts = ["commit", "ok, commit the changes", "commit that with a good message"];
+    let both = library_with(&[("commit-helper", wordy), ("quick-commit", "Create a git commit")]);
+    let alone = library_with(&[("commit-helper", wordy)]);
+    for prompt in prompts {
+        assert_eq!(shown(&both, prompt), ["quick-commit"], "{prompt}");
+        assert_eq!(shown(&alone, prompt), ["commit-helper"], "{prompt}");
+    }
+    let said = both.run(&["explain", "commit", "--element", "commit-helper"]).succeeds();
+    assert!(said.contains("quick-commit is for the same task"), "{said}");
+}
+
+#[test]
 fn it_backs_off_from_a_skill_that_nobody_loads() {
     let sandbox = library_with(&GENERAL[..1]);
     // Falling boosts find the weakest match that is still named, whatever the model.
