@@ -1,7 +1,7 @@
 use anyhow::bail;
 use clap::Args;
 
-use super::terminal::{DIM, say, shown, warn};
+use super::terminal::{DIM, paragraph, say, shown, warn};
 use super::{BadInput, Globals, Outcome, input, reindex};
 use crate::base::{inert, name};
 use crate::catalog::{Access, Element};
@@ -55,10 +55,10 @@ impl Teach {
         let after = named(&reindex::refresh_everywhere(&environment)?, &example)?;
 
         let fits = if self.not { "does not fit" } else { "fits" };
-        say(format_args!("{} {fits} prompts like \"{example}\"", element.name))?;
+        paragraph(format_args!("{} {fits} prompts like \"{example}\"", element.name))?;
         say(format_args!("  suggested before: {}", listed(&before)))?;
         say(format_args!("  suggested now:    {}", listed(&after)))?;
-        say(format_args!(
+        paragraph(format_args!(
             "{DIM}kept in {}; delete its line there to undo this{DIM:#}",
             shown(&path)
         ))?;

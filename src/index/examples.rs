@@ -13,15 +13,15 @@ use serde::{Deserialize, Serialize};
 
 /// From this nearness an example names its element. On real turns, a lower one soon costs more than
 /// half a wrong name in 100 prompts.
-pub const NEAR_ENOUGH_TO_NAME: f32 = 0.48;
+pub const NEAR_ENOUGH_TO_NAME: f32 = 0.41;
 /// A wrong suggestion shares its subject with the prompts for which the element is right, so a
 /// negative example has to match more closely.
-pub const NEAR_ENOUGH_TO_VETO: f32 = 0.72;
+pub const NEAR_ENOUGH_TO_VETO: f32 = 0.68;
 
 // The shares of nearness, from a logistic regression on the paraphrases of `benches/teaching.py`.
-const MEANING_SHARE: f32 = 0.48;
-const TASK_SHARE: f32 = 0.37;
-const WORD_SHARE: f32 = 0.15;
+const MEANING_SHARE: f32 = 0.5;
+const TASK_SHARE: f32 = 0.36;
+const WORD_SHARE: f32 = 0.14;
 /// Most turns carry on, ask or make a small edit, so to have that in common says little.
 const SMALL_TALK_WEIGHT: f32 = 0.3;
 /// Keeps two prompts of no clear task from agreeing by chance.
@@ -63,11 +63,12 @@ impl Gist {
         let shared = self.terms.iter().filter(|term| prompt.terms.contains(term)).count() as f32;
         let [of_example, of_prompt] =
             [self, prompt].map(|it| shared / it.terms.len().max(1) as f32);
+        // Most turns agree a little in their tasks, and the square leaves little of that.
         let nearness = MEANING_SHARE * dot(&self.meaning, &prompt.meaning)
-            + TASK_SHARE * dot(&self.tasks, &prompt.tasks)
+            + TASK_SHARE * dot(&self.tasks, &prompt.tasks).powi(2)
             + WORD_SHARE * of_example;
         // A team's own words have no vector, and can only be matched as they are.
-        nearness.max(of_example * of_prompt)
+        nearness.max((of_example * of_prompt).powi(2))
     }
 }
 

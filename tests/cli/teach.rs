@@ -35,6 +35,25 @@ fn one_example_reaches_its_paraphrases_at_once_and_nothing_else() {
 }
 
 #[test]
+fn a_paraphrase_may_be_free_or_foreign() {
+    for (example, paraphrase, stranger) in [
+        (
+            "address the review comments",
+            "go through the feedback on my PR",
+            "fix the email address field",
+        ),
+        ("commit and push", "コミットしてプッシュして", "push the button to the left"),
+        ("qrzx the wumpl", "wumpl qrzx", "fnord the blarg"),
+    ] {
+        let sandbox = untaught();
+        assert_eq!(sandbox.named(paraphrase), [""; 0], "{paraphrase}");
+        sandbox.run(&["teach", "hermes", example]).succeeds();
+        assert_eq!(sandbox.named(paraphrase), ["hermes"], "{paraphrase}");
+        assert_eq!(sandbox.named(stranger), [""; 0], "{stranger}");
+    }
+}
+
+#[test]
 fn a_negative_example_silences_only_prompts_like_it() {
     let sandbox = untaught();
     let (wrong, alike) = (

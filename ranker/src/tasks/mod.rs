@@ -68,10 +68,6 @@ tasks! {
 }
 
 impl Task {
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|task| task.name() == name)
-    }
-
     /// Whether it is one of the kinds that fill a conversation, and that no general skill is for.
     pub fn is_small_talk(self) -> bool {
         matches!(self, Self::Continue | Self::Ask | Self::Change)
