@@ -17,19 +17,19 @@ from .purposes import names_without_task
 WRITTEN_WEIGHT = 0.5
 # Long specifications are few. So are twins, which differ only in whether they set a subject.
 SCARCE_WEIGHT = 2.0
-# Tasks need a firmer hand than subjects do, which a lower weight gives them.
 PENALTY = 0.5
+# The outputs for tasks need twice that penalty, which half the weight gives them.
 TASK_WEIGHT = 0.5
 WRITTEN_TASK_WEIGHT = 0.3
 # People often react to the last reply before they ask, or ask for two things, and a model's turns
 # seldom do. So each written turn is also joined to others, most of them small talk.
 JOINS = 2
 JOINED_WEIGHT = 0.15
-# A request for a skill that is for no kind of task asks for none. Without these, any talk of invoices
-# or rosters would pass for the report of a bug.
-NO_TASK_WEIGHT = 0.15
 SMALL_TALK = ("continue",), ("change",), ("ask",)
 SMALL_TALK_SHARE = 0.75
+# A request for a skill that is for no kind of task asks for none. Without these, any talk of
+# invoices or rosters would pass for the report of a bug.
+NO_TASK_WEIGHT = 0.15
 # A turn on which a skill for some task would be harmless is a little like that task.
 HARMLESS_SHARE = 0.25
 
