@@ -13,6 +13,9 @@ pub trait FarReader: Sync {
     fn read_at(&self, offset: usize, buffer: &mut [u8]) -> bool;
 }
 
+/// Linux maps this much at the first touch of a file, and whoever opens one touches its header.
+const MAPPED_WITH_HEADER: usize = 64 << 10;
+
 /// A run of bytes that knows where it lies in its file.
 #[derive(Clone, Copy)]
 pub struct Section<'a> {
@@ -36,26 +39,38 @@ impl<'a> Section<'a> {
         Ok(Self { bytes, offset: self.offset + range.start, far: self.far })
     }
 
-    /// The bytes, copied into `buffer` if there is a far reader and in place otherwise.
+    /// The bytes, copied into `buffer` if they are far and there is a reader, and otherwise in place.
     pub fn fetch<'b>(&self, buffer: &'b mut Vec<u8>) -> &'b [u8]
     where
         'a: 'b,
     {
-        let Some(far) = self.far else { return self.bytes };
-        if buffer.len() < self.bytes.len() {
+        if self.far_reader().is_some() && buffer.len() < self.bytes.len() {
             buffer.resize(self.bytes.len(), 0);
         }
-        let copy = &mut buffer[..self.bytes.len()];
-        if far.read_at(self.offset, copy) { copy } else { self.bytes }
+        self.fetch_into(buffer)
+    }
+
+    /// Like [`Self::fetch`], but bytes that do not fit into `buffer` are read in place.
+    pub(crate) fn fetch_into<'b>(&self, buffer: &'b mut [u8]) -> &'b [u8]
+    where
+        'a: 'b,
+    {
+        if let (Some(far), Some(copy)) = (self.far_reader(), buffer.get_mut(..self.bytes.len()))
+            && far.read_at(self.offset, copy)
+        {
+            return copy;
+        }
+        self.bytes
     }
 
     pub(crate) fn array<const N: usize>(&self, at: usize) -> Result<[u8; N], Error> {
-        let part = self.slice(at..at.saturating_add(N))?;
-        let mut array = [0; N];
-        if !self.far.is_some_and(|far| far.read_at(part.offset, &mut array)) {
-            array.copy_from_slice(part.bytes);
-        }
+        let (part, mut buffer, mut array) = (self.slice(at..at.saturating_add(N))?, [0; N], [0; N]);
+        array.copy_from_slice(part.fetch_into(&mut buffer));
         Ok(array)
+    }
+
+    fn far_reader(&self) -> Option<&'a dyn FarReader> {
+        self.far.filter(|_| self.offset + self.bytes.len() > MAPPED_WITH_HEADER)
     }
 }
 

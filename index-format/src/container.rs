@@ -8,7 +8,7 @@ use crate::bytes::{FarReader, Section, checksum, stored, u32_at};
 use crate::{Error, seal};
 
 /// Raised by any change to a layout in `FORMAT.md`.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Names a kind of file, or a section within one.
 pub type Tag = [u8; 4];

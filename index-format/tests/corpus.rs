@@ -1,7 +1,7 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
-use proptest::collection::{btree_map, vec};
+use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use skillcue_index::{Corpus, CorpusWriter, Document, Error, VERSION, encode};
@@ -25,18 +25,39 @@ fn document(weights: &Weights) -> Document {
 }
 
 fn write(earlier: Option<&Corpus>, documents: &[Document]) -> Vec<u8> {
+    write_with(&WORDS.map(Box::from), earlier, documents)
+}
+
+fn write_with(words: &[Box<str>], earlier: Option<&Corpus>, documents: &[Document]) -> Vec<u8> {
     let mut writer = CorpusWriter::new(earlier, documents.len(), 1, Cursor::new(Vec::new()));
     // Threads finish their documents in any order.
     for (doc, document) in documents.iter().enumerate().rev() {
         writer.add(doc as u32, document).unwrap();
     }
     let mut file = Cursor::new(Vec::new());
-    writer.write_to(&WORDS.map(Box::from), &mut file).unwrap();
+    writer.write_to(words, &mut file).unwrap();
     file.into_inner()
 }
 
 fn write_all(library: &[Weights]) -> Vec<u8> {
     write(None, &library.iter().map(document).collect::<Vec<_>>())
+}
+
+/// All that one edit after the first letter makes of a word, with the letters a and b.
+fn edits(word: &str) -> BTreeSet<String> {
+    let mut edits = BTreeSet::new();
+    for (head, tail) in (1..=word.len()).map(|at| word.split_at(at)) {
+        let shorter = tail.get(1..).unwrap_or_default();
+        edits.insert(format!("{head}{shorter}"));
+        for letter in ['a', 'b'] {
+            edits.extend([format!("{head}{letter}{tail}"), format!("{head}{letter}{shorter}")]);
+        }
+        if tail.len() > 1 {
+            edits.insert(format!("{head}{}{}{}", &tail[1..2], &tail[..1], &tail[2..]));
+        }
+    }
+    edits.remove(word);
+    edits
 }
 
 #[test]
@@ -71,6 +92,26 @@ proptest! {
         for (doc, weights) in (0..).zip(&library) {
             prop_assert_eq!(&corpus.record::<Weights>(doc)?, weights);
             prop_assert!(corpus.card(doc)?.bytes().iter().eq(weights.values()));
+        }
+    }
+
+    /// With so few letters there are many blocks, many fences that are alike, and many near terms.
+    #[test]
+    fn a_term_is_found_by_its_text_and_by_one_edit(
+        words in btree_set("(aaaaaaaa)?[ab1]{1,6}", 0..400),
+        others in vec("(aaaaaaaa)?[ab1]{1,6}", 20),
+    ) {
+        let vocabulary: Vec<Box<str>> = words.iter().map(|word| word.as_str().into()).collect();
+        let all = document(&(0..words.len() as u32).map(|word| (word, 1)).collect());
+        let bytes = write_with(&vocabulary, None, &[all]);
+        let corpus = Corpus::open(&bytes)?;
+        for word in words.iter().chain(&others) {
+            prop_assert_eq!(corpus.term(word).is_some(), words.contains(word), "{}", word);
+        }
+        for word in &others {
+            let mut near = BTreeSet::new();
+            corpus.terms_near(word, |text, _| _ = near.insert(text.to_owned()));
+            prop_assert_eq!(near, &edits(word) & &words, "{}", word);
         }
     }
 

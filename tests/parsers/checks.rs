@@ -1,11 +1,9 @@
 //! What must hold for any input to our own parsers. The property tests and `.fuzz/` share these.
 
-use std::cell::Cell;
 use std::fs;
 use std::io::Read;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
-use std::sync::{LazyLock, Once};
+use std::sync::LazyLock;
 
 use ranker::{Eligibility, Entry, Options, Segment};
 use skillcue::base::files::{Stamp, Text};
@@ -57,9 +55,8 @@ pub fn index_reader(bytes: &[u8]) {
         let segments =
             [Segment { corpus: &corpus, eligibility: &[Eligibility::Skill as u8; SKILLS.len()] }];
         for prompt in PROMPTS {
-            let ranking =
-                unless_fst_panics(|| ranker::rank(prompt, &segments, &Options::default()));
-            for candidate in ranking.into_iter().flatten().flat_map(|ranking| ranking.candidates) {
+            let ranking = ranker::rank(prompt, &segments, &Options::default());
+            for candidate in ranking.into_iter().flat_map(|ranking| ranking.candidates) {
                 assert!((candidate.address.doc as usize) < SKILLS.len(), "{candidate:?}");
             }
         }
@@ -257,24 +254,4 @@ pub fn envelope(bytes: &[u8]) {
     let envelope = format!("<ide_selection>{held}</ide_selection>");
     let request = "make <b>this</b> bold";
     assert_eq!(without_envelopes(&format!("{envelope}\n{request}\n{envelope}")), request);
-}
-
-/// The term dictionary's crate says that it may panic on damaged bytes, and the hook then starts a repair.
-/// A panic anywhere else is ours.
-fn unless_fst_panics<T>(run: impl FnOnce() -> T) -> Option<T> {
-    thread_local!(static IS_IN_FST: Cell<bool> = const { Cell::new(false) });
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            IS_IN_FST.set(panic.location().is_some_and(|place| place.file().contains("fst-")));
-            if !IS_IN_FST.get() {
-                usual(panic);
-            }
-        }));
-    });
-    match panic::catch_unwind(AssertUnwindSafe(run)) {
-        Err(panic) if !IS_IN_FST.get() => panic::resume_unwind(panic),
-        result => result.ok(),
-    }
 }

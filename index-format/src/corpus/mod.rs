@@ -1,14 +1,14 @@
 //! A corpus: documents, and the terms that lead to them. It knows no project.
 
-mod near;
+mod dictionary;
 mod postings;
 mod write;
 
-use fst::raw::Fst;
 use serde::de::DeserializeOwned;
 
 use crate::bytes::{FarReader, Section, u32_at};
 use crate::{Container, Error, Records, Tag};
+use dictionary::Dictionary;
 pub use postings::{Posting, Postings, Term};
 pub use write::{CorpusWriter, Document};
 
@@ -18,6 +18,7 @@ pub type DocId = u32;
 const KIND: Tag = *b"corp";
 const HEAD: Tag = *b"head";
 const SKETCHES: Tag = *b"skch";
+const FENCES: Tag = *b"fenc";
 const TERMS: Tag = *b"term";
 const POSTINGS: Tag = *b"post";
 const CARDS: Tag = *b"card";
@@ -27,7 +28,7 @@ pub struct Corpus<'a> {
     container: Container<'a>,
     doc_count: usize,
     sketches: Section<'a>,
-    terms: Fst<&'a [u8]>,
+    terms: Dictionary<'a>,
     postings: Section<'a>,
     cards: Records<'a>,
     records: Records<'a>,
@@ -52,8 +53,7 @@ impl<'a> Corpus<'a> {
             container,
             doc_count,
             sketches,
-            terms: Fst::new(container.section(TERMS)?.bytes())
-                .map_err(|_| Error::Damaged("bad term dictionary"))?,
+            terms: Dictionary::new(container.section(FENCES)?, container.section(TERMS)?),
             postings: container.section(POSTINGS)?,
             cards: Records::new(container.section(CARDS)?),
             records: Records::new(container.section(RECORDS)?),
@@ -70,19 +70,17 @@ impl<'a> Corpus<'a> {
     }
 
     pub fn term(&self, text: &str) -> Option<Term> {
-        self.terms.get(text).map(|output| Term::unpack(output.value()))
+        self.terms.get(text.as_bytes())
     }
 
     /// The terms one edit away: an ASCII letter added, dropped or changed, or two swapped.
     /// The first letter is taken to be right, as it nearly always is.
     pub fn terms_near(&self, text: &str, mut visit: impl FnMut(&str, Term)) {
-        near::search(&self.terms, text.as_bytes(), |found| {
-            if let Some((text, term)) =
-                str::from_utf8(found).ok().and_then(|it| Some((it, self.term(it)?)))
-            {
-                visit(text, term);
+        for (found, term) in self.terms.near(text.as_bytes()) {
+            if let Ok(found) = str::from_utf8(found) {
+                visit(found, term);
             }
-        });
+        }
     }
 
     pub fn postings<'b>(&self, term: Term, buffer: &'b mut Vec<u8>) -> Result<Postings<'b>, Error>
@@ -100,7 +98,7 @@ impl<'a> Corpus<'a> {
 
     /// What the ranker stored to look at this document closely.
     pub fn card(&self, doc: DocId) -> Result<Section<'a>, Error> {
-        // The table's offsets follow the dictionary's root, and so are mapped already.
+        // The table's offsets follow the dictionary's fences, and so are mapped already.
         self.cards.raw_with_offsets_in_place(doc as usize)
     }
 

@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::DocId;
 
 const SPARSE_ENTRY_BYTES: usize = 4;
+/// A document's number has 24 bits. Held to that, even damaged counts can be added up.
+const MAX_DOC_COUNT: u32 = (1 << 24) - 1;
 
 /// A term's entry in the dictionary.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,12 +28,13 @@ pub enum Postings<'a> {
 }
 
 impl Term {
-    pub(super) fn pack(self) -> u64 {
-        u64::from(self.offset) << 24 | u64::from(self.doc_count)
+    pub(super) fn to_bytes(self) -> [u8; 8] {
+        (u64::from(self.doc_count) << u32::BITS | u64::from(self.offset)).to_le_bytes()
     }
 
-    pub(super) fn unpack(packed: u64) -> Self {
-        Self { offset: (packed >> 24) as u32, doc_count: packed as u32 & 0xFF_FFFF }
+    pub(super) fn from_bytes(bytes: [u8; 8]) -> Self {
+        let both = u64::from_le_bytes(bytes);
+        Self { offset: both as u32, doc_count: (both >> u32::BITS) as u32 & MAX_DOC_COUNT }
     }
 
     pub(super) fn byte_range(self, corpus_docs: usize) -> Range<usize> {

@@ -7,11 +7,9 @@ use std::cell::RefCell;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::mem;
 
-use fst::Streamer;
-use fst::raw::Builder;
-
-use super::{CARDS, HEAD, KIND, POSTINGS, RECORDS, SKETCHES, TERMS};
-use super::{Corpus, DocId, Posting, Postings, Term};
+use super::dictionary::{DictionaryWriter, prefix};
+use super::{CARDS, FENCES, HEAD, KIND, POSTINGS, RECORDS, SKETCHES, TERMS};
+use super::{Corpus, DocId, Posting, Postings};
 use crate::bytes::stored;
 use crate::container::{Piece, Spill};
 use crate::{ContainerWriter, Error};
@@ -113,8 +111,11 @@ impl<'a, S: Read + Write + Seek> CorpusWriter<'a, S> {
     /// `vocabulary` has the distinct terms of the new documents, in any order.
     pub fn write_to(mut self, vocabulary: &[Box<str>], file: impl Write + Seek) -> io::Result<()> {
         let texts = vocabulary.iter().map(|text| text.as_bytes());
-        let mut new_terms: Vec<_> = texts.zip(mem::take(&mut self.postings)).collect();
-        new_terms.sort_unstable_by_key(|&(text, _)| text);
+        // The prefixes settle most comparisons, with no look at the texts.
+        let keys = texts.map(|text| (prefix(text), text));
+        let mut new_terms: Vec<_> = keys.zip(mem::take(&mut self.postings)).collect();
+        new_terms.sort_unstable_by_key(|&(key, _)| key);
+        let new_terms = new_terms.into_iter().map(|((_, text), list)| (text, list));
         let (terms, postings) = self.invert(new_terms)?;
 
         let sketches = mem::take(&mut self.sketches);
@@ -123,8 +124,9 @@ impl<'a, S: Read + Write + Seek> CorpusWriter<'a, S> {
         ContainerWriter::new(KIND)
             .add(HEAD, [stored(self.origins.len()), stored(self.sketch_bytes)].concat())
             .add(SKETCHES, sketches)
-            .add(TERMS, terms)
+            .add(FENCES, terms.fences)
             .add_table(CARDS, cards)
+            .add(TERMS, terms.entries)
             .add(POSTINGS, postings)
             .add_table(RECORDS, records)
             .write_to(file)
@@ -146,28 +148,28 @@ impl<'a, S: Read + Write + Seek> CorpusWriter<'a, S> {
     }
 
     /// The term dictionary and the postings: one merge of the earlier terms and the new ones.
-    fn invert(&self, new_terms: Vec<(&[u8], Vec<Posting>)>) -> Result<(Vec<u8>, Vec<u8>), Error> {
-        let mut new_terms = new_terms.into_iter().peekable();
-        let mut dictionary = Builder::memory();
+    fn invert<'t>(
+        &self,
+        new_terms: impl Iterator<Item = (&'t [u8], Vec<Posting>)>,
+    ) -> Result<(DictionaryWriter, Vec<u8>), Error> {
+        let mut new_terms = new_terms.peekable();
+        let mut dictionary = DictionaryWriter::default();
         let mut section = Vec::new();
         let mut emit = |text: &[u8], list: &mut Vec<Posting>| {
-            if list.is_empty() {
-                return Ok(());
+            if !list.is_empty() {
+                dictionary.insert(text, Postings::write(list, self.origins.len(), &mut section));
             }
-            let term = Postings::write(list, self.origins.len(), &mut section);
-            dictionary.insert(text, term.pack()).map_err(|_| Error::Damaged("terms out of order"))
         };
 
         if let Some(earlier) = self.earlier {
             let new_ids = self.new_ids(earlier);
             let (mut list, mut buffer) = (Vec::new(), Vec::new());
-            let mut stream = earlier.terms.stream();
-            while let Some((text, packed)) = stream.next() {
+            for (text, term) in earlier.terms.all() {
                 while let Some((new, mut list)) = new_terms.next_if(|(new, _)| *new < text) {
-                    emit(new, &mut list)?;
+                    emit(new, &mut list);
                 }
                 list.clear();
-                earlier.postings(Term::unpack(packed.value()), &mut buffer)?.for_each(|old| {
+                earlier.postings(term, &mut buffer)?.for_each(|old| {
                     if let Some(&Some(doc)) = new_ids.get(old.doc() as usize) {
                         list.push(Posting::new(doc, old.weight()));
                     }
@@ -175,13 +177,13 @@ impl<'a, S: Read + Write + Seek> CorpusWriter<'a, S> {
                 if let Some((_, added)) = new_terms.next_if(|(new, _)| *new == text) {
                     list.extend(added);
                 }
-                emit(text, &mut list)?;
+                emit(text, &mut list);
             }
         }
         for (text, mut list) in new_terms {
-            emit(text, &mut list)?;
+            emit(text, &mut list);
         }
-        Ok((dictionary.into_inner().expect("writing to memory succeeds"), section))
+        Ok((dictionary, section))
     }
 
     /// For each earlier document, where it now stands.
