@@ -177,7 +177,7 @@ impl Index {
             |&(document, amount)| self.locate(document).map(|address| Boost { address, amount });
         let boosts = &tuning.boosts.iter().map(boost).collect::<Result<Vec<_>, _>>()?;
         let threshold = tuning.threshold();
-        let embedded = self.reads_far.then(|| Embedded::open(LEXICON)).flatten();
+        let embedded = self.reads_far.then(|| Embedded::open(&LEXICON)).flatten();
         let lexicon = embedded.as_ref().map(|it| it as &dyn FarReader);
         let (stack, project_nouns) = (self.stack(), &self.head.project_nouns);
         let options =
@@ -302,7 +302,14 @@ impl Index {
     }
 
     pub fn listables(&self) -> Result<Vec<Listable>, Error> {
-        self.view()?.listables()
+        Ok(self.view()?.listables()?.decode(|_| true))
+    }
+
+    /// The listables that take no part in the ranking, which as a rule are few.
+    pub fn unranked_listables(&self) -> Result<Vec<Listable>, Error> {
+        let eligibilities = self.eligibilities()?;
+        let is_out = |document| eligibilities.get(document) == Some(&(Eligibility::Out as u8));
+        Ok(self.view()?.listables()?.decode(is_out))
     }
 
     /// Lets elements that the host has listed compete, whatever held them back but the settings.

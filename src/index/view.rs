@@ -1,6 +1,7 @@
 //! The view file: all that was decided at reindex for one project and host.
 //!
-//! A prompt reads the first six sections, which lie together, and one element for each winner.
+//! What every prompt or tool call reads lies together at the start. A prompt also reads one element
+//! for each winner.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -17,6 +18,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::aliases::Aliases;
 use super::freshness::{FileStamps, Freshness};
 use super::gates::Gate;
+use super::listable::Listables;
 use super::loaded::{LoadKey, LoadKeys, LoadedSet};
 use super::mapped::Mapped;
 use super::plugin_settings::PluginSettings;
@@ -31,7 +33,7 @@ use crate::toolbox::ToolboxLines;
 use crate::toolbox::without_mentions;
 
 /// Raise this when a stored type, or the way that a file is read into one, changes.
-const REVISION: u64 = 17;
+const REVISION: u64 = 18;
 
 const KIND: Tag = *b"view";
 const HEAD: Tag = *b"head";
@@ -151,18 +153,18 @@ impl Contents<'_> {
             .add(TOOLBOX_LINES, encode(&self.toolbox_lines))
             .add(TUNING, encode(&self.tuning))
             .add(MENTIONED, encode(&self.mentioned()))
+            .add(TOOL_FILTER, encode(&self.tool_rules.filter()))
+            .add(GATES, encode(&self.gates))
             .add(STANDING, seal(eligibilities.collect()))
-            .add_records(ELEMENTS, self.elements.iter().map(encode))
-            .add_records(VENDORS, self.vendors.iter().map(encode))
             .add(PLUGIN_SETTINGS, encode(&self.plugin_settings))
+            .add_records(VENDORS, self.vendors.iter().map(encode))
+            .add_records(ELEMENTS, self.elements.iter().map(encode))
             .add(LOADED, seal(self.load_keys.loaded.as_bytes().to_vec()))
             .add(LOAD_KEYS, seal(self.load_keys.keys.as_flattened().to_vec()))
             .add_records(TRIGGERS, self.triggers.iter().map(encode))
-            .add(TOOL_FILTER, encode(&self.tool_rules.filter()))
             .add(TOOL_RULES, encode(&self.tool_rules))
-            .add(GATES, encode(&self.gates))
             .add(ALIASES, encode(&self.aliases))
-            .add(LISTABLES, encode(&self.listables))
+            .add(LISTABLES, seal(Listables::write(&self.listables)))
             .add(BRIEFING, encode(&self.briefing))
             .add(DIAGNOSTICS, encode(&self.diagnostics))
             .add(FRESHNESS, encode(&self.freshness))
@@ -267,8 +269,9 @@ impl<'a> View<'a> {
         self.value(ALIASES)
     }
 
-    pub fn listables(&self) -> Result<Vec<Listable>, Error> {
-        self.value(LISTABLES)
+    pub fn listables(&self) -> Result<Listables<'a>, Error> {
+        let listables = Listables::read(unseal(self.0.section(LISTABLES)?.bytes())?);
+        Ok(listables.ok_or(skillcue_index::Error::Damaged("the listables are cut short"))?)
     }
 
     pub fn briefing(&self) -> Result<Briefing, Error> {

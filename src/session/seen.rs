@@ -4,7 +4,6 @@
 //! of 5-byte entries: four bytes of a name's hash, and a [`Shown`]. It goes by names, so it outlasts
 //! a reindex. Any bytes make a valid file, so it needs no lock and no rename.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::PathBuf;
@@ -119,12 +118,15 @@ impl Seen {
     }
 }
 
-/// A set of names, known by their hashes.
-pub struct Names(BTreeSet<Key>);
+/// A set of names, known by their hashes, in order.
+pub struct Names(Vec<u32>);
 
 impl Names {
     fn of<'a>(rows: impl Iterator<Item = &'a Row>) -> Self {
-        Self(rows.map(|&[a, b, c, d, _]| [a, b, c, d]).collect())
+        let mut keys: Vec<_> =
+            rows.map(|&[a, b, c, d, _]| u32::from_le_bytes([a, b, c, d])).collect();
+        keys.sort_unstable();
+        Self(keys)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -132,7 +134,7 @@ impl Names {
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.0.contains(&key(name))
+        self.0.binary_search(&u32::from_le_bytes(key(name))).is_ok()
     }
 }
 

@@ -7,7 +7,9 @@ use skillcue_index::{FarReader, Section};
 
 use crate::vector::Packed;
 
-pub static LEXICON: &[u8] = include_bytes!("../../model/lexicon.bin");
+const LEXICON_BYTES: usize = include_bytes!("../../model/lexicon.bin").len();
+/// Each large table is a static of its own, which the linker can keep apart from small constants.
+pub static LEXICON: [u8; LEXICON_BYTES] = *include_bytes!("../../model/lexicon.bin");
 
 const DIRECTORY_BITS: u32 = 13;
 const DIRECTORY_BYTES: usize = ((1 << DIRECTORY_BITS) + 1) * 2;
@@ -79,7 +81,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// `far` takes offsets into [`LEXICON`].
     pub fn new(far: Option<&'a dyn FarReader>) -> Self {
-        Self { table: Section::whole_file(LEXICON, far), buffer: Vec::new() }
+        Self { table: Section::whole_file(&LEXICON, far), buffer: Vec::new() }
     }
 
     pub fn row(&mut self, term: &str) -> Option<Row<'_>> {

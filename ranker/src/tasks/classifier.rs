@@ -21,9 +21,9 @@ const TABLE_BYTES: usize = HEAD_BYTES + 2 * HALF_BUCKETS * OUTPUTS;
 /// Purposes are read from English text alone, so their table has only the first half.
 const PURPOSE_BYTES: usize = HEAD_BYTES + HALF_BUCKETS * OUTPUTS;
 
-static INTENTS: &[u8; TABLE_BYTES] = include_bytes!("../../model/intents.bin");
+static INTENTS: [u8; TABLE_BYTES] = *include_bytes!("../../model/intents.bin");
 /// It ends with a hash of all before.
-static PURPOSES: &[u8; PURPOSE_BYTES + 8] = include_bytes!("../../model/purposes.bin");
+static PURPOSES: [u8; PURPOSE_BYTES + 8] = *include_bytes!("../../model/purposes.bin");
 
 /// Purposes are stored in the index, so a corpus is good only for the table that made it.
 pub const TABLES_HASH: u64 = u64::from_le_bytes(*PURPOSES.last_chunk().expect("it is longer"));
@@ -94,7 +94,7 @@ impl Classifier {
     // The training tool tries other tables by writing them into a copy of the executable, so the
     // compiler must not fold any of their numbers into the code.
     pub fn of_intents() -> Self {
-        Self(std::hint::black_box(INTENTS))
+        Self(std::hint::black_box(&INTENTS))
     }
 
     pub fn of_purposes() -> Self {

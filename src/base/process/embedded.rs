@@ -66,7 +66,7 @@ mod tests {
     #[test]
     fn the_file_gives_the_same_bytes_as_memory() {
         let (mut end, at) = ([0; 1000], LEXICON.len() - 1000);
-        assert!(Embedded::open(LEXICON).unwrap().read_at(at, &mut end));
+        assert!(Embedded::open(&LEXICON).unwrap().read_at(at, &mut end));
         assert_eq!(end, LEXICON[at..]);
     }
 

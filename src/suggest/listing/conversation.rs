@@ -5,8 +5,9 @@
 //! is never changed, for the sake of the prompt cache, the descriptions that a later prompt calls for
 //! are added beside that prompt.
 
-use std::collections::HashSet;
 use std::io;
+
+use foldhash::{HashSet, HashSetExt};
 
 use super::shorten::{Length, shorten};
 use super::{Curated, description_at};
@@ -56,7 +57,7 @@ impl Listings {
         if skills.is_empty() && agents.is_empty() {
             return Ok(());
         }
-        let listables = index.listables()?;
+        let listables = index.unranked_listables()?;
         let is_unlocked =
             |it: &&Listable| if it.is_agent { &agents } else { &skills }.contains(&it.name);
         index.admit(listables.iter().filter(is_unlocked))
@@ -151,7 +152,8 @@ impl Listings {
 pub fn note_listing(seen: &mut Seen, curated: &Curated, listables: &[Listable]) -> bool {
     let expected =
         || listables.iter().filter(|it| it.is_expected && it.listed_among() == curated.listing.of);
-    let names: HashSet<&str> = curated.listables().map(|it| it.name.as_str()).collect();
+    let mut names = HashSet::with_capacity(curated.items.len());
+    names.extend(curated.listables().map(|it| it.name.as_str()));
     let earlier = seen.listed();
     let repeated = names.iter().filter(|name| earlier.contains(name)).count();
     let is_whole = names.len() * WHOLE_LISTING_SHARE >= expected().count()

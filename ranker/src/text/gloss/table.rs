@@ -4,7 +4,9 @@ use fst::raw::{Fst, Output};
 
 use super::keys::{self, FUNCTION_WORD, LENGTH_SHIFT, Language, OFFSET_SHIFT, STEM};
 
-static AUTOMATON: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/glossary.fst"));
+const AUTOMATON_BYTES: usize = include_bytes!(concat!(env!("OUT_DIR"), "/glossary.fst")).len();
+static AUTOMATON: [u8; AUTOMATON_BYTES] =
+    *include_bytes!(concat!(env!("OUT_DIR"), "/glossary.fst"));
 static MEANINGS: &str = include_str!(concat!(env!("OUT_DIR"), "/meanings.txt"));
 static SIMPLIFIED: &[(char, char)] = &include!(concat!(env!("OUT_DIR"), "/simplified.rs"));
 
@@ -33,7 +35,7 @@ pub struct Table(Fst<&'static [u8]>);
 impl Table {
     /// Reads only the automaton's header.
     pub fn open() -> Self {
-        Self(Fst::new(AUTOMATON).expect("the build script wrote an automaton"))
+        Self(Fst::new(&AUTOMATON[..]).expect("the build script wrote an automaton"))
     }
 
     pub fn get(&self, language: Language, key: &str) -> Option<Entry> {
