@@ -5,14 +5,29 @@ const CONTROL_SEQUENCE_START: &str = "\u{1b}[";
 
 /// One line of at most `max_chars` characters, with nothing in it that moves a cursor or hides.
 pub fn line(text: &str, max_chars: usize) -> String {
-    let words = text.split(is_separator).filter(|word| !word.is_empty());
-    let mut chars = words
-        .flat_map(|word| std::iter::once(' ').chain(word.chars()))
-        .skip(1)
-        .filter(|&c| !is_invisible(c));
-    let mut line: String = chars.by_ref().take(max_chars).collect();
-    if chars.next().is_some() && line.pop().is_some() {
-        line.push('…');
+    let (mut line, mut count) = (String::with_capacity(text.len().min(max_chars)), 0);
+    let mut needs_space = false;
+    for c in text.trim_start_matches(is_separator).chars() {
+        // Nearly every character is plain ASCII, and a listing has a hundred thousand.
+        let is_plain = c.is_ascii_graphic();
+        if !is_plain && is_separator(c) {
+            needs_space = true;
+            continue;
+        }
+        let is_kept = is_plain || !is_invisible(c);
+        if needs_space {
+            count += 1;
+            if count <= max_chars {
+                line.push(' ');
+            }
+        }
+        (needs_space, count) = (false, count + usize::from(is_kept));
+        if count > max_chars {
+            return if line.pop().is_some() { line + "…" } else { line };
+        }
+        if is_kept {
+            line.push(c);
+        }
     }
     line
 }
@@ -116,6 +131,9 @@ mod tests {
             ("語語語語", 4, "語語語語"),
             ("語語語語語", 4, "語語語…"),
             ("anything", 0, ""),
+            ("one two", 3, "on…"),
+            ("one two", 4, "one…"),
+            ("one \n", 3, "one"),
         ] {
             assert_eq!(line(text, max_chars), expected);
         }

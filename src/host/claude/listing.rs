@@ -56,9 +56,9 @@ fn entry_length(text: &str, has_tools: bool) -> Option<usize> {
     let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
     line_ends.into_iter().find(|&end| {
         let next = text.get(end + 1..).unwrap_or_default();
-        let line = text[..end].rsplit('\n').next().unwrap_or_default();
+        let line = || text[..end].rsplit('\n').next().unwrap_or_default();
         (next.is_empty() || next.starts_with(BULLET) || next.starts_with('\n'))
-            && (!has_tools || line.ends_with(')') && line.contains(TOOLS))
+            && (!has_tools || line().ends_with(')') && line().contains(TOOLS))
     })
 }
 

@@ -14,8 +14,7 @@ mod priority;
 mod shorten;
 mod text;
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use ranker::DocAddress;
 
 use crate::host::claude_listing;
@@ -61,7 +60,8 @@ impl<'a> Curated<'a> {
         index: &Index,
     ) -> Result<Self, Error> {
         let own = listables.iter().filter(|it| it.listed_among() == listing.of);
-        let by_name: HashMap<&str, &Listable> = own.map(|it| (it.name.as_str(), it)).collect();
+        let mut by_name = HashMap::with_capacity(listables.len());
+        by_name.extend(own.map(|it| (it.name.as_str(), it)));
         let eligibilities = index.eligibilities()?;
         let item = |entry: &'a Entry| {
             let listable = by_name.get(entry.name).copied();

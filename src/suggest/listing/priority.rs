@@ -1,6 +1,8 @@
 //! The order in which a listing's entries get their descriptions.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::Item;
 use crate::base::name;
