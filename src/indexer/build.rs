@@ -65,6 +65,9 @@ pub(super) fn build(
     progress: &dyn Progress,
     lock: &BuildLock,
 ) -> Result<Index, Error> {
+    process::start_thread_pool();
+    // The survey keeps only this thread busy.
+    rayon::spawn(toolbox::prepare);
     let settings = settings::load(environment);
     let mut survey = environment.survey();
     survey.confine_to(&environment.boundary());

@@ -49,6 +49,13 @@ pub struct Loaded {
     pub root: PathBuf,
 }
 
+/// Parses the built-in files that [`load`] will need, for a thread that has nothing else to do.
+pub fn prepare() {
+    sources::presets::all();
+    sources::presets::shared();
+    crate::tech::Technology::named("");
+}
+
 /// Never fails: what cannot be read is left out and named in the notice.
 pub fn load(environment: &Environment, survey: &Survey, elements: &[Element]) -> Loaded {
     let mut resolution = Resolution::new(environment, &survey.plugins, &[]);

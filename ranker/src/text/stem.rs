@@ -148,7 +148,9 @@ impl Word {
     #[inline(always)]
     fn ending(&self, endings: Endings) -> Option<(usize, &'static str, &'static str)> {
         let letters = &self.letters[..];
-        let fits = |old: &[u8]| letters.last() == old.last() && letters.ends_with(old);
+        // Most endings differ in their last two letters, which compare without a call.
+        let last = letters.last_chunk::<2>()?;
+        let fits = |old: &[u8]| old.last_chunk() == Some(last) && letters.ends_with(old);
         let (old, new) = endings.iter().find(|(old, _)| fits(old.as_bytes()))?;
         Some((letters.len() - old.len(), old, new))
     }

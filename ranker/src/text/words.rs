@@ -57,7 +57,7 @@ impl Script {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn run_length(text: &str, script: Script) -> usize {
     // Nearly all text is ASCII, which needs no decoding.
     let ascii = match script {
@@ -69,9 +69,11 @@ fn run_length(text: &str, script: Script) -> usize {
     if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
         return ascii;
     }
-    text[ascii..]
-        .find(|character| Script::of(character) != script)
-        .map_or(text.len(), |at| ascii + at)
+    ascii + decoded_run_length(&text[ascii..], script)
+}
+
+fn decoded_run_length(text: &str, script: Script) -> usize {
+    text.find(|character| Script::of(character) != script).unwrap_or(text.len())
 }
 
 /// How much of the punctuation after a word, and of what follows that, belongs to the word.
