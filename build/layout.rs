@@ -17,6 +17,16 @@ const HOT_CODE: &str = include_str!("hot-code.txt");
 const START_UP: &str = "*crt1.o(.text) *crtbegin*.o(.text) *libgcc_eh.a:*(.text) *(.iplt)
 *libc.a:strcmp-avx2.o(.text*) *libc.a:strcmp-evex.o(.text*)
 *libc.a:dl-lookup.o(.text) *libc.a:dl-object.o(.text) *libc.a:dl-setup_hash.o(.text)\n";
+/// The crates whose constants the hook reads.
+#[rustfmt::skip]
+const HOT_CRATES: [&str; 8] = [
+    "skillcue", "core", "std", "bincode", "serde_json", "xxhash_rust", "skillcue_index", "skillcue_ranker",
+];
+/// Their constants without a name, and the small tables with one.
+const SMALL_CONSTANTS: &str =
+    ".rodata .rodata..L* .rodata.*bincode* .rodata.*json* .rodata.*MARKERS*";
+/// Every prompt reads all over the first half of the first, and the start of the second.
+const TABLES: &str = "*(.rodata.*INTENTS*) *(.rodata.*LEXICON*)\n";
 
 /// It only adds to the linker's own script, and a name that matches nothing is ignored.
 pub fn script() -> String {
@@ -28,9 +38,15 @@ pub fn script() -> String {
     let patterns: BTreeSet<_> = symbols().map(with_any_hash).collect();
     let functions: String = patterns.iter().map(|pattern| format!(".text.{pattern}\n")).collect();
     let code = of_objects(".text .text.*") + &format!("*({functions} .text.unlikely.*)\n");
-    // Literals are pooled, and cannot be told apart.
+    // Literals are pooled and other constants have no names, so these go by their crates.
+    let of_crates = |sections: &str| -> String {
+        HOT_CRATES.iter().map(|name| format!("*lib{name}-*.rlib:*({sections})\n")).collect()
+    };
+    let jump_tables: String = patterns.iter().map(|it| format!(".rodata.{it}\n")).collect();
     let constants = of_objects(".rodata .rodata.*")
-        + "*libm-*.a:*f_*data.o(.rodata) *(.rodata.cst* .rodata.str*)\n";
+        + &format!("*libm-*.a:*f_*data.o(.rodata) *({jump_tables}) *(.rodata.cst* .rodata.str*)\n")
+        + &of_crates(SMALL_CONSTANTS)
+        + TABLES;
     [
         before(".text", START_UP.to_owned() + &code),
         before(".rodata", constants),

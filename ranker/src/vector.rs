@@ -207,14 +207,24 @@ pub fn differing_signs(a: &[u8; SIGN_BYTES], b: &[u8; SIGN_BYTES]) -> u32 {
 #[inline(always)]
 pub fn accelerated<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+    {
         #[target_feature(enable = "avx2,popcnt")]
         fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        // SAFETY: the processor has both features.
-        return unsafe { with_avx2(work) };
+        /// Inlined, this copy would take up pages among the code that does run.
+        #[inline(never)]
+        fn without_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+            // SAFETY: the processor has both features.
+            unsafe { with_avx2(work) }
+        } else {
+            without_avx2(work)
+        }
     }
+    #[cfg(not(target_arch = "x86_64"))]
     work()
 }
 

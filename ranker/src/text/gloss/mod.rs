@@ -40,7 +40,12 @@ pub fn gloss(text: &str) -> Cow<'_, str> {
     if !has_latin && !has_other_script {
         return Cow::Borrowed(text);
     }
+    Cow::Owned(render(text, has_latin, foreign > english))
+}
 
+/// Not inlined, so that an English prompt maps none of its code.
+#[inline(never)]
+fn render(text: &str, has_latin: bool, is_mostly_foreign: bool) -> String {
     let table = Table::open();
     let latin = has_latin.then(|| spaced::latin_language(text, &table));
     let has_kana =
@@ -49,7 +54,7 @@ pub fn gloss(text: &str) -> Cow<'_, str> {
     for (line, is_code) in lines(text) {
         let evidence = Evidence::of(line);
         // In a foreign text a line needs no evidence of its own, unless it reads as English.
-        let follows_text = foreign > english && evidence.english <= evidence.foreign;
+        let follows_text = is_mostly_foreign && evidence.english <= evidence.foreign;
         let latin = latin.filter(|_| evidence.is_foreign_latin() || follows_text);
         if is_code || (latin.is_none() && !evidence.has_other_script) {
             out.layout(line);
@@ -57,7 +62,7 @@ pub fn gloss(text: &str) -> Cow<'_, str> {
             Line { table: &table, latin, has_kana, out: &mut out }.render(line);
         }
     }
-    Cow::Owned(out.text)
+    out.text
 }
 
 /// Renders one foreign line.
