@@ -13,6 +13,7 @@ mod turns;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use clap::Parser;
 use skillcue::tools::eval::{conversations, suite};
@@ -38,9 +39,9 @@ struct Arguments {
     /// Measure everything this many times, and give the medians
     #[arg(long, default_value = "3")]
     runs: usize,
-    /// Measure this executable, and not the one that cargo has built
-    #[arg(long, default_value = env!("CARGO_BIN_EXE_skillcue"))]
-    executable: PathBuf,
+    /// Measure this executable, and not a release build of the checkout
+    #[arg(long)]
+    executable: Option<PathBuf>,
     /// Keep the installed skills in this folder, for the next run
     #[arg(long)]
     keep: Option<PathBuf>,
@@ -62,8 +63,9 @@ fn main() -> anyhow::Result<()> {
     fs::create_dir_all(folder)?;
     let folder = folder.canonicalize()?;
     let (floor, executable) = (baselines::build_floor(&folder)?, folder.join("skillcue"));
+    let built = arguments.executable.map_or_else(build_as_shipped, Ok)?;
     // As `cargo install` does. A file that the linker wrote lies otherwise in the page cache.
-    let executable_bytes = fs::copy(&arguments.executable, &executable)?;
+    let executable_bytes = fs::copy(built, &executable)?;
 
     let cases = suite::read_cases(&arguments.data.join("authors-dev"))?;
     let prompts: Vec<_> = cases.into_iter().map(|it| it.prompt).collect();
@@ -91,6 +93,14 @@ fn main() -> anyhow::Result<()> {
         fs::write(path, plot::draw([SQLITE, PROMPT, FLOOR].map(|row| table.times(row))))?;
     }
     Ok(())
+}
+
+/// What `cargo bench` has built has the tests' dependencies too. That changes the hashes of its
+/// symbols, and so how its code is laid out.
+fn build_as_shipped() -> anyhow::Result<PathBuf> {
+    let status = Command::new(env!("CARGO")).args(["build", "--release", "--locked"]).status()?;
+    anyhow::ensure!(status.success(), "cannot build the executable");
+    Ok(env!("CARGO_BIN_EXE_skillcue").into())
 }
 
 fn install(data: &Path, folder: &Path, size: usize) -> anyhow::Result<Home> {
