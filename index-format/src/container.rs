@@ -131,8 +131,12 @@ impl<'a> ContainerWriter<'a> {
     }
 
     pub fn add(&mut self, tag: Tag, bytes: Vec<u8>) -> &mut Self {
-        self.sections.push((tag, bytes.len()));
-        self.pieces.push(Piece::Held(bytes));
+        self.add_pieces(tag, vec![Piece::Held(bytes)])
+    }
+
+    pub(crate) fn add_pieces(&mut self, tag: Tag, pieces: Vec<Piece<'a>>) -> &mut Self {
+        self.sections.push((tag, pieces.iter().map(Piece::len).sum()));
+        self.pieces.extend(pieces);
         self
     }
 

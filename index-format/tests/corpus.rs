@@ -60,6 +60,28 @@ fn edits(word: &str) -> BTreeSet<String> {
     edits
 }
 
+/// There are 3 MB of them, so most go through the scratch file.
+#[test]
+fn many_postings_are_read_as_they_were_written() {
+    let words: Vec<Box<str>> = (0..3000).map(|word| format!("w{word}").into()).collect();
+    let weight = |doc: u32, word: u32| (1 + (doc + 7 * word) % 255) as u8;
+    let with_all_words = |doc| Document::New {
+        terms: (0..3000).map(|word| (word, weight(doc, word))).collect(),
+        sketch: vec![0],
+        card: doc.to_le_bytes().into(),
+        record: Vec::new(),
+    };
+    let bytes = write_with(&words, None, &(0..1000).map(with_all_words).collect::<Vec<_>>());
+    let corpus = Corpus::open(&bytes).unwrap();
+    for (word, text) in (0..).zip(&words).step_by(97) {
+        let (mut weights, mut buffer) = (Vec::new(), Vec::new());
+        let postings = corpus.postings(corpus.term(text).unwrap(), &mut buffer).unwrap();
+        postings.for_each(|posting| weights.push(posting.weight()));
+        assert!(weights.into_iter().eq((0..1000).map(|doc| weight(doc, word))), "{text}");
+    }
+    assert_eq!(corpus.card(999).unwrap().bytes(), 999u32.to_le_bytes());
+}
+
 #[test]
 fn other_versions_and_other_files_are_told_apart_from_damage() {
     let mut bytes = write_all(&[]);

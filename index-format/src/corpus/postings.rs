@@ -74,10 +74,15 @@ impl<'a> Postings<'a> {
         }
     }
 
-    /// Appends a list to the postings section.
-    pub(super) fn write(list: &mut [Posting], corpus_docs: usize, section: &mut Vec<u8>) -> Term {
+    /// Appends a list to the postings section, of which `earlier_bytes` come before `section`.
+    pub(super) fn write(
+        list: &mut [Posting],
+        corpus_docs: usize,
+        earlier_bytes: usize,
+        section: &mut Vec<u8>,
+    ) -> Term {
         let start = section.len();
-        let offset = u32::from_le_bytes(crate::bytes::stored(start));
+        let offset = u32::from_le_bytes(crate::bytes::stored(earlier_bytes + start));
         let term = Term { offset, doc_count: list.len() as u32 };
         if term.is_dense(corpus_docs) {
             section.resize(start + corpus_docs, 0);

@@ -1,7 +1,8 @@
 //! Building a corpus from new documents and from those of an earlier one.
 //!
 //! Cards make up three quarters of a corpus, and nothing is done with them but to copy them. So each
-//! goes to a scratch file as it arrives, and only the postings are gathered in memory.
+//! goes to a scratch file as it arrives, and only the postings are gathered in memory. Those follow
+//! the cards there as they are written out, or for a moment they would be held twice.
 
 use std::cell::RefCell;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -51,6 +52,8 @@ enum Origin {
     },
 }
 
+/// Written postings go to the scratch file in pieces of about this size.
+const PIECE_BYTES: usize = 1 << 20;
 const NO_EARLIER: Error = Error::Damaged("no earlier corpus");
 
 impl<S: Read + Seek> Spill for RefCell<S> {
@@ -116,9 +119,9 @@ impl<'a, S: Read + Write + Seek> CorpusWriter<'a, S> {
         let mut new_terms: Vec<_> = keys.zip(mem::take(&mut self.postings)).collect();
         new_terms.sort_unstable_by_key(|&(key, _)| key);
         let new_terms = new_terms.into_iter().map(|((_, text), list)| (text, list));
+        let sketches = mem::take(&mut self.sketches);
         let (terms, postings) = self.invert(new_terms)?;
 
-        let sketches = mem::take(&mut self.sketches);
         let pieces = self.origins.iter().map(|origin| self.card_and_record(*origin));
         let (cards, records) = pieces.collect::<Result<_, _>>()?;
         ContainerWriter::new(KIND)
@@ -127,7 +130,7 @@ impl<'a, S: Read + Write + Seek> CorpusWriter<'a, S> {
             .add(FENCES, terms.fences)
             .add_table(CARDS, cards)
             .add(TERMS, terms.entries)
-            .add(POSTINGS, postings)
+            .add_pieces(POSTINGS, postings)
             .add_table(RECORDS, records)
             .write_to(file)
     }
@@ -151,14 +154,23 @@ impl<'a, S: Read + Write + Seek> CorpusWriter<'a, S> {
     fn invert<'t>(
         &self,
         new_terms: impl Iterator<Item = (&'t [u8], Vec<Posting>)>,
-    ) -> Result<(DictionaryWriter, Vec<u8>), Error> {
+    ) -> io::Result<(DictionaryWriter, Vec<Piece<'_>>)> {
         let mut new_terms = new_terms.peekable();
         let mut dictionary = DictionaryWriter::default();
-        let mut section = Vec::new();
-        let mut emit = |text: &[u8], list: &mut Vec<Posting>| {
+        let (mut pieces, mut spilled, mut section) = (Vec::new(), 0, Vec::new());
+        let mut emit = |text: &[u8], list: &mut Vec<Posting>| -> io::Result<()> {
             if !list.is_empty() {
-                dictionary.insert(text, Postings::write(list, self.origins.len(), &mut section));
+                let term = Postings::write(list, self.origins.len(), spilled, &mut section);
+                dictionary.insert(text, term);
             }
+            if section.len() >= PIECE_BYTES {
+                self.scratch.borrow_mut().write_all(&section)?;
+                let offset = self.scratch_length + spilled as u64;
+                pieces.push(Piece::Spilled(&self.scratch, offset, section.len()));
+                spilled += section.len();
+                section.clear();
+            }
+            Ok(())
         };
 
         if let Some(earlier) = self.earlier {
@@ -166,7 +178,7 @@ impl<'a, S: Read + Write + Seek> CorpusWriter<'a, S> {
             let (mut list, mut buffer) = (Vec::new(), Vec::new());
             for (text, term) in earlier.terms.all() {
                 while let Some((new, mut list)) = new_terms.next_if(|(new, _)| *new < text) {
-                    emit(new, &mut list);
+                    emit(new, &mut list)?;
                 }
                 list.clear();
                 earlier.postings(term, &mut buffer)?.for_each(|old| {
@@ -177,13 +189,14 @@ impl<'a, S: Read + Write + Seek> CorpusWriter<'a, S> {
                 if let Some((_, added)) = new_terms.next_if(|(new, _)| *new == text) {
                     list.extend(added);
                 }
-                emit(text, &mut list);
+                emit(text, &mut list)?;
             }
         }
         for (text, mut list) in new_terms {
-            emit(text, &mut list);
+            emit(text, &mut list)?;
         }
-        Ok((dictionary, section))
+        pieces.push(Piece::Held(section));
+        Ok((dictionary, pieces))
     }
 
     /// For each earlier document, where it now stands.
