@@ -64,8 +64,6 @@ fn main() -> anyhow::Result<()> {
     let folder = folder.canonicalize()?;
     let (floor, executable) = (baselines::build_floor(&folder)?, folder.join("skillcue"));
     let built = arguments.executable.map_or_else(build_as_shipped, Ok)?;
-    // As `cargo install` does. A file that the linker wrote lies otherwise in the page cache.
-    let executable_bytes = fs::copy(built, &executable)?;
 
     let cases = suite::read_cases(&arguments.data.join("authors-dev"))?;
     let prompts: Vec<_> = cases.into_iter().map(|it| it.prompt).collect();
@@ -78,6 +76,7 @@ fn main() -> anyhow::Result<()> {
         for home in &homes {
             table.size = home.names.len();
             eprintln!("run {run}: measuring {} skills", table.size);
+            install_executable(&built, &executable)?;
             let bench = Bench { home, executable: &executable, floor: &floor, prompts: &prompts };
             if arguments.quick {
                 bench.reindex()?;
@@ -88,7 +87,7 @@ fn main() -> anyhow::Result<()> {
         }
     }
     println!("{table}");
-    println!("Executable: {:.1} MB", executable_bytes as f64 / 1e6);
+    println!("Executable: {:.1} MB", built.metadata()?.len() as f64 / 1e6);
     if let Some(path) = &arguments.plot {
         fs::write(path, plot::draw([SQLITE, PROMPT, FLOOR].map(|row| table.times(row))))?;
     }
@@ -101,6 +100,14 @@ fn build_as_shipped() -> anyhow::Result<PathBuf> {
     let status = Command::new(env!("CARGO")).args(["build", "--release", "--locked"]).status()?;
     anyhow::ensure!(status.success(), "cannot build the executable");
     Ok(env!("CARGO_BIN_EXE_skillcue").into())
+}
+
+/// Copies it, as `cargo install` does. A file that the linker wrote, or that the system has dropped
+/// and read back during a long run, lies otherwise in the page cache and costs more to map.
+fn install_executable(built: &Path, executable: &Path) -> std::io::Result<()> {
+    let copy = executable.with_extension("new");
+    fs::copy(built, &copy)?;
+    fs::rename(copy, executable)
 }
 
 fn install(data: &Path, folder: &Path, size: usize) -> anyhow::Result<Home> {
