@@ -14,22 +14,28 @@ pub fn line(text: &str, max_chars: usize) -> String {
             needs_space = true;
             continue;
         }
-        let is_kept = is_plain || !is_invisible(c);
         if needs_space {
+            line.push(' ');
             count += 1;
-            if count <= max_chars {
-                line.push(' ');
-            }
+            needs_space = false;
         }
-        (needs_space, count) = (false, count + usize::from(is_kept));
-        if count > max_chars {
-            return if line.pop().is_some() { line + "…" } else { line };
-        }
-        if is_kept {
+        if is_plain || !is_invisible(c) {
             line.push(c);
+            count += 1;
+        }
+        if count > max_chars {
+            return with_ellipsis(&line, max_chars);
         }
     }
     line
+}
+
+/// The start of a text that is too long. The ellipsis counts as one of the characters.
+fn with_ellipsis(text: &str, max_chars: usize) -> String {
+    match text.char_indices().take(max_chars).last() {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => String::new(),
+    }
 }
 
 /// Like [`line`], and unable to close a quotation, pose as a name in backticks or open a tag.

@@ -53,6 +53,7 @@ pub struct Loaded {
 pub fn prepare() {
     sources::presets::all();
     sources::presets::shared();
+    // Any look-up parses the table of technologies.
     crate::tech::Technology::named("");
 }
 

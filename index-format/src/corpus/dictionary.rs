@@ -1,7 +1,7 @@
 //! From a term's text to its postings: sorted entries in short blocks, and a fence before each block.
 //!
 //! The fences are small and lie near the start of the file, so finding a term takes a binary search
-//! in memory and one read of one block. The `fst` crate makes a dictionary half this size, but a term's
+//! in memory and one read of one block. The `fst` crate makes a smaller dictionary, but a term's
 //! path wanders through all of it: at 1,000 skills that cost a prompt six page faults more.
 
 use std::cmp::Ordering;
